@@ -1,0 +1,1 @@
+"""The dashboard: server, scheduler, store, client and command line."""

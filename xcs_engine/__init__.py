@@ -1,0 +1,1 @@
+"""The XCS learner as a library."""
