@@ -1,0 +1,55 @@
+import createClient from "openapi-fetch";
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+
+/** The address of a path such as `/api/runs`, under whatever sub-path serves this page. */
+export function apiUrl(path: string): string {
+  return new URL(`.${path}`, location.href).href;
+}
+
+export const api = createClient<paths>({ baseUrl: apiUrl("/") });
+
+interface Refusal {
+  detail?: string;
+  errors?: { field: string; message: string }[];
+}
+
+export class ApiError extends Error {
+  /** The HTTP status, or 0 if the server could not be reached. */
+  readonly status: number;
+  /** Messages by field, such as `params.beta`. */
+  readonly fields: Record<string, string>;
+
+  constructor(status: number, { detail, errors = [] }: Refusal) {
+    super(detail ?? `The server answered with status ${status}.`);
+    this.status = status;
+    this.fields = Object.fromEntries(errors.map(({ field, message }) => [field, message]));
+  }
+}
+
+export function fieldErrors(error: Error | null | undefined): Record<string, string> {
+  return error instanceof ApiError ? error.fields : {};
+}
+
+/** The options with which `api.POST` sends a file as it is. */
+export function upload(file: Blob) {
+  const headers = { "Content-Type": "application/octet-stream" };
+  return { body: file as never, bodySerializer: () => file, headers };
+}
+
+api.use({
+  onError: ({ request }) =>
+    request.signal.aborted
+      ? undefined
+      : new ApiError(0, { detail: "The server cannot be reached." }),
+});
+
+/** The data of a call such as `api.GET(...)`. Any failure is thrown as an `ApiError`. */
+export async function unwrap<Data>(
+  call: Promise<{ data?: Data; error?: unknown; response: Response }>,
+): Promise<Data> {
+  const { data, error, response } = await call;
+  if (response.ok) return data as Data;
+  throw new ApiError(response.status, (error ?? {}) as Refusal);
+}

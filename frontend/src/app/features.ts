@@ -1,0 +1,18 @@
+import type { RouteObject } from "react-router";
+
+export interface NavEntry {
+  label: string;
+  to: string;
+  order: number;
+}
+
+/** Each folder with pages has a `routes.tsx`, so a new feature changes no shared file. */
+const features = Object.values(
+  import.meta.glob<{ routes: RouteObject[]; nav?: NavEntry }>("../*/routes.tsx", { eager: true }),
+);
+
+export const routes = features.flatMap((feature) => feature.routes);
+
+export const navEntries = features
+  .flatMap((feature) => feature.nav ?? [])
+  .sort((a, b) => a.order - b.order);

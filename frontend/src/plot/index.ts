@@ -1,0 +1,3 @@
+export { type Figure, plotText } from "./figure";
+export { Plot, type Range } from "./Plot";
+export { exportFigure } from "./plotly";

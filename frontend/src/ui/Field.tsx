@@ -1,0 +1,40 @@
+import { cloneElement, type HTMLAttributes, type ReactElement, type ReactNode, useId } from "react";
+import { Help } from "./Help";
+
+interface FieldProps {
+  label: string;
+  /** Shown under the control, unless there is an error. */
+  hint?: ReactNode;
+  /** Shown behind a question mark. */
+  help?: ReactNode;
+  error?: string;
+  /** One input, select or textarea. */
+  children: ReactElement<HTMLAttributes<HTMLElement>>;
+}
+
+export function Field({ label, hint, help, error, children }: FieldProps) {
+  const id = useId();
+  const note = error ?? hint;
+  return (
+    <div className="field">
+      <div className="field-label">
+        <label htmlFor={id}>{label}</label>
+        {help && <Help topic={label}>{help}</Help>}
+      </div>
+      {cloneElement(children, {
+        id,
+        "aria-invalid": error ? true : undefined,
+        "aria-describedby": note ? `${id}-note` : undefined,
+      })}
+      {note && (
+        <p
+          id={`${id}-note`}
+          className={error ? "small field-error" : "small muted"}
+          role={error ? "alert" : undefined}
+        >
+          {note}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+"""A real Chromium on the built frontend. Any error in its console fails the test."""
+
+import os
+import re
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 60_000  # The first run on a machine waits for the engine to compile.
+OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Chromium logs every refused request, although the page shows these to the user as it should.
+REFUSAL = re.compile(r"Failed to load resource: .* status of (409|413|422)")
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+# Playwright's event loop occupies the thread, so it must be gone before other tests need asyncio.
+@pytest.fixture(scope="module")
+def browser():
+    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=OFFLINE_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def console_errors():
+    """The errors so far. A test that provokes some checks them and clears the list."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def page(browser, server, console_errors):
+    """A laptop-sized page, on which `page.goto("/#/runs/...")` addresses the shared server."""
+
+    def note(message):
+        if message.type == "error" and not REFUSAL.match(message.text):
+            console_errors.append(message.text)
+
+    context = browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
+    context.set_default_timeout(PATIENCE_MS)
+    page = context.new_page()
+    page.on("console", note)
+    page.on("pageerror", lambda error: console_errors.append(str(error)))
+    yield page
+    context.close()
+
+
+@pytest.fixture
+def axe(page):
+    """Call it to assert that the page as it stands has no serious fault of accessibility."""
+
+    def check():
+        faults = [
+            (violation["id"], [node["html"] for node in violation["nodes"]])
+            for violation in Axe().run(page).response["violations"]
+            if violation["impact"] in {"serious", "critical"}
+        ]
+        assert faults == []
+
+    return check
