@@ -1,0 +1,96 @@
+"""What all Boolean functions share: random bits in, one of two answers out."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.deck import Deck
+from xcs_engine.encoding import GRID_STEPS, Bits, Words, pack_bits, unpack_bits
+from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo, InputGroup
+from xcs_engine.model import setting
+
+PAYOFF = 1000.0
+MAX_EXAM_BITS = 20
+MAX_OPTIMAL_CONDITIONS = 2048
+
+_RIGHT_OR_WRONG = PAYOFF * np.eye(2)
+
+
+class BooleanEnvironment(Environment):
+    noise_sd: float = setting(
+        0.0,
+        "Payoff noise",
+        "The standard deviation of Gaussian noise added to each payoff.",
+        symbol="σ",
+        primary=True,
+        ge=0,
+        le=1e6,
+    )
+
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def parts(self) -> dict[str, int]:
+        """The input's parts in order, with their lengths."""
+
+    @abstractmethod
+    def answers(self, bits: Bits) -> NDArray[np.integer[Any] | np.bool_]:
+        """The right action for each row of bits."""
+
+    def payoffs(self, bits: Bits, answers: NDArray[np.int32]) -> NDArray[np.float64]:
+        """[row, action], before noise."""
+        return _RIGHT_OR_WRONG.take(answers, axis=0)
+
+    def payoff_range(self) -> float:
+        return PAYOFF
+
+    @property
+    def length(self) -> int:
+        return sum(self.parts().values())
+
+    def info(self) -> EnvironmentInfo:
+        groups, start = [], 0
+        for name, length in self.parts().items():
+            if length:
+                groups.append(InputGroup(name=name, start=start, length=length))
+            start += length
+        return EnvironmentInfo(
+            title=self.title(),
+            input_length=self.length,
+            actions=2,
+            payoff_range=self.payoff_range(),
+            input_groups=groups,
+        )
+
+    def dealer(self, data: bytes | None) -> Dealer:
+        used_bits = pack_bits(np.ones(self.length))
+
+        def deal(rng: np.random.Generator, count: int) -> Deck:
+            inputs = rng.integers(GRID_STEPS, size=(count, len(used_bits)), dtype=np.uint32)
+            deck = self.deck_of(inputs & used_bits)
+            if self.noise_sd:
+                deck.payoffs[:] += rng.normal(0, self.noise_sd, (count, 1))
+            return deck
+
+        return deal
+
+    def exam(self, data: bytes | None) -> Deck | None:
+        if self.length > MAX_EXAM_BITS:
+            return None
+        return self.deck_of(np.arange(1 << self.length, dtype=np.uint32)[:, None])
+
+    def deck_of(self, inputs: Words) -> Deck:
+        """One problem for each packed input, without noise."""
+        bits = unpack_bits(inputs, self.length)
+        answers = self.answers(bits).astype(np.int32)
+        starts = np.arange(len(inputs), dtype=np.int32)
+        return Deck(inputs, self.payoffs(bits, answers), starts, answers)
+
+    def noise_params(self) -> dict[str, Any]:
+        """Noise gives even a perfect rule a mean error of 0.8σ, and calls for longer averages."""
+        if not self.noise_sd:
+            return {}
+        return {"epsilon_0": round(10 + 0.9 * self.noise_sd, 2), "beta": 0.05, "theta_sub": 100}

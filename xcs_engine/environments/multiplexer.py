@@ -1,0 +1,85 @@
+"""The multiplexer: the first k bits address one of the other 2**k, which is the answer."""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import field_validator
+
+from xcs_engine.encoding import Bits
+from xcs_engine.environments.boolean import MAX_OPTIMAL_CONDITIONS, PAYOFF, BooleanEnvironment
+from xcs_engine.limits import MAX_INPUT_LENGTH
+from xcs_engine.model import setting
+
+ADDRESS_BITS = {k + 2**k: k for k in range(1, 20) if k + 2**k <= MAX_INPUT_LENGTH}
+
+
+class Multiplexer(BooleanEnvironment):
+    """The first bits are an address. The answer is the data bit that they point at."""
+
+    kind: Literal["multiplexer"] = "multiplexer"
+    bits: int = setting(
+        11, "Bits", "k address bits and 2^k data bits: 6, 11, 20, 37, 70, 135, ...", primary=True
+    )
+    payoff: Literal["binary", "layered"] = setting(
+        "binary", "Payoff", "1000 or 0, or a level for each address and data bit."
+    )
+
+    @field_validator("bits")
+    @classmethod
+    def _is_a_multiplexer(cls, bits: int) -> int:
+        if bits not in ADDRESS_BITS:
+            sizes = ", ".join(map(str, ADDRESS_BITS))
+            raise ValueError(f"A multiplexer has k + 2^k bits: {sizes}")
+        return bits
+
+    @property
+    def address_bits(self) -> int:
+        return ADDRESS_BITS[self.bits]
+
+    def title(self) -> str:
+        return f"{'Layered ' * (self.payoff == 'layered')}{self.bits}-multiplexer"
+
+    def parts(self) -> dict[str, int]:
+        return {"address": self.address_bits, "data": 2**self.address_bits}
+
+    def addresses(self, bits: Bits) -> NDArray[np.intp]:
+        addresses = np.zeros(len(bits), np.uint16)
+        for position in range(self.address_bits):
+            addresses += addresses + bits[:, position]
+        return addresses.astype(np.intp)
+
+    def answers(self, bits: Bits) -> Bits:
+        return bits[np.arange(len(bits)), self.address_bits + self.addresses(bits)]
+
+    def payoffs(self, bits: Bits, answers: NDArray[np.int32]) -> NDArray[np.float64]:
+        binary = super().payoffs(bits, answers)
+        if self.payoff == "binary":
+            return binary
+        levels = 200 * self.addresses(bits) + 100 * answers
+        return levels[:, None] + 300 * (binary / PAYOFF)
+
+    def payoff_range(self) -> float:
+        return PAYOFF if self.payoff == "binary" else 200.0 * (1 << self.address_bits) + 200
+
+    def optimal_conditions(self) -> list[str] | None:
+        data_bits = 1 << self.address_bits
+        if 2 * data_bits > MAX_OPTIMAL_CONDITIONS:
+            return None
+        return [
+            f"{address:0{self.address_bits}b}" + ("#" * address + bit).ljust(data_bits, "#")
+            for address in range(data_bits)
+            for bit in "01"
+        ]
+
+    def textbook_params(self) -> dict[str, Any]:
+        sizes = {3: 200, 6: 400, 11: 800, 20: 2000, 37: 5000, 70: 30_000}
+        p_hash = {20: 0.5, 37: 0.65}.get(self.bits, 0.33 if self.bits < 20 else 1.0)
+        return {"population_size": sizes.get(self.bits, 100_000), "p_hash": p_hash}
+
+    def recommended_params(self) -> dict[str, Any]:
+        return {"selection": "tournament", "crossover": "uniform"} | self.noise_params()
+
+    def recommended_problems(self) -> int:
+        problems = {3: 2000, 6: 5000, 11: 15_000, 20: 60_000, 37: 500_000, 70: 1_000_000}
+        return problems.get(self.bits, 5_000_000) * (4 if self.noise_sd else 1)

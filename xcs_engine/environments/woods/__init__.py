@@ -1,0 +1,108 @@
+"""The woods: an animat that senses its eight neighbouring cells looks for food."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import field_validator, model_validator
+
+from xcs_engine.deck import ENDED, Deck
+from xcs_engine.encoding import pack_bits
+from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo, InputGroup
+from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid
+from xcs_engine.environments.woods.maps import MAPS, MapName
+from xcs_engine.errors import refusal
+from xcs_engine.limits import MAX_STEPS
+from xcs_engine.model import setting
+
+FOOD_PAYOFF = 1000.0
+USUAL_STEP_LIMIT = 50
+
+
+class Woods(Environment):
+    """An animat on a grid senses the eight cells around it, and is paid for reaching food."""
+
+    kind: Literal["woods"] = "woods"
+    map: MapName | None = setting(
+        None, "Map", "A published map. Woods2 unless rows are given.", primary=True
+    )
+    rows: tuple[str, ...] | None = setting(
+        None, "Own map", "One string a row: . is blank, O and Q are rocks, F and G are food."
+    )
+    max_steps: int = setting(
+        USUAL_STEP_LIMIT,
+        "Step limit",
+        "A problem ends after this many steps without food. Long maps get a higher default.",
+        ge=1,
+        le=MAX_STEPS,
+    )
+
+    record_every: ClassVar[int] = 10
+
+    @field_validator("rows")
+    @classmethod
+    def _is_a_map(cls, rows: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        if rows is None:
+            return None
+        # Pasted maps come indented, or with blank lines around them.
+        lines = "\n".join(rows).strip().splitlines()
+        return parse_grid(tuple(line.strip() for line in lines)).rows
+
+    @model_validator(mode="after")
+    def _resolve(self) -> Self:
+        if self.rows is not None and self.map is not None:
+            raise refusal("map", "Give either map or rows, not both", self.map)
+        if self.rows is None and self.map is None:
+            self.fill(map="woods2")
+        if "max_steps" not in self.model_fields_set:
+            self.fill(max_steps=self._recommended_step_limit())
+        return self
+
+    @property
+    def grid(self) -> Grid:
+        return parse_grid(MAPS[self.map] if self.map else self.rows)
+
+    def info(self) -> EnvironmentInfo:
+        grid = self.grid
+        return EnvironmentInfo(
+            title=self.map.capitalize() if self.map else "Own map",
+            input_length=grid.senses.shape[1],
+            actions=len(DIRECTIONS),
+            payoff_range=FOOD_PAYOFF,
+            measure="steps",
+            optimum=float(grid.distances.mean()),
+            input_groups=[
+                InputGroup(name=name, start=sensor * grid.bits_per_cell, length=grid.bits_per_cell)
+                for sensor, name in enumerate(DIRECTIONS)
+            ],
+            action_names=list(DIRECTIONS),
+        )
+
+    def exam(self, data: bytes | None) -> Deck:
+        grid = self.grid
+        return Deck(
+            inputs=pack_bits(grid.senses),
+            payoffs=FOOD_PAYOFF * (grid.successors == ENDED),
+            starts=np.arange(len(grid.cells), dtype=np.int32),
+            successors=grid.successors,
+            max_steps=self.max_steps,
+        )
+
+    def dealer(self, data: bytes | None) -> Dealer:
+        deck = self.exam(data)
+        return lambda rng, count: replace(deck, starts=rng.choice(deck.starts, count))
+
+    def table_size(self) -> int:
+        return self.grid.distinct_inputs * len(DIRECTIONS)
+
+    def textbook_params(self) -> dict[str, Any]:
+        return {"population_size": 800, "mu": 0.01, "p_hash": 0.5, "update_on_exploit": True}
+
+    def recommended_params(self) -> dict[str, Any]:
+        return {}
+
+    def recommended_problems(self) -> int:
+        return 4000
+
+    def _recommended_step_limit(self) -> int:
+        return USUAL_STEP_LIMIT

@@ -1,0 +1,15 @@
+"""The largest jobs that the engine accepts. Each is well above real use."""
+
+MAX_POPULATION = 1_000_000
+MAX_INPUT_LENGTH = 5_000
+MAX_ACTIONS = 256
+MAX_PROBLEMS = 10**12
+MAX_POINTS = 2_000_000
+MAX_WINDOW = 1_000_000
+MAX_STEPS = 10_000
+MAX_MAP_SIDE = 128
+MAX_PAYOFF = 1e12
+# Population size times input length, which sets the size of the conditions and their index.
+MAX_POPULATION_BITS = 10**9
+# JavaScript holds whole numbers exactly up to here.
+MAX_SEED = 2**53 - 1

@@ -1,0 +1,79 @@
+"""The base of every part of a spec: frozen, closed to unknown keys, with helpful errors."""
+
+from typing import Any, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from xcs_engine.errors import Location, refusals, suggest
+
+_BOUND_WORDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+_RANGE_ERRORS = {
+    "greater_than",
+    "greater_than_equal",
+    "less_than",
+    "less_than_equal",
+    "finite_number",
+}
+
+
+def setting(
+    default: Any,
+    title: str,
+    description: str,
+    *,
+    symbol: str | None = None,
+    primary: bool = False,
+    **constraints: Any,
+) -> Any:
+    """Declare a field with what a form needs: `symbol`, and `primary` to show it unfolded."""
+    extra: dict[str, Any] = {"primary": primary} | ({"symbol": symbol} if symbol else {})
+    return Field(
+        default, title=title, description=description, json_schema_extra=extra, **constraints
+    )
+
+
+class SpecModel(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _explain_errors(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            model = handler(data)
+        except ValidationError as error:
+            raise refusals(cls._explain(problem) for problem in error.errors()) from None
+        if isinstance(data, dict):
+            for name, value in data.items():
+                # Pydantic would quietly read true as 1.
+                if isinstance(value, bool) and not isinstance(getattr(model, name, value), bool):
+                    raise refusals([((name,), "Input should be a number", value)])
+        return model
+
+    def fill(self, **values: Any) -> None:
+        """Set defaults that depend on other fields. Only for validators, as the model is frozen."""
+        self.__dict__.update(values)
+        self.__pydantic_fields_set__.update(values)
+
+    @classmethod
+    def _explain(cls, problem: ErrorDetails) -> tuple[Location, str, object]:
+        location, message = problem["loc"], problem["msg"].removeprefix("Value error, ")
+        if len(location) == 1 and problem["type"] == "extra_forbidden":
+            message = f"Unknown key. {suggest(location[0], cls.model_fields)}"
+        elif len(location) == 1 and problem["type"] in _RANGE_ERRORS:
+            bounds = [
+                f"{words} {getattr(constraint, name):,.16g}"
+                for name, words in _BOUND_WORDS.items()
+                for constraint in cls.model_fields[str(location[0])].metadata
+                if hasattr(constraint, name)
+            ]
+            if bounds:
+                message = f"Input should be a number {' and '.join(bounds)}"
+        return location, message, problem["input"]

@@ -1,0 +1,273 @@
+"""The learner's parameters. The defaults here are the textbook's."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from xcs_engine.errors import refusal
+from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION, MAX_PROBLEMS
+from xcs_engine.model import SpecModel, setting
+
+
+class Params(SpecModel):
+    """What is left out takes the value of the run's preset."""
+
+    population_size: int = setting(
+        800,
+        "Population size",
+        "The most rules that the population holds, counting each copy.",
+        symbol="N",
+        primary=True,
+        ge=2,
+        le=MAX_POPULATION,
+    )
+
+    # Updates
+    beta: float = setting(
+        0.2,
+        "Learning rate",
+        "How far each update moves a rule's estimates.",
+        symbol="β",
+        primary=True,
+        gt=0,
+        le=1,
+    )
+    gamma: float = setting(
+        0.71, "Discount", "What payoff one step later is worth.", symbol="γ", ge=0, le=1
+    )
+    update_order: Literal["error_first", "prediction_first"] = setting(
+        "error_first",
+        "Update order",
+        "Whether the error is measured before or after the prediction moves.",
+    )
+    mam: bool = setting(
+        True, "Average at first (MAM)", "Use plain averages while experience is under 1/β."
+    )
+    gradient: bool = setting(
+        False,
+        "Gradient update",
+        "Scale a rule's prediction step by its share of the action set's fitness.",
+    )
+    update_on_exploit: bool = setting(
+        False, "Update on test problems", "Test problems also update rules. They never run the GA."
+    )
+    p_explore: float = setting(
+        1.0,
+        "Exploration",
+        "The chance of a random action on an explore step. Otherwise the best is taken.",
+        symbol="P_explr",
+        ge=0,
+        le=1,
+    )
+
+    # Accuracy
+    accuracy: Literal["power", "exponential"] = setting(
+        "power", "Accuracy function", "How accuracy falls as error rises past ε₀."
+    )
+    epsilon_0: float = setting(
+        10.0,
+        "Error threshold",
+        "A rule with less error than this, in payoff units, counts as accurate.",
+        symbol="ε₀",
+        ge=1e-12,
+        le=MAX_PAYOFF,
+    )
+    alpha: float = setting(
+        0.1, "Accuracy fall-off", "The drop in accuracy past ε₀.", symbol="α", ge=1e-12, le=1
+    )
+    nu: float = setting(
+        5.0,
+        "Accuracy exponent",
+        "How steeply the power function separates rules by error.",
+        symbol="ν",
+        primary=True,
+        gt=0,
+        le=1000,
+    )
+    generality_bonus: float = setting(
+        0.0,
+        "Generality bonus",
+        "An accurate rule's accuracy is exp(bonus × its share of #), in place of 1.",
+        ge=0,
+        le=100,
+    )
+
+    # Covering
+    covering: Literal["missing_actions", "empty", "low_prediction"] = setting(
+        "missing_actions",
+        "Covering trigger",
+        "Cover each action that the match set lacks, only an empty match set, or also one whose "
+        "total prediction is low.",
+    )
+    phi: float = setting(
+        0.5,
+        "Low prediction",
+        "A match set's total prediction is low at this multiple of the population's mean.",
+        symbol="φ",
+        ge=0,
+        le=1,
+    )
+    p_hash: float = setting(
+        0.33,
+        "Don't-care probability",
+        "The chance that a covered rule ignores an input.",
+        symbol="P#",
+        primary=True,
+        ge=0,
+        le=1,
+    )
+    cover_spread: float = setting(
+        0.5,
+        "Covering spread",
+        "Real inputs: how far a covered interval may reach to each side, as a share of the range.",
+        symbol="r₀",
+        gt=0,
+        le=1,
+    )
+    initial_prediction: float = setting(
+        10.0,
+        "Initial prediction",
+        "A covered rule's prediction.",
+        symbol="p_I",
+        ge=-MAX_PAYOFF,
+        le=MAX_PAYOFF,
+    )
+    initial_error: float = setting(
+        0.0, "Initial error", "A covered rule's error.", symbol="ε_I", ge=0, le=MAX_PAYOFF
+    )
+    initial_fitness: float = setting(
+        0.01, "Initial fitness", "A covered rule's fitness.", symbol="F_I", ge=1e-12, le=1
+    )
+
+    # Genetic algorithm
+    theta_ga: float = setting(
+        25.0,
+        "GA period",
+        "The GA runs in a set whose rules last met it this many explore steps ago, on average.",
+        symbol="θ_GA",
+        ge=0,
+        le=1e18,
+    )
+    ga_site: Literal["action_set", "match_set"] = setting(
+        "action_set", "GA site", "The set that parents come from."
+    )
+    selection: Literal["roulette", "tournament"] = setting(
+        "roulette", "Selection", "How parents are chosen.", primary=True
+    )
+    tau: float = setting(
+        0.4,
+        "Tournament size",
+        "The share of the set that enters a tournament.",
+        symbol="τ",
+        ge=0.01,
+        le=1,
+    )
+    tournament_form: Literal["independent", "fixed_size"] = setting(
+        "independent",
+        "Tournament form",
+        "Each copy of a rule enters with chance τ (Butz), or a fixed share τ does (Kharbat).",
+    )
+    chi: float = setting(
+        0.8, "Crossover rate", "The chance that two offspring are crossed.", symbol="χ", ge=0, le=1
+    )
+    crossover: Literal["one_point", "two_point", "uniform"] = setting(
+        "two_point", "Crossover", "Which inputs the offspring's conditions swap."
+    )
+    mu: float = setting(
+        0.04,
+        "Mutation rate",
+        "The chance that each input's symbol, and the action, changes.",
+        symbol="μ",
+        primary=True,
+        ge=0,
+        le=1,
+    )
+    mutation: Literal["niche", "free"] = setting(
+        "niche", "Mutation", "Niche mutation keeps an offspring matching the current input."
+    )
+    mutation_spread: float = setting(
+        0.1,
+        "Mutation spread",
+        "Real inputs: how far mutation may move a bound, as a share of the range.",
+        symbol="m₀",
+        gt=0,
+        le=1,
+    )
+    offspring_values: Literal["parents", "population"] = setting(
+        "parents",
+        "Offspring values",
+        "Whose mean error and fitness an offspring starts from.",
+    )
+    offspring_error_factor: float = setting(
+        1.0, "Offspring error factor", "Scales the error that an offspring inherits.", ge=0, le=1
+    )
+    offspring_fitness_factor: float = setting(
+        0.1,
+        "Offspring fitness factor",
+        "Scales the fitness that an offspring inherits.",
+        gt=0,
+        le=1,
+    )
+    condense_from: int | None = setting(
+        None,
+        "Condense from",
+        "After this many problems, go on without crossover and mutation.",
+        ge=0,
+        le=MAX_PROBLEMS,
+    )
+
+    # Subsumption
+    ga_subsumption: Literal["off", "parents", "action_set"] = setting(
+        "parents",
+        "GA subsumption",
+        "Who may absorb a more specific offspring: nobody, its parents, or them and then the set.",
+    )
+    action_set_subsumption: bool = setting(
+        False,
+        "Action set subsumption",
+        "After each update, the set's most general subsumer absorbs the rules that it covers.",
+    )
+    theta_sub: int = setting(
+        20,
+        "Subsumption experience",
+        "A subsumer needs more experience than this.",
+        symbol="θ_sub",
+        ge=0,
+        le=MAX_PROBLEMS,
+    )
+
+    # Deletion
+    deletion_vote: Literal["size_and_fitness", "size"] = setting(
+        "size_and_fitness",
+        "Deletion vote",
+        "Rules in crowded sets go first. Unfit, experienced ones may go sooner still.",
+    )
+    set_size_from: Literal["action_set", "match_set"] = setting(
+        "action_set", "Set size estimate", "The sets whose size a rule estimates."
+    )
+    theta_del: int = setting(
+        20,
+        "Deletion experience",
+        "Past this experience, low fitness counts against a rule.",
+        symbol="θ_del",
+        ge=0,
+        le=MAX_PROBLEMS,
+    )
+    delta: float = setting(
+        0.1,
+        "Low fitness",
+        "Fitness is low under this share of the population's mean.",
+        symbol="δ",
+        ge=0,
+        le=1,
+    )
+
+    @model_validator(mode="after")
+    def _accuracy_can_fall(self) -> Self:
+        if self.accuracy == "exponential" and self.alpha == 1:
+            raise refusal(
+                "alpha",
+                "With exponential accuracy, alpha must be below 1, or every rule is accurate",
+                self.alpha,
+            )
+        return self

@@ -1,0 +1,46 @@
+"""The published systems, as parameter values that differ from the textbook's."""
+
+from typing import Any, Literal
+
+from xcs_engine.environments import Environment
+
+Preset = Literal["recommended", "wilson_1995", "wilson_1998", "butz_wilson_2001", "q_learning"]
+
+_WILSON: dict[str, Any] = {
+    "accuracy": "exponential",
+    "crossover": "one_point",
+    "mutation": "free",
+    "offspring_error_factor": 0.25,
+}
+
+_PUBLISHED: dict[Preset, dict[str, Any]] = {
+    "wilson_1995": _WILSON
+    | {
+        "ga_site": "match_set",
+        "ga_subsumption": "off",
+        "covering": "low_prediction",
+        "offspring_values": "population",
+        "set_size_from": "match_set",
+        "theta_del": 0,
+    },
+    "wilson_1998": _WILSON | {"ga_subsumption": "action_set"},
+    "butz_wilson_2001": {"update_order": "prediction_first"},
+}
+
+# With fully specific rules, no GA and room for all of them, each rule is one entry of a Q-table
+# and its update is Watkins's.
+_Q_LEARNING: dict[str, Any] = {
+    "p_hash": 0,
+    "theta_ga": 1e18,
+    "mam": False,
+    "initial_prediction": 0,
+}
+
+
+def preset_params(preset: Preset, environment: Environment) -> dict[str, Any]:
+    if preset == "recommended":
+        return environment.textbook_params() | environment.recommended_params()
+    if preset == "q_learning":
+        room = {"population_size": environment.table_size()}
+        return environment.textbook_params() | _Q_LEARNING | room
+    return environment.textbook_params() | _PUBLISHED[preset]

@@ -1,0 +1,150 @@
+"""The run spec: everything that decides a run."""
+
+import secrets
+from typing import Any, Self
+
+from pydantic import Field, ValidatorFunctionWrapHandler, field_validator, model_validator
+
+from xcs_engine import limits
+from xcs_engine.environments import AnyEnvironment, Environment, parse_environment
+from xcs_engine.errors import refusal
+from xcs_engine.model import SpecModel, setting
+from xcs_engine.params import Params
+from xcs_engine.presets import Preset, preset_params
+
+PAPERS_WINDOW = 50
+DEFAULT_MAX_POINTS = 20_000
+
+
+def _resolved(title: str, description: str, *, primary: bool = False, **bounds: int) -> Any:
+    """Declare a whole number whose default depends on other fields; 0 stands for "left out"."""
+    return Field(
+        default_factory=int,
+        title=title,
+        description=description,
+        json_schema_extra={"primary": primary},
+        **bounds,  # type: ignore[arg-type]
+    )
+
+
+class RunSpec(SpecModel):
+    """Only `environment` is required. Validation fills in the rest, a drawn seed included."""
+
+    name: str = setting("", "Name", "A label for the run.", primary=True, max_length=200)
+    environment: AnyEnvironment = Field(title="Environment", description="The task to learn.")
+    preset: Preset = setting(
+        "recommended",
+        "Preset",
+        "Where parameters that are left out come from: settings tuned for the environment, a "
+        "published system, or tabular Q-learning.",
+        primary=True,
+    )
+    params: Params = Field(default_factory=Params, title="Parameters")
+    problems: int = _resolved(
+        "Problems",
+        "How many explore problems to run. One test problem follows each.",
+        primary=True,
+        ge=1,
+        le=limits.MAX_PROBLEMS,
+    )
+    record_every: int = _resolved(
+        "Record every", "Problems between points of the curves.", ge=1, le=limits.MAX_PROBLEMS
+    )
+    window: int = _resolved(
+        "Window", "How many test problems each point averages.", ge=1, le=limits.MAX_WINDOW
+    )
+    target_performance: float | None = setting(
+        None,
+        "Stop at performance",
+        "Finish early once the last 1,000 test problems are this good on average.",
+        ge=-limits.MAX_PAYOFF,
+        le=limits.MAX_PAYOFF,
+    )
+    seed: int = Field(
+        default_factory=lambda: secrets.randbelow(10**9),
+        title="Seed",
+        description="The same spec and seed give the same run. Drawn at random if left out.",
+        json_schema_extra={"primary": True},
+        ge=0,
+        le=limits.MAX_SEED,
+    )
+
+    @field_validator("environment", mode="wrap")
+    @classmethod
+    def _parse_environment(cls, value: Any, _: ValidatorFunctionWrapHandler) -> Environment:
+        # The union's own errors would put the kind into each field's path.
+        return parse_environment(value)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_left_out(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        known = cls.model_fields
+        return {key: value for key, value in data.items() if value is not None or key not in known}
+
+    @field_validator("params", mode="wrap")
+    @classmethod
+    def _fill_params(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: Any) -> Any:
+        given = value.model_dump(exclude_unset=True) if isinstance(value, Params) else value
+        if isinstance(given, dict) and {"environment", "preset"} <= info.data.keys():
+            given = preset_params(info.data["preset"], info.data["environment"]) | given
+        return handler(given)
+
+    @model_validator(mode="after")
+    def _resolve(self) -> Self:
+        environment = self.environment
+        problems = self.problems or environment.recommended_problems()
+        record_every = self.record_every or max(
+            min(environment.record_every, problems), -(-problems // DEFAULT_MAX_POINTS)
+        )
+        params = self.params
+        if "params" not in self.model_fields_set:
+            params = Params(**preset_params(self.preset, environment))
+        self.fill(
+            seed=self.seed,
+            params=params,
+            problems=problems,
+            record_every=record_every,
+            window=self.window or min(max(PAPERS_WINDOW, record_every), limits.MAX_WINDOW),
+        )
+        self._check_fit()
+        return self
+
+    def _check_fit(self) -> None:
+        info, size = self.environment.info(), self.params.population_size
+        if size < info.actions:
+            raise refusal(
+                "params.population_size",
+                f"Input should be at least {info.actions}, to cover each action",
+                size,
+            )
+        largest = limits.MAX_POPULATION_BITS // info.condition_bits
+        if size > largest:
+            raise refusal(
+                "params.population_size",
+                f"With {info.input_length:,} inputs, this should be at most {largest:,}",
+                size,
+            )
+        if self.problems // self.record_every > limits.MAX_POINTS:
+            least = -(-self.problems // limits.MAX_POINTS)
+            raise refusal(
+                "record_every",
+                f"A run holds at most {limits.MAX_POINTS:,} points, so with {self.problems:,} "
+                f"problems this should be at least {least:,}",
+                self.record_every,
+            )
+        target = self.target_performance
+        if target is not None and info.measure == "accuracy" and not 0 < target <= 1:
+            raise refusal(
+                "target_performance", "Input should be a share above 0 and at most 1", target
+            )
+
+    def changed(self, changes: dict[str, Any]) -> "RunSpec":
+        """Return this spec with `changes`, whose `params` and `environment` may be partial."""
+        fields = dict(self)
+        for name, value in changes.items():
+            old = fields.get(name)
+            merge = isinstance(old, SpecModel) and isinstance(value, dict)
+            fields[name] = dict(old or ()) | value if merge else value
+        return RunSpec.model_validate(fields)
