@@ -1,0 +1,3 @@
+from xcs_dashboard.cli import app
+
+app(prog_name="xcs-dashboard")

@@ -1,0 +1,1 @@
+"""The HTTP interface. The `router` of each module here is served under /api."""

@@ -1,0 +1,41 @@
+"""Export a run to one file, and import runs and experiments."""
+
+import asyncio
+import tempfile
+from functools import partial
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from xcs_dashboard import archive, limits
+from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep, archive_response
+from xcs_dashboard.api.guard import MAX_BODY_BYTES
+from xcs_dashboard.models import Group, Model
+
+router = APIRouter(tags=["files"])
+
+
+class Imported(Model):
+    kind: Literal["run", "experiment"]
+    id: str
+
+
+@router.get(
+    "/runs/{run_id}/export",
+    response_class=Response,
+    responses={200: {"content": {"application/zip": {}}}},
+)
+async def export_run(lab: LabDep, run: RunDep) -> Response:
+    """The run with its curves, its history and any table that it learns from."""
+    return await archive_response(run.name, partial(archive.export_run, lab, run.id))
+
+
+@router.post("/import", status_code=201, openapi_extra=FILE_BODY)
+async def import_file(lab: LabDep, request: Request) -> Imported:
+    """Add an exported run or experiment, or a `Run.to_bytes()`. Unfinished runs arrive paused."""
+    request.scope[MAX_BODY_BYTES] = limits.MAX_ARCHIVE_BYTES
+    with tempfile.TemporaryFile(dir=lab.database.path.parent) as file:
+        async for chunk in request.stream():
+            await asyncio.to_thread(file.write, chunk)
+        imported = await archive.import_archive(lab, file)
+    return Imported(kind="experiment" if isinstance(imported, Group) else "run", id=imported.id)

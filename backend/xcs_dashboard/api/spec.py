@@ -1,0 +1,33 @@
+"""What a form needs: the spec's schema, and what a partial spec comes to."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter
+
+from xcs_dashboard.api.dependencies import changes_nothing
+from xcs_dashboard.models import Model
+from xcs_engine import RunSpec
+from xcs_engine.environments import EnvironmentInfo
+
+router = APIRouter(prefix="/spec", tags=["spec"])
+
+_schema = cache(RunSpec.model_json_schema)
+
+
+class Resolved(Model):
+    spec: RunSpec
+    environment: EnvironmentInfo
+
+
+@router.get("/schema")
+def spec_schema() -> dict[str, Any]:
+    """The JSON schema of a run spec, with each parameter's symbol, meaning and range."""
+    return _schema()
+
+
+@router.post("/resolve")
+@changes_nothing
+def resolve_spec(spec: RunSpec) -> Resolved:
+    """Check a spec and fill in what it leaves out, without starting it."""
+    return Resolved(spec=spec, environment=spec.environment.info())

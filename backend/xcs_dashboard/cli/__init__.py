@@ -1,0 +1,30 @@
+"""The command line. Each module here that has a function `command` is a command of its name."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+
+class ServeByDefault(TyperGroup):
+    """Reads `xcs-dashboard` and `xcs-dashboard --port 9000` as the `serve` command."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] != "--help"):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+
+app = typer.Typer(cls=ServeByDefault, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def main() -> None:
+    """Run XCS and watch it learn. With no command, serve the dashboard."""
+
+
+for _module in pkgutil.iter_modules(__path__):
+    if _command := getattr(importlib.import_module(f"{__name__}.{_module.name}"), "command", None):
+        app.command(_module.name)(_command)

@@ -1,0 +1,15 @@
+"""The server's limits. Those on a spec (population size, input length) belong to the engine."""
+
+MAX_QUEUED_RUNS = 20_000
+MAX_UPLOAD_BYTES = 256 * 2**20
+# Parsed JSON takes many times its size in memory, so it gets a lower limit than files do.
+MAX_JSON_BYTES = 16 * 2**20
+# An exported run or experiment goes to disk as it arrives, so it may be much larger.
+MAX_ARCHIVE_BYTES = 8 * 2**30
+MAX_UNPACKED_BYTES = 32 * 2**30
+MAX_NAME_LENGTH = 200
+MAX_NOTES_LENGTH = 20_000
+MAX_STEP_PROBLEMS = 10_000
+MAX_REPLAY_SECONDS = 20
+# The largest whole number that JavaScript holds exactly.
+MAX_WHOLE_NUMBER = 2**53 - 1

@@ -1,0 +1,1 @@
+"""Turns runs into slices for the workers, and keeps what comes back."""

@@ -1,0 +1,137 @@
+"""Runs the web server on a lab, from opening the port to the last save."""
+
+import asyncio
+import errno
+import logging
+import os
+import re
+import signal
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import uvicorn
+
+from xcs_dashboard.errors import StartupError
+from xcs_dashboard.lab import open_lab
+from xcs_dashboard.security import Policy, Tokens, is_loopback, new_token
+from xcs_dashboard.workers.protocol import Workers
+
+MOST_DEFAULT_WORKERS = 8
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    port: int
+    data_dir: Path
+    workers: int | None
+    dask: str | None
+    public_url: str | None
+    browser: bool
+
+
+def serve(settings: Settings) -> None:
+    """Serve until Ctrl-C or SIGTERM. Threads may still be busy on return."""
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    with _listen(settings.host, settings.port) as listener:
+        loop = asyncio.new_event_loop()
+        serving = loop.create_task(_serve(settings, listener))
+        _on_stop(lambda: loop.call_soon_threadsafe(serving.cancel))
+        with suppress(asyncio.CancelledError):
+            loop.run_until_complete(serving)
+
+
+def _on_stop(action: Callable[[], object]) -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: action())
+
+
+async def _serve(settings: Settings, listener: socket.socket) -> None:
+    address, port = listener.getsockname()[:2]
+    policy = _policy(settings, address, port)
+    async with open_lab(settings.data_dir, _workers(settings)) as lab:
+        await asyncio.sleep(0)  # The first worker starts now, and loads while the app is built.
+        from xcs_dashboard.app import create_app
+
+        app = create_app(policy)
+        app.state.lab = lab
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            ws_per_message_deflate=False,
+            ws_max_size=2**16,
+            timeout_graceful_shutdown=1,
+        )
+        _announce(settings, policy, port)
+        lab.states.load_engine()
+        # Uvicorn handles the signal, then raises it again. That must not cut the last save short.
+        server = uvicorn.Server(config)
+        _on_stop(lambda: setattr(server, "should_exit", True))
+        await server.serve([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise StartupError(
+                f"Port {port} is in use. If a dashboard is running there, open "
+                f"http://localhost:{port}/. Otherwise choose another with --port."
+            ) from None
+        raise StartupError(f"Cannot listen on {host}, port {port}: {error}.") from None
+    # Accepted connections inherit this. Without it, small answers wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _policy(settings: Settings, address: str, port: int) -> Policy:
+    if settings.public_url and not re.fullmatch(r"https?://[^/?#]+[^?#]*", settings.public_url):
+        raise StartupError("--public-url should look like https://lab.example.org/xcs/.")
+    full, read_only = map(os.environ.get, ("XCS_DASHBOARD_TOKEN", "XCS_DASHBOARD_READ_TOKEN"))
+    if is_loopback(address) and not (settings.public_url or full or read_only):
+        return Policy()
+    if full and full == read_only:
+        raise StartupError("XCS_DASHBOARD_READ_TOKEN must differ from XCS_DASHBOARD_TOKEN.")
+    tokens = Tokens(full or new_token(), read_only or new_token())
+    return Policy(tokens, settings.public_url, f"xcs-token-{port}")
+
+
+def _workers(settings: Settings) -> int | Workers:
+    if not settings.dask:
+        return settings.workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)
+    try:
+        from xcs_dashboard.workers.cluster import DaskWorkers
+    except ImportError:
+        raise StartupError("--dask needs the extra: pip install 'xcs-dashboard[dask]'.") from None
+    return DaskWorkers(settings.dask)
+
+
+def _announce(settings: Settings, policy: Policy, port: int) -> None:
+    def url_of(host: str) -> str:
+        own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        return f"{(settings.public_url or own).rstrip('/')}/"
+
+    everywhere = settings.host in EVERY_ADDRESS
+    link = url_of("localhost" if everywhere else settings.host)
+    lines = [f"XCS dashboard: {link}"]
+    if tokens := policy.tokens:
+        link += f"?token={quote(tokens.full)}"
+        shared = url_of(socket.gethostname() if everywhere else settings.host)
+        lines = [
+            f"XCS dashboard: {link}",
+            f"Read-only:     {shared}?token={quote(tokens.read_only)}",
+        ]
+    print(*lines, f"Runs are kept in {settings.data_dir}. Ctrl-C stops.", sep="\n", flush=True)
+    if settings.browser:
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

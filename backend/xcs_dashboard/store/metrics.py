@@ -1,0 +1,63 @@
+"""The `metrics` table, kept by column so that reading one curve does not read the others."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+import numpy as np
+
+from xcs_dashboard.columns import Columns, between, join
+from xcs_dashboard.limits import MAX_WHOLE_NUMBER
+
+
+def append(db: Connection, run_id: str, points: Columns) -> None:
+    problems = points["problems"]
+    if len(problems):
+        db.executemany(
+            "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (run_id, name, int(problems[-1]), int(problems[0]), data.dtype.str, data.tobytes())
+                for name, data in points.items()
+            ],
+        )
+
+
+def read(
+    db: Connection,
+    run_id: str,
+    names: Sequence[str] | None = None,
+    after: int | None = None,
+    until: int | None = None,
+) -> Columns:
+    """The points with `after < problems <= until`: their `problems` and the named columns."""
+    found = db.execute(
+        "SELECT name, dtype, data FROM metrics "
+        "WHERE run_id = :run AND last_problem > :after AND first_problem <= :until "
+        "AND (:names IS NULL OR name IN (SELECT value FROM json_each(:names))) "
+        "ORDER BY last_problem, rowid",
+        {
+            "run": run_id,
+            "after": -1 if after is None else after,
+            "until": MAX_WHOLE_NUMBER if until is None else until,
+            "names": None if names is None else json.dumps(["problems", *names]),
+        },
+    )
+    pieces = defaultdict(list)
+    for name, dtype, data in found:
+        pieces[name].append(np.frombuffer(data, dtype))
+    if not pieces:
+        return join([])
+    return between({name: np.concatenate(parts) for name, parts in pieces.items()}, after, until)
+
+
+def truncate(db: Connection, run_id: str, problems: int) -> None:
+    """Drop the points after `problems`."""
+    span = (run_id, problems)
+    (first,) = db.execute(
+        "SELECT min(first_problem) FROM metrics WHERE run_id = ? AND last_problem > ?", span
+    ).fetchone()
+    if first is not None:
+        kept = read(db, run_id, after=first - 1, until=problems)
+        db.execute("DELETE FROM metrics WHERE run_id = ? AND last_problem > ?", span)
+        append(db, run_id, kept)

@@ -1,0 +1,1 @@
+"""Where slices are computed: in local processes, or on a Dask cluster."""

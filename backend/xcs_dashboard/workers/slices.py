@@ -1,0 +1,106 @@
+"""The work that a worker does: advance a run's state for a moment and hand it back."""
+
+import platform
+import time
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import xcs_engine
+from xcs_dashboard.columns import Columns
+from xcs_engine import RunSpec
+
+PLATFORM = f"{platform.system()} {platform.machine()}"
+# The parts of a spec that say only where a run ends, and that extending it changes.
+GOAL = ("problems", "target_performance")
+CONSTANT_BYTES_KEPT = 256 * 2**20
+
+# Most recently used last. A worker keeps nothing else between slices.
+_constants: dict[str, bytes] = {}
+
+
+@dataclass(frozen=True)
+class Slice:
+    spec: RunSpec
+    state: bytes | None  # None to begin the run
+    seconds: float
+    max_problems: int
+    constant: bytes | None = None  # sent only after a worker has answered `NeedsConstant`
+
+
+@dataclass(frozen=True)
+class Advanced:
+    state: bytes
+    points: Columns
+    problems_done: int
+    solved_at: int | None
+    finished: bool
+    seconds: float  # spent learning, without loading and saving the state
+    platform: str
+
+
+@dataclass(frozen=True)
+class NeedsConstant:
+    """The worker does not hold the run's constant. Send the slice again with it."""
+
+
+@dataclass(frozen=True)
+class Failed:
+    cause: str
+
+
+Outcome = Advanced | NeedsConstant | Failed
+
+
+def versions() -> str:
+    """What a worker must share with the server for its slices to count."""
+    return f"engine {xcs_engine.ENGINE_VERSION} in xcs-dashboard {version('xcs-dashboard')}"
+
+
+def prepare() -> None:
+    xcs_engine.warm_up()
+
+
+def compute(work: Slice) -> Outcome:
+    key = work.spec.environment.data_hash()
+    data = None if key is None else _recall(key, work.constant)
+    if key is not None and data is None:
+        return NeedsConstant()
+    try:
+        return _advance(work, data)
+    except Exception as error:
+        return Failed(f"{type(error).__name__}: {error}")
+
+
+def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_engine.Run":
+    """The run at a state that this server saved, or at its start if there is none."""
+    if state is None:
+        return xcs_engine.Run(spec, data)
+    run = xcs_engine.Run.from_bytes(state, data, verify=False)
+    goal = {name: getattr(spec, name) for name in GOAL}
+    extended = any(getattr(run.spec, name) != value for name, value in goal.items())
+    return run.fork(goal) if extended else run
+
+
+def _advance(work: Slice, data: bytes | None) -> Advanced:
+    run = open_run(work.spec, work.state, data)
+    started = time.perf_counter()
+    run.advance_for(work.seconds, work.max_problems)
+    seconds = time.perf_counter() - started
+    return Advanced(
+        state=run.to_bytes(history=False),
+        points=run.metrics(),
+        problems_done=run.problems_done,
+        solved_at=run.solved_at,
+        finished=run.finished,
+        seconds=seconds,
+        platform=PLATFORM,
+    )
+
+
+def _recall(key: str, sent: bytes | None) -> bytes | None:
+    data = _constants.pop(key, sent)
+    if data is not None:
+        while _constants and sum(map(len, _constants.values())) > CONSTANT_BYTES_KEPT - len(data):
+            del _constants[next(iter(_constants))]
+        _constants[key] = data
+    return data

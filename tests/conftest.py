@@ -1,0 +1,28 @@
+"""Real servers for the tests of the API, the client and the browser."""
+
+import pytest
+
+from tests.live import LiveServer
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server for every test that leaves it in good health."""
+    live = LiveServer(tmp_path_factory.mktemp("server"))
+    yield live
+    live.stop()
+    assert "Traceback" not in live.output, live.output
+
+
+@pytest.fixture
+def start_server(tmp_path_factory):
+    """Call it with command-line options for a server of the test's own."""
+    started = []
+
+    def start(*options, folder=None, env=None):
+        started.append(LiveServer(folder or tmp_path_factory.mktemp("server"), *options, env=env))
+        return started[-1]
+
+    yield start
+    for live in started:
+        live.stop()
