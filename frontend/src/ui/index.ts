@@ -10,6 +10,7 @@ export { Badge, Empty, ErrorNotice, Loading, Notice, Progress, type Tone } from 
 export * from "./format";
 export { Help } from "./Help";
 export { Card, Page } from "./layout";
+export { MathSymbol } from "./MathSymbol";
 export { Menu, MenuCheck, MenuDownload, MenuItem } from "./Menu";
 export { StatusBadge } from "./StatusBadge";
 export { Tabs } from "./Tabs";

@@ -1,0 +1,82 @@
+import { RotateCcw } from "lucide-react";
+import { useState } from "react";
+import { Field, IconButton } from "../ui";
+import { choiceLabel, type SpecField } from "./schema";
+
+interface FieldInputProps {
+  field: SpecField;
+  /** Undefined while the field is left out. */
+  value: unknown;
+  /** What the field gets if it is left out. */
+  fallback?: unknown;
+  error?: string;
+  onChange: (value: unknown) => void;
+}
+
+function toText(value: unknown): string {
+  return Array.isArray(value) ? value.join("\n") : String(value ?? "");
+}
+
+/** Text that is no number goes to the server as it is, which then says what is allowed. */
+function fromText(text: string, type: string): unknown {
+  if (text.trim() === "") return undefined;
+  if (type === "array") return text.split("\n");
+  return type !== "string" && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+export function FieldInput({ field, value, fallback, error, onChange }: FieldInputProps) {
+  // What was typed, since "0." and "1e-" on the way to a number must stay as they are.
+  const [typed, setTyped] = useState("");
+  const text = toText(fromText(typed, field.type)) === toText(value) ? typed : toText(value);
+  const typing = {
+    value: text,
+    placeholder: toText(fallback),
+    onChange: ({ target }: { target: { value: string } }) => {
+      setTyped(target.value);
+      onChange(fromText(target.value, field.type));
+    },
+  };
+
+  const { choices } = field;
+  const shown = toText(value ?? fallback);
+  const control = choices ? (
+    <select
+      value={shown}
+      onChange={({ target }) => onChange(choices.find((choice) => String(choice) === target.value))}
+    >
+      {!choices.map(String).includes(shown) && <option value={shown}>{shown}</option>}
+      {choices.map((choice) => (
+        <option key={String(choice)} value={String(choice)}>
+          {choiceLabel(choice)}
+        </option>
+      ))}
+    </select>
+  ) : field.type === "array" ? (
+    <textarea className="mono" rows={Math.min(8, text.split("\n").length)} wrap="off" {...typing} />
+  ) : (
+    <input autoComplete="off" {...typing} />
+  );
+
+  const reset = value !== undefined && field.path !== "name" && (
+    <IconButton
+      compact
+      icon={RotateCcw}
+      label={fallback == null ? "Leave out" : `Go back to ${toText(fallback)}`}
+      onClick={() => onChange(undefined)}
+    />
+  );
+  const help = (
+    <>
+      <p>{field.description}</p>
+      <p className="muted small">
+        <code>{field.path}</code>
+        {field.range && `: ${field.range}`}
+      </p>
+    </>
+  );
+  return (
+    <Field label={field.title} symbol={field.symbol} help={help} aside={reset} error={error}>
+      {control}
+    </Field>
+  );
+}

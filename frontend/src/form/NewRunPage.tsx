@@ -1,0 +1,73 @@
+import { Play } from "lucide-react";
+import type { FormEvent } from "react";
+import type { Schemas } from "../api/client";
+import { type DraftSpec, useStartRun } from "../api/runs";
+import { useCanControl } from "../api/server";
+import { Button, Card, formatBytes, formatDuration, Page, plural, Tabs, useUrlState } from "../ui";
+import { useUrlDraft, useVerdict } from "./draft";
+import { SpecForm } from "./SpecForm";
+
+const FIRST_DRAFT: DraftSpec = { environment: { kind: "multiplexer" } };
+const SPEEDS = [
+  { value: "watch", label: "Slow enough to watch" },
+  { value: "flat-out", label: "Flat out" },
+] as const;
+
+function Size({ spec, environment, estimate }: Schemas["ResolvedSpec"]) {
+  return (
+    <>
+      <strong>{environment.title}</strong>
+      <span className="muted">
+        {" · "}
+        {plural(spec.problems ?? 0, "problem")} · up to {formatBytes(estimate.bytes)} · roughly{" "}
+        {formatDuration(estimate.seconds)} flat out
+      </span>
+    </>
+  );
+}
+
+export default function NewRunPage() {
+  const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
+  const [speed, setSpeed] = useUrlState<"watch" | "flat-out">("speed", "watch");
+  const { resolved, errors } = useVerdict(draft);
+  const faults = Object.keys(errors).length;
+  const canControl = useCanControl();
+  const start = useStartRun();
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    start.mutate({ ...draft, pace: speed === "watch" ? "auto" : null });
+  };
+  return (
+    <Page
+      title="New run"
+      lead="Whatever you leave alone takes the value shown, which suits the task."
+    >
+      <form className="stack" onSubmit={submit}>
+        <Card>
+          <SpecForm draft={draft} onChange={setDraft} />
+        </Card>
+        <div className="card form-footer row">
+          <p role="status">
+            {resolved && <Size {...resolved} />}
+            {faults > 0 && (
+              <span className="field-error">{plural(faults, "setting")} to correct</span>
+            )}
+          </p>
+          {canControl && (
+            <div className="row push">
+              <Tabs label="Speed" value={speed} onChange={setSpeed} options={SPEEDS} />
+              <Button
+                type="submit"
+                variant="primary"
+                icon={Play}
+                disabled={faults > 0 || start.isPending}
+              >
+                Start run
+              </Button>
+            </div>
+          )}
+        </div>
+      </form>
+    </Page>
+  );
+}

@@ -1,0 +1,92 @@
+import type { DraftSpec } from "../api/runs";
+import { ErrorNotice, Field, Loading, Notice } from "../ui";
+import { useVerdict, valueAt, withValue } from "./draft";
+import { Fields, FoldedFields } from "./Fields";
+import { type SpecField, useSpecSchema } from "./schema";
+
+interface SpecFormProps {
+  draft: DraftSpec;
+  onChange: (draft: DraftSpec) => void;
+  /** Messages by path, beyond those that the form gets by checking the draft itself. */
+  errors?: Record<string, string>;
+  /** Paths to leave out. */
+  hide?: string[];
+}
+
+/** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
+export function SpecForm({ draft, onChange, errors: moreErrors, hide = [] }: SpecFormProps) {
+  const { data: schema, error } = useSpecSchema();
+  const errors = { ...useVerdict(draft).errors, ...moreErrors };
+  const { environment: chosen, preset, problems } = draft;
+  const recommended = useVerdict({ environment: chosen, preset }).resolved?.spec;
+  const forLength = useVerdict({ environment: chosen, preset, problems }).resolved?.spec;
+  if (!schema) return error ? <ErrorNotice error={error} /> : <Loading />;
+
+  const kind = valueAt(draft, "environment.kind");
+  const environment = schema.environments.find((candidate) => candidate.kind === kind);
+  const shown = (fields: SpecField[]) => fields.filter((field) => !hide.includes(field.path));
+  const task = shown(environment?.offered ? environment.fields : []);
+  const settings = shown([...schema.run, ...schema.params]);
+  const placed = new Set([...task, ...settings].map((field) => field.path));
+  const fallbacks = {
+    ...(forLength ?? recommended),
+    problems: recommended?.problems,
+    preset: "recommended",
+    seed: "random",
+  };
+  const editing = { draft, fallbacks, errors, onChange };
+  // A map is either named or drawn, so giving one takes the place of the other.
+  const changeTask = (next: DraftSpec) => {
+    const paths = ["environment.map", "environment.rows"];
+    const both = paths.every((path) => valueAt(next, path) != null);
+    const older = paths.find((path) => valueAt(draft, path) != null);
+    onChange(both && older ? withValue(next, older, undefined) : next);
+  };
+
+  return (
+    <div className="spec-form">
+      <fieldset className="form-group">
+        <legend>Task</legend>
+        <div className="fields">
+          <Field label="Environment">
+            <select
+              value={environment?.kind ?? ""}
+              onChange={({ target }) => onChange({ ...draft, environment: { kind: target.value } })}
+            >
+              {!environment && <option value="" />}
+              {schema.environments
+                .filter((candidate) => candidate.offered || candidate === environment)
+                .map(({ kind, title }) => (
+                  <option key={kind} value={kind}>
+                    {title}
+                  </option>
+                ))}
+            </select>
+          </Field>
+          <Fields fields={task} {...editing} onChange={changeTask} />
+        </div>
+        <p className="muted">{environment?.description}</p>
+      </fieldset>
+      <fieldset className="form-group">
+        <legend>Run</legend>
+        <div className="fields">
+          <Fields fields={shown(schema.run).filter((field) => field.primary)} {...editing} />
+        </div>
+      </fieldset>
+      <fieldset className="form-group">
+        <legend>Learner</legend>
+        <div className="fields">
+          <Fields fields={shown(schema.params).filter((field) => field.primary)} {...editing} />
+        </div>
+      </fieldset>
+      <FoldedFields fields={settings.filter((field) => !field.primary)} {...editing} />
+      {Object.entries(errors)
+        .filter(([path]) => !placed.has(path))
+        .map(([path, message]) => (
+          <Notice key={path} tone="bad">
+            {path}: {message}
+          </Notice>
+        ))}
+    </div>
+  );
+}

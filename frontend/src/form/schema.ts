@@ -1,0 +1,122 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "../api/client";
+
+interface JsonSchema {
+  $ref?: string;
+  $defs?: Record<string, JsonSchema>;
+  anyOf?: JsonSchema[];
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  discriminator?: { mapping: Record<string, string> };
+  type?: string;
+  enum?: (string | number)[];
+  title?: string;
+  description?: string;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  symbol?: string;
+  primary?: boolean;
+  group?: string;
+}
+
+export interface SpecField {
+  /** Such as `params.beta`, which is also how the server names it in an error. */
+  path: string;
+  title: string;
+  description: string;
+  type: string;
+  choices?: (string | number | boolean)[];
+  /** The allowed numbers, in words. */
+  range: string;
+  symbol?: string;
+  primary: boolean;
+  group?: string;
+}
+
+export interface EnvironmentKind {
+  kind: string;
+  title: string;
+  description: string;
+  fields: SpecField[];
+  /** False for one that needs more than a form can give, such as an uploaded table. */
+  offered: boolean;
+}
+
+export interface SpecSchema {
+  environments: EnvironmentKind[];
+  run: SpecField[];
+  params: SpecField[];
+}
+
+function rangeOf({ minimum, exclusiveMinimum, maximum }: JsonSchema): string {
+  const bounds = { "at least": minimum, above: exclusiveMinimum, "at most": maximum };
+  return Object.entries(bounds)
+    .filter(([, bound]) => bound !== undefined)
+    .map(
+      ([words, bound]) => `${words} ${Number(bound) >= 1e4 ? bound?.toLocaleString("en") : bound}`,
+    )
+    .join(", ");
+}
+
+function readSchema(root: JsonSchema): SpecSchema {
+  /** Follows a reference, and takes the first choice of "this or null". */
+  const flatten = (node: JsonSchema = {}): JsonSchema => {
+    const inner = node.$ref ? root.$defs?.[node.$ref.split("/").at(-1) ?? ""] : node.anyOf?.[0];
+    return inner ? { ...flatten(inner), ...node } : node;
+  };
+
+  const fieldsOf = (model: JsonSchema, prefix: string): SpecField[] =>
+    Object.entries(model.properties ?? {})
+      .filter(([name]) => !["kind", "environment", "params"].includes(name))
+      .map(([name, node]) => {
+        const field = flatten(node);
+        return {
+          path: prefix + name,
+          title: field.title ?? name,
+          description: field.description ?? "",
+          type: field.type ?? "string",
+          choices: field.type === "boolean" ? [true, false] : field.enum,
+          range: rangeOf(field),
+          symbol: field.symbol,
+          primary: field.primary ?? false,
+          group: field.group,
+        };
+      });
+
+  const kinds = Object.entries(root.properties?.environment?.discriminator?.mapping ?? {});
+  return {
+    environments: kinds.map(([kind, $ref]) => {
+      const model = flatten({ $ref });
+      return {
+        kind,
+        title: choiceLabel(kind),
+        description: model.description?.split("\n\n")[0] ?? "",
+        fields: fieldsOf(model, "environment."),
+        offered: !model.required?.some((name) => name !== "kind"),
+      };
+    }),
+    run: fieldsOf(root, ""),
+    params: fieldsOf(flatten(root.properties?.params), "params."),
+  };
+}
+
+/** `two_point` as "Two point", true as "On". */
+export function choiceLabel(choice: unknown): string {
+  if (typeof choice === "boolean") return choice ? "On" : "Off";
+  const words = String(choice).replaceAll("_", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function useSpecSchema() {
+  return useQuery({
+    queryKey: ["spec-schema"],
+    queryFn: async () => readSchema((await unwrap(api.GET("/api/spec/schema"))) as JsonSchema),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+export function useParamFields(): SpecField[] {
+  return useSpecSchema().data?.params ?? [];
+}
