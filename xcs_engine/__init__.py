@@ -1,10 +1,31 @@
 """XCS, the accuracy-based learning classifier system, as a library."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from xcs_engine.errors import StateError
 from xcs_engine.params import Params
+from xcs_engine.population import Population
 from xcs_engine.spec import RunSpec
+from xcs_engine.version import ENGINE_VERSION, PLATFORM
 
-__all__ = ["ENGINE_VERSION", "Params", "RunSpec", "StateError"]
+if TYPE_CHECKING:
+    from xcs_engine.run import Run, warm_up
 
-ENGINE_VERSION = "1"
-"""Raised whenever a spec and a seed would give another run than before."""
+__all__ = [
+    "ENGINE_VERSION",
+    "PLATFORM",
+    "Params",
+    "Population",
+    "Run",
+    "RunSpec",
+    "StateError",
+    "warm_up",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing Numba takes a while, and reading specs does not need it.
+    if name in ("Run", "warm_up"):
+        return getattr(import_module("xcs_engine.run"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -44,6 +44,24 @@ def pack_reals(values: ArrayLike) -> Words:
     return np.ascontiguousarray(np.clip(scaled, 0, GRID_STEPS - 1), np.uint32)
 
 
+def pack_inputs(inputs: ArrayLike, length: int, are_real: bool) -> Words:
+    """Check and pack rows of numbers, or strings of bits."""
+    rows = np.asarray(inputs)
+    if rows.dtype.kind == "U" and rows.ndim == 1:
+        # A short string is padded with code 0, which the check below refuses.
+        codes = np.ascontiguousarray(rows).view(np.int32).reshape(len(rows), -1)
+        rows = codes - ord("0")
+    if rows.shape[1:] != (length,) or rows.dtype.kind not in "biuf":
+        raise ValueError(f"Each input should be {length} {'numbers' if are_real else 'bits'}")
+    if are_real:
+        if np.isnan(rows).any():
+            raise ValueError("An input should not hold NaN")
+        return pack_reals(rows)
+    if not ((rows == 0) | (rows == 1)).all():
+        raise ValueError(f"Each input should be {length} bits, each 0 or 1")
+    return pack_bits(rows)
+
+
 def pack_ternary(conditions: Sequence[str], length: int) -> Words:
     """Pack strings such as `01#1##`."""
     for condition in conditions:

@@ -13,3 +13,6 @@ MAX_PAYOFF = 1e12
 MAX_POPULATION_BITS = 10**9
 # JavaScript holds whole numbers exactly up to here.
 MAX_SEED = 2**53 - 1
+# Bounds on the numbers in a loaded state, which keep the kernel's arithmetic finite.
+MAX_COUNT = 2**60
+MAX_ESTIMATE = 1e100

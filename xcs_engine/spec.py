@@ -14,6 +14,9 @@ from xcs_engine.presets import Preset, preset_params
 
 PAPERS_WINDOW = 50
 DEFAULT_MAX_POINTS = 20_000
+# A run has solved a single-step task when this many test problems are first this accurate.
+SOLVED_WINDOW = 1000
+SOLVED_ACCURACY = 0.99
 
 
 def _resolved(title: str, description: str, *, primary: bool = False, **bounds: int) -> Any:
@@ -139,6 +142,11 @@ class RunSpec(SpecModel):
             raise refusal(
                 "target_performance", "Input should be a share above 0 and at most 1", target
             )
+
+    @property
+    def longest_window(self) -> int:
+        """How many of the latest test problems a run must remember."""
+        return max(self.window, SOLVED_WINDOW)
 
     def changed(self, changes: dict[str, Any]) -> "RunSpec":
         """Return this spec with `changes`, whose `params` and `environment` may be partial."""

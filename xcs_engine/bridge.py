@@ -1,0 +1,91 @@
+"""Moves state between plain Python values and the kernel's memory."""
+
+import ctypes
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.deck import TIMED_OUT
+from xcs_engine.events import Event, Happening
+from xcs_engine.kernel.machine import Callback
+from xcs_engine.kernel.population import link_loaded_rules
+from xcs_engine.kernel.prediction import UNOFFERED
+from xcs_engine.kernel.recorder import Recorder
+from xcs_engine.kernel.state import MIN_FITNESS, Learner
+from xcs_engine.population import RULE_COLUMNS, Population
+from xcs_engine.snapshot import Counters, Snapshot
+
+
+def live_slots(xcs: Learner) -> NDArray[np.intp]:
+    return np.flatnonzero(xcs.rules["numerosity"][: xcs.census.used_slots])
+
+
+def read_rules(xcs: Learner, slots: NDArray[np.intp] | NDArray[np.uint32]) -> Population:
+    columns = {name: xcs.rules[name].take(slots) for name in RULE_COLUMNS}
+    return Population(conditions=xcs.conditions.take(slots, axis=0), **columns)
+
+
+def read_counters(xcs: Learner) -> Counters:
+    return Counters(**dict(zip(Counters.model_fields, xcs.counters.item(), strict=True)))
+
+
+def read_totals(recorder: Recorder, problems: int, window: int) -> NDArray[np.float64]:
+    latest = np.arange(max(problems - window, 0), problems + 1)
+    return recorder.totals.take(latest % len(recorder.totals), axis=0)
+
+
+def read_event(xcs: Learner, happening: int, size: int) -> Event:
+    return Event(
+        happening=Happening(happening),
+        rules=read_rules(xcs, xcs.traced[:size]),
+        value=float(xcs.trace.value),
+        situation=xcs.situation.copy(),
+        predictions=np.where(xcs.predictions == UNOFFERED, np.nan, xcs.predictions),
+    )
+
+
+def restore(xcs: Learner, recorder: Recorder, snapshot: Snapshot) -> None:
+    """Load a snapshot into a new learner and recorder."""
+    rules, free, counters = snapshot.population, snapshot.free_slots, snapshot.header.counters
+    used = len(rules) + len(free)
+    slots = np.delete(np.arange(used), free)
+    xcs.conditions[slots] = rules.conditions
+    for name, values in rules.columns().items():
+        xcs.rules[name][slots] = values
+    xcs.rules["fitness"][:used] = np.maximum(xcs.rules["fitness"][:used], MIN_FITNESS)
+    xcs.free[: len(free)] = free
+    xcs.census.used_slots, xcs.census.free_slots = used, len(free)
+    for name, value in counters:
+        xcs.counters[name] = value
+    xcs.rng[:] = snapshot.generator
+    link_loaded_rules(xcs)
+
+    latest = np.arange(counters.problems + 1 - len(snapshot.totals), counters.problems + 1)
+    recorder.totals[latest % len(recorder.totals)] = snapshot.totals
+
+
+class PythonHook:
+    """A Python function that the kernel can call.
+
+    An exception cannot pass through compiled code. It is kept for `raise_failure`, and until then
+    the function is left alone and each problem times out.
+    """
+
+    def __init__(self, function: Callable[[int, int], int | None]) -> None:
+        failures: list[BaseException] = []
+
+        def guarded(first: int, second: int) -> int:
+            try:
+                return TIMED_OUT if failures else function(first, second) or 0
+            except BaseException as failure:
+                failures.append(failure)
+                return TIMED_OUT
+
+        self._failures = failures
+        self._callback = Callback(guarded)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    def raise_failure(self) -> None:
+        if self._failures:
+            raise self._failures.pop()

@@ -1,0 +1,44 @@
+"""Carry a run's state over to a changed spec."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xcs_engine.errors import refusal
+from xcs_engine.snapshot import Snapshot
+from xcs_engine.spec import RunSpec
+
+
+def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
+    """Refuses changes that the rules or the metrics so far cannot follow."""
+    old, counters = snapshot.header.spec, snapshot.header.counters
+    if _outline(spec) != _outline(old):
+        raise refusal(
+            "environment",
+            "A fork keeps its rules, so its environment needs the same inputs and actions",
+            spec.environment,
+        )
+    if min(counters.problems, spec.longest_window) >= len(snapshot.totals):
+        raise refusal("window", f"A fork's window is at most {old.longest_window:,}", spec.window)
+    copies = int(snapshot.population.numerosity.sum())
+    if spec.params.population_size < copies:
+        raise refusal(
+            "params.population_size",
+            f"Input should be at least {copies:,}, to hold the rules that the fork starts with",
+            spec.params.population_size,
+        )
+
+    if spec.target_performance != old.target_performance:
+        counters = counters.model_copy(update={"target_reached_at": 0})
+    shrinks = spec.params.population_size < old.params.population_size
+    return replace(
+        snapshot,
+        header=snapshot.header.model_copy(update={"spec": spec, "counters": counters}),
+        free_slots=np.zeros(0, np.uint32) if shrinks else snapshot.free_slots,
+        totals=snapshot.totals[-spec.longest_window - 1 :],
+    )
+
+
+def _outline(spec: RunSpec) -> tuple[object, ...]:
+    environment, info = spec.environment, spec.environment.info()
+    return info.input_length, info.actions, info.conditions, info.measure, environment.data_hash()

@@ -1,0 +1,68 @@
+"""Covering: make rules for an input that the population does not yet handle."""
+
+from xcs_engine.encoding import Words
+from xcs_engine.events import Happening
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.conditions import cover
+from xcs_engine.kernel.deletion import delete_excess
+from xcs_engine.kernel.matching import list_match_set, list_offered_actions, match
+from xcs_engine.kernel.population import draft, insert, mean_prediction_and_error
+from xcs_engine.kernel.random import below
+from xcs_engine.kernel.state import Learner
+from xcs_engine.kernel.trace import is_tracing, trace_rule, trace_set
+
+
+@compiled
+def match_and_cover(xcs: Learner, situation: Words) -> int:
+    """Form [M], and return how many actions it offers. They are in `xcs.offered_actions`."""
+    match(xcs, situation)
+    offered = list_offered_actions(xcs)
+    if is_tracing(xcs):
+        trace_set(xcs, Happening.MATCH, xcs.match_set[: list_match_set(xcs)], 0.0)
+
+    needed = xcs.task.actions if xcs.params.covering_missing_actions else 1
+    wanting = offered < needed or (xcs.params.covering_low_prediction and _predicts_little(xcs))
+    # Deletion may take a rule out of [M] again. Every rule has a vote, so this soon ends.
+    while wanting:
+        _cover(xcs, situation, offered)
+        delete_excess(xcs)
+        match(xcs, situation)
+        offered = list_offered_actions(xcs)
+        wanting = offered < needed
+    return offered
+
+
+@compiled
+def _predicts_little(xcs: Learner) -> bool:
+    total = 0.0
+    for slot in xcs.match_set[: list_match_set(xcs)]:
+        total += xcs.rules[slot].prediction * xcs.rules[slot].numerosity
+    return bool(total <= xcs.params.phi * mean_prediction_and_error(xcs)[0])
+
+
+@inlined
+def _cover(xcs: Learner, situation: Words, offered: int) -> None:
+    if not xcs.params.covering_missing_actions:
+        _add_covering_rule(xcs, situation, below(xcs.rng, xcs.task.actions))
+        return
+    # `matched` goes stale as rules are added, so the list of offered actions is read instead.
+    passed = 0
+    for action in range(xcs.task.actions):
+        if passed < offered and xcs.offered_actions[passed] == action:
+            passed += 1
+        else:
+            _add_covering_rule(xcs, situation, action)
+
+
+@compiled
+def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
+    slot = draft(xcs)
+    cover(xcs, slot, situation)
+    rule = xcs.rules[slot]
+    rule.action = action
+    rule.prediction = xcs.params.initial_prediction
+    rule.error = xcs.params.initial_error
+    rule.fitness = xcs.params.initial_fitness
+    rule.set_size = 1.0
+    xcs.counters.coverings += 1
+    trace_rule(xcs, Happening.COVERING, insert(xcs, slot))

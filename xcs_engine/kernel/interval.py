@@ -1,0 +1,97 @@
+"""Conditions over real inputs: a lower and an upper bound for each, both included."""
+
+from xcs_engine.encoding import GRID_STEPS, WORD_BITS, Words
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.random import uniform
+from xcs_engine.kernel.state import GROUP_BITS, GROUP_VALUES, Learner
+
+LOWER, UPPER = 0, 1
+TOP = GRID_STEPS - 1
+# The index sorts each input into 16 bins. `matches` then settles the bins at an interval's ends.
+_BIN_SHIFT = WORD_BITS - GROUP_BITS
+
+
+@inlined
+def group_value(situation: Words, group: int) -> int:
+    return int(situation[group]) >> _BIN_SHIFT
+
+
+@inlined
+def rejected_values(xcs: Learner, slot: int, group: int) -> int:
+    bounds = xcs.conditions[slot, group]
+    touched = (2 << (int(bounds[UPPER]) >> _BIN_SHIFT)) - (1 << (int(bounds[LOWER]) >> _BIN_SHIFT))
+    return ~touched & ((1 << GROUP_VALUES) - 1)
+
+
+@inlined
+def matches(xcs: Learner, slot: int, situation: Words) -> bool:
+    bounds = xcs.conditions[slot]
+    inside = True
+    for position in range(len(situation)):
+        value = situation[position]
+        inside &= (bounds[position, LOWER] <= value) & (value <= bounds[position, UPPER])
+    return inside
+
+
+@compiled
+def breadth(xcs: Learner, slot: int) -> int:
+    """The sum of the intervals' widths."""
+    total = 0
+    for bounds in xcs.conditions[slot]:
+        total += 1 + bounds[UPPER] - bounds[LOWER]
+    return total
+
+
+@compiled
+def contains(xcs: Learner, general: int, specific: int) -> bool:
+    outer, inner = xcs.conditions[general], xcs.conditions[specific]
+    for position in range(len(outer)):
+        if outer[position, LOWER] > inner[position, LOWER]:
+            return False
+        if outer[position, UPPER] < inner[position, UPPER]:
+            return False
+    return True
+
+
+@inlined
+def _set_bounds(xcs: Learner, slot: int, position: int, one: float, other: float) -> None:
+    xcs.conditions[slot, position, LOWER] = int(min(max(min(one, other), 0.0), TOP))
+    xcs.conditions[slot, position, UPPER] = int(min(max(max(one, other), 0.0), TOP))
+
+
+@compiled
+def cover(xcs: Learner, slot: int, situation: Words) -> None:
+    spread = xcs.params.cover_spread * GRID_STEPS
+    for position in range(len(situation)):
+        if uniform(xcs.rng) < xcs.params.p_hash:
+            _set_bounds(xcs, slot, position, 0.0, float(TOP))
+        else:
+            lower = situation[position] - spread * uniform(xcs.rng)
+            upper = situation[position] + spread * uniform(xcs.rng)
+            _set_bounds(xcs, slot, position, lower, upper)
+
+
+@compiled
+def swap_range(xcs: Learner, first: int, second: int, start: int, stop: int) -> None:
+    one, other = xcs.conditions[first], xcs.conditions[second]
+    for position in range(start, stop):
+        for end in range(2):
+            one[position, end], other[position, end] = other[position, end], one[position, end]
+
+
+@compiled
+def swap_at_random(xcs: Learner, first: int, second: int) -> None:
+    for position in range(xcs.task.input_length):
+        if uniform(xcs.rng) < 0.5:
+            swap_range(xcs, first, second, position, position + 1)
+
+
+@compiled
+def mutate_at(xcs: Learner, slot: int, position: int, situation: Words) -> None:
+    spread = xcs.params.mutation_spread * GRID_STEPS
+    lower = xcs.conditions[slot, position, LOWER] + spread * (2 * uniform(xcs.rng) - 1)
+    upper = xcs.conditions[slot, position, UPPER] + spread * (2 * uniform(xcs.rng) - 1)
+    if xcs.params.mutation_niche:
+        lower = min(lower, float(situation[position]))
+        upper = max(upper, float(situation[position]))
+    _set_bounds(xcs, slot, position, lower, upper)

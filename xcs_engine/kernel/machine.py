@@ -1,0 +1,95 @@
+"""Processor operations that Numba does not expose. LLVM picks the instructions for each CPU."""
+
+import ctypes
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic, models, register_model
+
+WORD_SLOTS = 64
+BLOCK_WORDS = 8
+BLOCK_SLOTS = BLOCK_WORDS * WORD_SLOTS
+
+Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+
+_WORD = ir.IntType(64)
+_VECTOR = ir.VectorType(_WORD, BLOCK_WORDS)
+
+
+class _BlockType(types.Type):  # type: ignore[misc]
+    """512 bits in vector registers."""
+
+
+_BLOCK = _BlockType("Block")
+
+
+@register_model(_BlockType)
+class _BlockModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, block_type: _BlockType) -> None:
+        super().__init__(manager, block_type, _VECTOR)
+
+
+def _operation(result: Any, arity: int, emit: Any) -> Any:
+    """Define a compiled function from `emit(builder, *values)`. An array comes as its address."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = [
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Array)
+            else value
+            for kind, value in zip(signature.args, values, strict=True)
+        ]
+        emitted = emit(builder, *operands)
+        return context.get_dummy_value() if result is types.none else emitted
+
+    def typed(*kinds: Any) -> Any:
+        widened = (types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)
+        return result(*widened), generate
+
+    typers = {
+        1: lambda _, first: typed(first),
+        2: lambda _, first, second: typed(first, second),
+        3: lambda _, first, second, third: typed(first, second, third),
+    }
+    return intrinsic(typers[arity])
+
+
+def _as_block(builder: Any, words: Any) -> Any:
+    return builder.bitcast(words, _VECTOR.as_pointer())
+
+
+def _any_bit(builder: Any, block: Any) -> Any:
+    nonzero = builder.icmp_unsigned("!=", block, _VECTOR(None))
+    flags = ir.IntType(BLOCK_WORDS)
+    return builder.icmp_unsigned("!=", builder.bitcast(nonzero, flags), flags(0))
+
+
+def _call(builder: Any, address: Any, first: Any, second: Any) -> Any:
+    function = builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer())
+    return builder.call(function, [first, second])
+
+
+count_bits = _operation(types.int64, 1, lambda builder, word: builder.ctpop(word))
+lowest_bit = _operation(types.int64, 1, lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
+without_lowest_bit = _operation(
+    types.int64, 1, lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1)))
+)
+
+load_block = _operation(
+    _BLOCK, 1, lambda builder, words: builder.load(_as_block(builder, words), align=8)
+)
+store_block = _operation(
+    types.none,
+    2,
+    lambda builder, words, block: builder.store(block, _as_block(builder, words), align=8),
+)
+block_without = _operation(
+    _BLOCK, 2, lambda builder, block, other: builder.and_(block, builder.not_(other))
+)
+blocks_overlap = _operation(
+    types.boolean, 2, lambda builder, block, other: _any_bit(builder, builder.and_(block, other))
+)
+
+call_python = _operation(types.int64, 3, _call)
+"""Call the `Callback` at an address with two whole numbers."""

@@ -1,0 +1,160 @@
+"""[P]: adding and removing rules, with the index, hash table, votes and totals kept in step."""
+
+import numpy as np
+
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.conditions import breadth, copy_condition
+from xcs_engine.kernel.duplicates import find_rule, forget, remember
+from xcs_engine.kernel.index import index_condition, toggle_membership
+from xcs_engine.kernel.machine import BLOCK_SLOTS, WORD_SLOTS
+from xcs_engine.kernel.state import NO_SLOT, Learner, Slots
+from xcs_engine.kernel.votes import refresh_vote
+
+
+@inlined
+def draft(xcs: Learner) -> int:
+    """Take a slot in which to write a new rule, which `insert` or `release` must then settle."""
+    census = xcs.census
+    if census.free_slots:
+        census.free_slots -= 1
+        slot = int(np.int64(xcs.free[census.free_slots]))
+    else:
+        slot = census.used_slots
+        census.used_slots += 1
+    rule = xcs.rules[slot]
+    rule.id = xcs.counters.next_id
+    rule.experience = 0
+    rule.time_stamp = xcs.counters.clock
+    xcs.counters.next_id += 1
+    return slot
+
+
+@inlined
+def release(xcs: Learner, slot: int) -> None:
+    xcs.free[xcs.census.free_slots] = slot
+    xcs.census.free_slots += 1
+
+
+@compiled
+def insert(xcs: Learner, drafted: int) -> int:
+    """Add a drafted rule, or one to the numerosity of its twin. Returns where it went."""
+    slot = find_rule(xcs, xcs.conditions[drafted], xcs.rules[drafted].action)
+    if slot == NO_SLOT:
+        slot = drafted
+        xcs.counters.fitness_sum += xcs.rules[slot].fitness
+        _link(xcs, slot)
+    else:
+        release(xcs, drafted)
+    change_numerosity(xcs, slot, 1)
+    return slot
+
+
+@compiled
+def change_numerosity(xcs: Learner, slot: int, change: int) -> None:
+    """A rule whose numerosity falls to 0 leaves the population."""
+    rule = xcs.rules[slot]
+    rule.numerosity += change
+    _count_copies(xcs, slot, change)
+    if rule.numerosity == 0:
+        xcs.counters.fitness_sum -= rule.fitness
+        _unlink(xcs, slot)
+        release(xcs, slot)
+
+
+@inlined
+def _count_copies(xcs: Learner, slot: int, copies: int) -> None:
+    xcs.census.microclassifiers += copies
+    xcs.census.breadth_sum += copies * xcs.breadths[slot]
+    refresh_vote(xcs, slot)
+
+
+@compiled
+def _link(xcs: Learner, slot: int) -> None:
+    xcs.census.macroclassifiers += 1
+    xcs.breadths[slot] = breadth(xcs, slot)
+    index_condition(xcs, slot)
+    toggle_membership(xcs, slot)
+    remember(xcs, slot)
+
+
+@inlined
+def _unlink(xcs: Learner, slot: int) -> None:
+    xcs.census.macroclassifiers -= 1
+    toggle_membership(xcs, slot)
+    forget(xcs, slot)
+
+
+@compiled
+def link_loaded_rules(xcs: Learner) -> None:
+    """Build all that follows from the rules of a learner that has only just been given them."""
+    for slot in range(xcs.census.used_slots):
+        if xcs.rules[slot].numerosity:
+            _link(xcs, slot)
+            _count_copies(xcs, slot, int(np.int64(xcs.rules[slot].numerosity)))
+
+
+@inlined
+def drop_departed(xcs: Learner, slots: Slots, next_id_then: int) -> int:
+    """Close the gaps that deletion left in a set, and return its new length.
+
+    A slot may have been reused since, but then its rule is younger than the set.
+    """
+    count = 0
+    for slot in slots:
+        rule = xcs.rules[slot]
+        slots[np.uintp(count)] = slot
+        count += (rule.numerosity > 0) & (rule.id < next_id_then)
+    return count
+
+
+@inlined
+def is_fragmented(xcs: Learner) -> bool:
+    census = xcs.census
+    return bool(
+        census.used_slots > BLOCK_SLOTS and census.free_slots > census.used_slots // 8 + WORD_SLOTS
+    )
+
+
+@compiled
+def defragment(xcs: Learner) -> None:
+    """Move rules down into the free slots, so that matching a shrunken population reads less."""
+    rules, size = xcs.rules, xcs.census.macroclassifiers
+    hole = 0
+    for slot in range(size, xcs.census.used_slots):
+        if rules[slot].numerosity:
+            while rules[hole].numerosity:
+                hole += 1
+            _unlink(xcs, slot)
+            rules[hole] = rules[slot]
+            rules[slot].numerosity = 0
+            copy_condition(xcs, slot, hole)
+            _link(xcs, hole)
+            refresh_vote(xcs, slot)
+            refresh_vote(xcs, hole)
+    xcs.census.used_slots = size
+    xcs.census.free_slots = 0
+
+
+@compiled
+def mean_prediction_and_error(xcs: Learner) -> tuple[float, float]:
+    """Only Wilson's 1995 options need these, so no running sums are kept."""
+    prediction = error = 0.0
+    for rule in xcs.rules[: xcs.census.used_slots]:
+        prediction += rule.prediction * rule.numerosity
+        error += rule.error * rule.numerosity
+    size = xcs.census.microclassifiers
+    return prediction / size, error / size
+
+
+@inlined
+def mean_fitness(xcs: Learner) -> float:
+    mean: float = xcs.counters.fitness_sum / xcs.census.microclassifiers
+    return mean
+
+
+@inlined
+def count_copies_in(xcs: Learner, slots: Slots) -> int:
+    copies = 0
+    for slot in slots:
+        copies += xcs.rules[slot].numerosity
+    return copies

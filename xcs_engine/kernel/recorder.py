@@ -1,0 +1,109 @@
+"""Metrics: moving averages over test problems, and the points of the curves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.encoding import Words, pack_ternary
+from xcs_engine.kernel.bundle import Bundle, record
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.duplicates import find_rule
+from xcs_engine.kernel.state import NO_SLOT, Learner
+from xcs_engine.snapshot import POINT
+from xcs_engine.spec import SOLVED_ACCURACY, SOLVED_WINDOW, RunSpec
+
+_PLAN = np.dtype(
+    [
+        ("record_every", np.int64),
+        ("window", np.int64),
+        ("solved_window", np.int64),
+        ("payoff_range", np.float64),
+        ("solved", np.float64),
+        ("target", np.float64),
+        ("better", np.float64),
+        ("points", np.int64),
+    ],
+    align=True,
+)
+
+PERFORMANCE, ERROR = 0, 1
+
+
+@dataclass(frozen=True)
+class Recorder(Bundle):
+    plan: Any
+    totals: NDArray[np.float64]
+    """A ring of running totals, [test problem, PERFORMANCE or ERROR]. A window is a difference."""
+    optimal_conditions: Words
+    points: NDArray[Any]
+    """New points, of which there are `plan.points`."""
+
+
+def new_recorder(spec: RunSpec, most_problems_at_once: int) -> Recorder:
+    info = spec.environment.info()
+    optimal = pack_ternary(spec.environment.optimal_conditions() or [], info.input_length)
+    return Recorder(
+        plan=record(
+            _PLAN,
+            record_every=spec.record_every,
+            window=spec.window,
+            solved_window=SOLVED_WINDOW,
+            payoff_range=info.payoff_range,
+            solved=SOLVED_ACCURACY if info.measure == "accuracy" else np.nan,
+            target=np.nan if spec.target_performance is None else spec.target_performance,
+            better=-1 if info.measure == "steps" else 1,
+        ),
+        totals=np.zeros((1 << spec.longest_window.bit_length(), 2)),
+        optimal_conditions=optimal,
+        points=np.zeros(most_problems_at_once // spec.record_every + 1, POINT),
+    )
+
+
+@inlined
+def _recent_mean(recorder: Recorder, column: int, problems: int, window: int) -> float:
+    totals, wrap = recorder.totals, len(recorder.totals) - 1
+    span = min(window, problems)
+    mean: float = (totals[problems & wrap, column] - totals[problems - span & wrap, column]) / span
+    return mean
+
+
+@inlined
+def record_test(xcs: Learner, recorder: Recorder, performance: float, error: float) -> None:
+    plan, counters, problems = recorder.plan, xcs.counters, xcs.counters.problems
+    totals, wrap = recorder.totals, len(recorder.totals) - 1
+    before, now = totals[problems - 1 & wrap], totals[problems & wrap]
+    now[PERFORMANCE] = before[PERFORMANCE] + performance
+    now[ERROR] = before[ERROR] + error
+
+    if problems >= plan.solved_window:
+        mean = _recent_mean(recorder, PERFORMANCE, problems, plan.solved_window)
+        if not counters.solved_at and mean >= plan.solved:
+            counters.solved_at = problems
+        if not counters.target_reached_at and plan.better * (mean - plan.target) >= 0:
+            counters.target_reached_at = problems
+    if problems % plan.record_every == 0:
+        _add_point(xcs, recorder)
+
+
+@compiled
+def _add_point(xcs: Learner, recorder: Recorder) -> None:
+    plan, counters, census = recorder.plan, xcs.counters, xcs.census
+    point = recorder.points[plan.points]
+    plan.points += 1
+    point.problems = counters.problems
+    point.performance = _recent_mean(recorder, PERFORMANCE, counters.problems, plan.window)
+    point.error = _recent_mean(recorder, ERROR, counters.problems, plan.window) / plan.payoff_range
+    point.macroclassifiers = census.macroclassifiers
+    point.generality = census.breadth_sum / census.microclassifiers / xcs.task.full_breadth
+    point.coverings = counters.coverings
+    point.ga_runs = counters.ga_runs
+    point.subsumptions = counters.subsumptions
+    point.deletions = counters.deletions
+
+    held = 0
+    for condition in recorder.optimal_conditions:
+        for action in range(xcs.task.actions):
+            held += find_rule(xcs, condition, action) != NO_SLOT
+    point.optimal_share = held / max(len(recorder.optimal_conditions) * xcs.task.actions, 1)

@@ -1,0 +1,72 @@
+"""Parent selection. A new scheme is one function here and one choice in `Params.selection`."""
+
+import numpy as np
+
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.population import count_copies_in
+from xcs_engine.kernel.random import failures_before_success, uniform
+from xcs_engine.kernel.state import Learner, Slots
+
+
+@compiled
+def select_parents(xcs: Learner, niche: Slots) -> tuple[int, int]:
+    """Draw two parents independently, so they may be the same rule."""
+    if xcs.params.selection_tournament:
+        first, second = _hold_tournaments(xcs, niche)
+    else:
+        first, second = _spin_roulette(xcs, niche)
+    return int(np.int64(niche[first])), int(np.int64(niche[second]))
+
+
+@inlined
+def _spin_roulette(xcs: Learner, niche: Slots) -> tuple[int, int]:
+    edges, total = xcs.scores, 0.0
+    for member in range(len(niche)):
+        total += xcs.rules[niche[member]].fitness
+        edges[member] = total
+    first_ball, second_ball = total * uniform(xcs.rng), total * uniform(xcs.rng)
+    # Counting the edges passed vectorises, where stopping at one would mispredict.
+    first = second = 0
+    for member in range(len(niche) - 1):
+        first += edges[member] <= first_ball
+        second += edges[member] <= second_ball
+    return first, second
+
+
+@inlined
+def _hold_tournaments(xcs: Learner, niche: Slots) -> tuple[int, int]:
+    """Rank all copies by fitness, and draw the rank of the best one that enters.
+
+    That has the same distribution as drawing every entrant, and takes one draw.
+    """
+    copies = count_copies_in(xcs, niche)
+    first_rank, second_rank = _winning_rank(xcs, copies), _winning_rank(xcs, copies)
+    scores = xcs.scores[: len(niche)]
+    for member in range(len(niche)):
+        rule = xcs.rules[niche[member]]
+        scores[member] = rule.fitness / rule.numerosity
+
+    first = second = ranked = 0
+    while ranked <= max(first_rank, second_rank):
+        best = 0
+        best_score = 0.0
+        for member in range(len(niche)):
+            best = member if scores[member] > best_score else best
+            best_score = max(best_score, scores[member])
+        first = best if ranked <= first_rank else first
+        second = best if ranked <= second_rank else second
+        ranked += xcs.rules[niche[best]].numerosity
+        scores[best] = 0.0
+    return first, second
+
+
+@inlined
+def _winning_rank(xcs: Learner, copies: int) -> int:
+    if xcs.params.tournament_form_independent:
+        # Going round again is the same as repeating a tournament that nobody entered.
+        return failures_before_success(xcs.rng, xcs.params.log_no_entry) % copies
+    entrants = max(int(xcs.params.tau * copies), 1)
+    rank = 0
+    while uniform(xcs.rng) * (copies - rank) > entrants:
+        rank += 1
+    return rank

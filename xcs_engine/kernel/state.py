@@ -1,0 +1,202 @@
+"""The learner's memory: flat arrays in which each rule keeps a numbered slot."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args, get_origin
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from xcs_engine.encoding import GRID_STEPS, Words
+from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.kernel.bundle import Bundle, record
+from xcs_engine.kernel.machine import BLOCK_SLOTS, BLOCK_WORDS
+from xcs_engine.kernel.random import Generator
+from xcs_engine.params import Params
+from xcs_engine.snapshot import Counters
+
+Slots = NDArray[np.uint32]
+"""A set of rules, such as [M] or [A], as their slots in rising order."""
+
+NEVER = 2**62
+NO_SLOT = -1
+GROUP_BITS = 4
+GROUP_VALUES = 1 << GROUP_BITS
+# A positive floor keeps fitness-weighted means defined, however steep the accuracy function.
+MIN_FITNESS = 1e-100
+
+# One cache line. A free slot has numerosity 0, and ids rise in order of birth.
+RULE = np.dtype(
+    [
+        ("prediction", np.float64),
+        ("error", np.float64),
+        ("fitness", np.float64),
+        ("set_size", np.float64),
+        ("experience", np.int64),
+        ("time_stamp", np.int64),
+        ("id", np.int64),
+        ("numerosity", np.int32),
+        ("action", np.uint32),
+    ],
+    align=True,
+)
+
+COUNTERS = np.dtype([(name, type(value)) for name, value in Counters()], align=True)
+
+# What follows from the rules.
+CENSUS = np.dtype(
+    [
+        ("macroclassifiers", np.int64),
+        ("microclassifiers", np.int64),
+        ("breadth_sum", np.int64),
+        ("used_slots", np.int64),
+        ("free_slots", np.int64),
+    ],
+    align=True,
+)
+
+TRACE = np.dtype([("callback", np.int64), ("value", np.float64)], align=True)
+
+
+@dataclass(frozen=True)
+class Learner(Bundle):
+    params: Any
+    """See `_params_record`."""
+    task: Any
+    """See `_task_record`."""
+    counters: Any
+    census: Any
+    rng: Generator
+
+    rules: NDArray[Any]
+    conditions: Words
+    """[slot, word, 2], packed as `xcs_engine.encoding` says."""
+    breadths: NDArray[np.int64]
+    """How much of the input space each condition spans, out of `task.full_breadth`."""
+    free: Slots
+
+    # index.py
+    index: NDArray[np.int64]
+    indexed: NDArray[np.uint16]
+    # duplicates.py
+    buckets: NDArray[np.int32]
+    next_in_bucket: NDArray[np.int32]
+    # votes.py
+    vote_bounds: NDArray[np.int64]
+    twig_votes: NDArray[np.int64]
+    branch_votes: NDArray[np.int64]
+
+    # Working space, which means nothing between problems.
+    situation: Words
+    previous_situation: Words
+    index_rows: NDArray[np.uint32]
+    matched: NDArray[np.int64]
+    match_set: Slots
+    action_set: Slots
+    previous_action_set: Slots
+    offered_actions: NDArray[np.uint32]
+    predictions: NDArray[np.float64]
+    fitness_sums: NDArray[np.float64]
+    scores: NDArray[np.float64]
+
+    trace: Any
+    traced: Slots
+
+    def reader(self) -> "Learner":
+        """Share the rules but not the working space, so that many threads can predict at once."""
+        written = ("index_rows", "matched", "match_set", "predictions", "fitness_sums")
+        return replace(self, **{name: np.empty_like(getattr(self, name)) for name in written})
+
+
+def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learner:
+    # Covering and the GA add rules before they delete any.
+    blocks = -(-(params.population_size + max(2, info.actions)) // BLOCK_SLOTS)
+    slots = blocks * BLOCK_SLOTS
+    task = _task_record(info, slots)
+    words = info.input_words
+    index_rows = int(task.live_row) + 1 + info.actions
+    fan_out = 1 << int(task.vote_shift)
+
+    def rule_set() -> Slots:
+        # Listing a set writes a few entries past its end.
+        return np.empty(slots + BLOCK_WORDS, np.uint32)
+
+    return Learner(
+        params=_params_record(params),
+        task=task,
+        counters=record(COUNTERS),
+        census=record(CENSUS),
+        rng=rng,
+        rules=_cache_aligned((slots,), RULE),
+        conditions=np.zeros((slots, words, 2), np.uint32),
+        breadths=np.zeros(slots, np.int64),
+        free=np.zeros(slots, np.uint32),
+        index=_cache_aligned((blocks, index_rows, BLOCK_WORDS), np.int64),
+        indexed=np.zeros((slots, task.groups), np.uint16),
+        buckets=np.full(2 << slots.bit_length(), NO_SLOT, np.int32),
+        next_in_bucket=np.zeros(slots, np.int32),
+        vote_bounds=np.zeros(slots, np.int64),
+        twig_votes=np.zeros(slots // fan_out, np.int64),
+        branch_votes=np.zeros(-(-slots // fan_out**2), np.int64),
+        situation=np.zeros(words, np.uint32),
+        previous_situation=np.zeros(words, np.uint32),
+        index_rows=np.zeros(task.groups, np.uint32),
+        matched=_cache_aligned((blocks, BLOCK_WORDS), np.int64),
+        match_set=rule_set(),
+        action_set=rule_set(),
+        previous_action_set=rule_set(),
+        offered_actions=np.zeros(info.actions, np.uint32),
+        predictions=np.zeros(info.actions),
+        fitness_sums=np.zeros(info.actions),
+        scores=np.empty(slots),
+        trace=record(TRACE),
+        traced=rule_set(),
+    )
+
+
+def _params_record(params: Params) -> Any:
+    """Numbers keep their names. A choice becomes flags, such as `selection_tournament`."""
+    values: dict[str, Any] = {}
+    for name, value in params:
+        annotation = Params.model_fields[name].annotation
+        if get_origin(annotation) is Literal:
+            values |= {f"{name}_{choice}": value == choice for choice in get_args(annotation)}
+        else:
+            values[name] = float(value) if annotation is float else value
+    with np.errstate(divide="ignore"):
+        values |= {
+            "condense_from": NEVER if params.condense_from is None else params.condense_from,
+            "log_alpha": math.log(params.alpha),
+            "log_no_mutation": float(np.log1p(-params.mu)),
+            "log_no_entry": float(np.log1p(-params.tau)),
+            "whole_nu": int(params.nu) if params.nu % 1 == 0 else 0,
+        }
+    return _record_of(values)
+
+
+def _task_record(info: EnvironmentInfo, slots: int) -> Any:
+    is_interval = info.conditions == "interval"
+    groups = info.input_length if is_interval else -(-info.input_length // GROUP_BITS)
+    return _record_of(
+        {
+            "is_interval": is_interval,
+            "input_length": info.input_length,
+            "actions": info.actions,
+            "full_breadth": info.input_length * (GRID_STEPS if is_interval else 1),
+            "groups": groups,
+            "live_row": groups * GROUP_VALUES,
+            "vote_shift": math.ceil(math.log2(slots) / 3),
+        }
+    )
+
+
+def _record_of(values: dict[str, Any]) -> Any:
+    layout = np.dtype([(name, type(value)) for name, value in values.items()], align=True)
+    return record(layout, **values)
+
+
+def _cache_aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    line, size = 64, math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + line, np.uint8)
+    start = -memory.ctypes.data % line
+    return memory[start : start + size].view(dtype).reshape(shape)

@@ -1,0 +1,65 @@
+"""Subsumption: an accurate, experienced rule stands in for more specific ones."""
+
+import numpy as np
+
+from xcs_engine.events import Happening
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.conditions import contains
+from xcs_engine.kernel.population import change_numerosity
+from xcs_engine.kernel.random import below
+from xcs_engine.kernel.state import NO_SLOT, Learner, Slots
+from xcs_engine.kernel.trace import trace_pair
+
+
+@inlined
+def _could_subsume(xcs: Learner, slot: int) -> bool:
+    rule = xcs.rules[slot]
+    return bool((rule.experience > xcs.params.theta_sub) & (rule.error < xcs.params.epsilon_0))
+
+
+@inlined
+def subsumes(xcs: Learner, general: int, specific: int) -> bool:
+    return bool(
+        _could_subsume(xcs, general) & (xcs.rules[general].action == xcs.rules[specific].action)
+        and contains(xcs, general, specific)
+        and not contains(xcs, specific, general)
+    )
+
+
+@compiled
+def find_subsumer(xcs: Learner, child: int, parents: tuple[int, int], niche: Slots) -> int:
+    """Return a rule that may absorb the offspring, or `NO_SLOT`."""
+    if xcs.params.ga_subsumption_off:
+        return NO_SLOT
+    for parent in parents:
+        if subsumes(xcs, parent, child):
+            return parent
+    chosen, candidates = NO_SLOT, 0
+    if xcs.params.ga_subsumption_action_set:
+        for member in range(len(niche)):
+            slot = int(np.int64(niche[member]))
+            if subsumes(xcs, slot, child):
+                # This leaves each candidate equally likely.
+                candidates += 1
+                chosen = slot if below(xcs.rng, candidates) == 0 else chosen
+    return chosen
+
+
+@compiled
+def subsume_within(xcs: Learner, action_set: Slots) -> None:
+    """Let the most general subsumer absorb each rule that it covers. The set then has gaps."""
+    subsumer, widest = NO_SLOT, -1
+    for member in range(len(action_set)):
+        slot = int(np.int64(action_set[member]))
+        if _could_subsume(xcs, slot) and xcs.breadths[slot] > widest:
+            subsumer, widest = slot, xcs.breadths[slot]
+    if subsumer == NO_SLOT:
+        return
+    for member in range(len(action_set)):
+        slot = int(np.int64(action_set[member]))
+        if subsumes(xcs, subsumer, slot):
+            trace_pair(xcs, Happening.SET_SUBSUMPTION, subsumer, slot)
+            copies = int(np.int64(xcs.rules[slot].numerosity))
+            change_numerosity(xcs, slot, -copies)
+            change_numerosity(xcs, subsumer, copies)
+            xcs.counters.subsumptions += 1

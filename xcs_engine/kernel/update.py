@@ -1,0 +1,116 @@
+"""Reinforcement: move the estimates of an action set's rules toward a payoff."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.population import count_copies_in
+from xcs_engine.kernel.state import MIN_FITNESS, Learner, Slots
+from xcs_engine.kernel.votes import refresh_vote
+
+
+@compiled
+def update_set(xcs: Learner, action_set: Slots, payoff: float) -> None:
+    errors = xcs.scores[: len(action_set)]
+    least_error = _update_estimates(xcs, action_set, payoff, errors)
+    _errors_to_accuracies(xcs, errors, least_error)
+    _update_fitness(xcs, action_set, errors)
+
+
+@inlined
+def _rate(beta: float, mam: bool, experience: int) -> float:
+    return max(beta, 1 / experience) if mam else beta
+
+
+@inlined
+def _update_estimates(
+    xcs: Learner, action_set: Slots, payoff: float, errors: NDArray[np.float64]
+) -> float:
+    """Update experience, error, prediction and set size. Returns the least of the new errors."""
+    params = xcs.params
+    beta, mam, gradient = params.beta, params.mam, params.gradient
+    error_first, sizes_here = params.update_order_error_first, params.set_size_from_action_set
+    size = count_copies_in(xcs, action_set)
+    fitness_sum = 0.0
+    if gradient:
+        for slot in action_set:
+            fitness_sum += xcs.rules[slot].fitness
+
+    least_error = np.inf
+    for member, slot in enumerate(action_set):
+        rule = xcs.rules[slot]
+        rule.experience += 1
+        rate = _rate(beta, mam, rule.experience)
+        step = rate * rule.fitness / fitness_sum if gradient else rate
+        old_prediction = rule.prediction
+        rule.prediction += step * (payoff - old_prediction)
+        miss = abs(payoff - (old_prediction if error_first else rule.prediction))
+        rule.error += rate * (miss - rule.error)
+        if sizes_here:
+            rule.set_size += rate * (size - rule.set_size)
+        errors[np.uintp(member)] = rule.error
+        least_error = min(least_error, rule.error)
+    return least_error
+
+
+@inlined
+def _errors_to_accuracies(xcs: Learner, scores: NDArray[np.float64], least_error: float) -> None:
+    """Accuracy is taken relative to the set's best, or a steep function could make it 0 for all."""
+    params = xcs.params
+    threshold, alpha, whole_nu = params.epsilon_0, params.alpha, params.whole_nu
+    reference = max(least_error, threshold)
+    for member in range(len(scores)):
+        error = max(scores[member], threshold)
+        if params.accuracy_exponential:
+            accuracy = math.exp(params.log_alpha * (error - reference) / threshold)
+        elif whole_nu:
+            accuracy = alpha * _whole_power(reference / error, whole_nu)
+        else:
+            accuracy = alpha * (reference / error) ** params.nu
+        scores[member] = 1.0 if scores[member] < threshold else accuracy
+
+
+@inlined
+def _whole_power(base: float, exponent: int) -> float:
+    power = base if exponent & 1 else 1.0
+    while exponent > 1:
+        exponent >>= 1
+        base *= base
+        power *= base if exponent & 1 else 1.0
+    return power
+
+
+@inlined
+def _update_fitness(xcs: Learner, action_set: Slots, accuracies: NDArray[np.float64]) -> None:
+    beta, bonus = xcs.params.beta, xcs.params.generality_bonus
+    accuracy_sum = 0.0
+    for member in range(len(action_set)):
+        slot = action_set[member]
+        if bonus and xcs.rules[slot].error < xcs.params.epsilon_0:
+            accuracies[member] = math.exp(bonus * xcs.breadths[slot] / xcs.task.full_breadth)
+        accuracies[member] *= xcs.rules[slot].numerosity
+        accuracy_sum += accuracies[member]
+
+    scale, gained = 1 / accuracy_sum, 0.0
+    for member in range(len(action_set)):
+        rule = xcs.rules[action_set[member]]
+        fitness = max(
+            rule.fitness + beta * (accuracies[member] * scale - rule.fitness), MIN_FITNESS
+        )
+        gained += fitness - rule.fitness
+        rule.fitness = fitness
+        refresh_vote(xcs, action_set[member])
+    xcs.counters.fitness_sum += gained
+
+
+@compiled
+def update_match_set_sizes(xcs: Learner, match_set: Slots) -> None:
+    """Wilson's 1995 system balances match sets, where later ones balance action sets."""
+    size = count_copies_in(xcs, match_set)
+    for slot in match_set:
+        rule = xcs.rules[slot]
+        rate = _rate(xcs.params.beta, xcs.params.mam, rule.experience + 1)
+        rule.set_size += rate * (size - rule.set_size)
+        refresh_vote(xcs, slot)
