@@ -1,10 +1,11 @@
 """Run every static check: style, types and the direction of imports, in Python and TypeScript."""
 
 import sys
+from collections.abc import Callable
 
 from environment import FRONTEND, install_development_tools, npm, require, run
 
-CHECKS = {
+CHECKS: dict[str, Callable[[], int]] = {
     "Ruff": lambda: run("ruff", "check"),
     "Ruff's formatter": lambda: run("ruff", "format", "--check"),
     "mypy": lambda: run("mypy"),

@@ -1,0 +1,29 @@
+"""What the real-valued built-ins share: uniform inputs in [0, 1), and one of two answers."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.deck import Deck
+from xcs_engine.encoding import GRID_STEPS
+from xcs_engine.environments.base import Dealer, Environment
+from xcs_engine.environments.boolean import PAYOFF
+
+
+class RealEnvironment(Environment):
+    @abstractmethod
+    def answers(self, inputs: NDArray[np.float64]) -> NDArray[np.integer[Any]]:
+        """The right action for each row of inputs."""
+
+    def dealer(self, data: bytes | None) -> Dealer:
+        length = self.info().input_length
+
+        def deal(rng: np.random.Generator, count: int) -> Deck:
+            inputs = rng.integers(GRID_STEPS, size=(count, length), dtype=np.uint32)
+            answers = self.answers(inputs / GRID_STEPS).astype(np.int32)
+            payoffs = PAYOFF * np.eye(2).take(answers, axis=0)
+            return Deck(inputs, payoffs, np.arange(count, dtype=np.int32), answers)
+
+        return deal

@@ -1,0 +1,109 @@
+"""A user's table: each row is a problem, and its class is the right action."""
+
+import math
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from xcs_engine.deck import Deck
+from xcs_engine.encoding import Words
+from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo, InputGroup
+from xcs_engine.environments.boolean import PAYOFF
+from xcs_engine.errors import StateError, refusal
+from xcs_engine.limits import MAX_ACTIONS
+from xcs_engine.tables.columns import Column, read_conditions, read_input
+from xcs_engine.tables.limits import MAX_CELLS, MAX_COLUMNS
+from xcs_engine.tables.options import Name, TableOptions
+
+
+class Table(Environment):
+    """A table of your own. Uploading a file, or `load_table`, fills in these fields."""
+
+    kind: Literal["table"] = "table"
+    source: TableOptions = Field(description="With the file, this gives the fields below again.")
+    data: str = Field(
+        pattern="^[0-9a-f]{64}$",
+        description="The SHA-256 of the rows: 32-bit words, each row's inputs and then its class.",
+    )
+    columns: tuple[Column, ...] = Field(min_length=1, max_length=MAX_COLUMNS)
+    classes: tuple[Name, ...] = Field(min_length=2, max_length=MAX_ACTIONS)
+    commonest_class: int = Field(ge=0, description="The answer for a row that no rule matches.")
+    training_rows: int = Field(ge=1, le=MAX_CELLS, description="These come first.")
+    held_out_rows: int = Field(
+        ge=0, le=MAX_CELLS, description="Test problems use these, or training rows if it is 0."
+    )
+
+    record_every: ClassVar[int] = 500
+
+    @model_validator(mode="after")
+    def _commonest_is_a_class(self) -> Self:
+        if self.commonest_class >= len(self.classes):
+            message = f"Input should be below {len(self.classes)}"
+            raise refusal("commonest_class", message, self.commonest_class)
+        return self
+
+    def info(self) -> EnvironmentInfo:
+        return EnvironmentInfo(
+            title=self.source.file,
+            input_length=len(self.columns),
+            actions=len(self.classes),
+            payoff_range=PAYOFF,
+            optimum=None,
+            conditions="interval",
+            input_groups=[
+                InputGroup(name=column.name, start=position, length=1)
+                for position, column in enumerate(self.columns)
+            ],
+            action_names=list(self.classes),
+        )
+
+    def data_hash(self) -> str:
+        return self.data
+
+    def dealer(self, data: bytes | None) -> Dealer:
+        rows = self._rows(data)
+        first_test_row = self.training_rows if self.held_out_rows else 0
+
+        def deal(rng: np.random.Generator, count: int) -> Deck:
+            picks = rng.integers(self.training_rows, size=count)
+            picks[1::2] = rng.integers(first_test_row, len(rows), size=count // 2)
+            return self._deck_of(rows.take(picks, axis=0))
+
+        return deal
+
+    def exam(self, data: bytes | None) -> Deck:
+        return self._deck_of(self._rows(data)[-self.held_out_rows :])
+
+    def _rows(self, data: bytes | None) -> Words:
+        """View the constant without copying it."""
+        shape = (self.training_rows + self.held_out_rows, len(self.columns) + 1)
+        if data is None or len(data) != 4 * math.prod(shape):
+            raise StateError("The table's data is missing, or is not the size that its spec says")
+        rows = np.frombuffer(data, "<u4").reshape(shape)
+        if rows[:, -1].max() >= len(self.classes):
+            raise StateError("The table's data has more classes than its spec names")
+        return rows
+
+    def _deck_of(self, rows: Words) -> Deck:
+        answers = rows[:, -1].astype(np.int32)
+        return Deck(
+            inputs=rows[:, :-1].copy(),
+            payoffs=PAYOFF * np.eye(len(self.classes)).take(answers, axis=0),
+            starts=np.arange(len(rows), dtype=np.int32),
+            answers=answers,
+            held_out=True,
+            default_action=self.commonest_class,
+        )
+
+    def read_conditions(self, conditions: Words) -> list[str]:
+        return read_conditions(self.columns, conditions)
+
+    def read_input(self, words: Words) -> str:
+        return read_input(self.columns, words)
+
+    def textbook_params(self) -> dict[str, Any]:
+        return {"population_size": 2000}
+
+    def recommended_problems(self) -> int:
+        return 50_000

@@ -1,0 +1,153 @@
+"""From a sheet to an environment: choose columns, hold rows out, and scale from the rest."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.encoding import pack_reals
+from xcs_engine.environments.table import Table
+from xcs_engine.limits import MAX_ACTIONS
+from xcs_engine.tables import values
+from xcs_engine.tables.columns import CategoricalColumn, Column, NumericColumn, Reals
+from xcs_engine.tables.limits import MAX_NAME_LENGTH, TableError
+from xcs_engine.tables.options import TableOptions
+from xcs_engine.tables.sheet import Sheet, loosely, read_sheet
+from xcs_engine.tables.values import Categories
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class PreparedTable:
+    """What a run needs: `Run({"environment": table.environment}, data=table.data)`."""
+
+    environment: Table
+    data: bytes = field(repr=False)
+    notes: list[str]
+    """What was left out or looks wrong, in sentences for the user."""
+
+
+def load_table(file: str | Path, class_column: str, **options: Any) -> PreparedTable:
+    """Read a CSV or TSV file. The options are those of `TableOptions`."""
+    path = Path(file)
+    named = {"file": path.name[-MAX_NAME_LENGTH:], "class_column": class_column}
+    return prepare_table(path.read_bytes(), TableOptions.model_validate(named | options))
+
+
+def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
+    sheet = read_sheet(content, options)
+    notes = list(sheet.notes)
+    class_column = sheet.find(options.class_column)
+    classes = _read_classes(sheet, class_column, notes)
+    training, held_out = _split(classes.codes, options)
+    rows = np.concatenate([training, held_out])
+
+    ignored = {class_column, *map(sheet.find, options.ignore)}
+    categorical = set(map(sheet.find, options.categorical))
+    fitted = []
+    for name in sheet.columns:
+        if name in ignored:
+            continue
+        survey = values.survey(sheet, name, categorical=name in categorical)
+        if survey.problem:
+            raise TableError(survey.problem)
+        if survey.useless:
+            notes.append(f"The column {name!r} is left out: {survey.useless}.")
+            continue
+        column = _fit_column(sheet, name, survey.kind, training, classes.codes, notes)
+        fitted.append((column, encode_column(sheet, column)[rows]))
+    if not fitted:
+        raise TableError(" ".join(["No column is left to learn from.", *notes]))
+    return assemble(
+        fitted,
+        classes.codes[rows],
+        notes,
+        source=options,
+        classes=classes.names,
+        training_rows=len(training),
+    )
+
+
+def assemble(
+    fitted: Iterable[tuple[Column, Reals]], labels: Indices, notes: list[str], **fields: Any
+) -> PreparedTable:
+    """Pack each column's positions and the labels, training rows first, and describe them."""
+    columns, words = zip(*((column, pack_reals(reals)) for column, reals in fitted), strict=True)
+    data = np.stack([*words, labels.astype(np.uint32)], axis=1, dtype="<u4").tobytes()
+    training_rows = fields["training_rows"]
+    environment = Table(
+        data=hashlib.sha256(data).hexdigest(),
+        columns=columns,
+        commonest_class=int(np.bincount(labels[:training_rows]).argmax()),
+        held_out_rows=len(labels) - training_rows,
+        **fields,
+    )
+    return PreparedTable(environment, data, notes)
+
+
+def encode_column(sheet: Sheet, column: Column) -> Reals:
+    name = sheet.find(column.name)
+    if isinstance(column, NumericColumn):
+        return column.encode(values.require_numbers(sheet, name))
+    categories = values.read_categories(sheet, name)
+    return column.encode(categories.names, categories.codes)
+
+
+def _fit_column(
+    sheet: Sheet, name: str, kind: str, training: Indices, labels: Indices, notes: list[str]
+) -> Column:
+    if kind == "numeric":
+        return NumericColumn.fit(name, values.require_numbers(sheet, name)[training])
+    categories = values.read_categories(sheet, name)
+    notes += _note_lookalikes(name, categories.names)
+    return CategoricalColumn.fit(
+        name, categories.names, categories.codes[training], labels[training]
+    )
+
+
+def _read_classes(sheet: Sheet, name: str, notes: list[str]) -> Categories:
+    classes = values.read_classes(sheet, name)
+    count, unlabelled = len(classes.names), np.flatnonzero(classes.codes < 0)
+    if count < 2:
+        raise TableError(f"The class column {name!r} needs two classes or more, and has {count}.")
+    if count > MAX_ACTIONS or values.too_many_categories(count, len(classes.codes)):
+        raise TableError(
+            f"The class column {name!r} holds {count:,} different values in {len(sheet.lines):,} "
+            f"rows. Choose a column of classes that repeat, {MAX_ACTIONS} at most."
+        )
+    if max(map(len, classes.names)) > MAX_NAME_LENGTH:
+        raise TableError(f"The class column holds text longer than {MAX_NAME_LENGTH} characters.")
+    if len(unlabelled):
+        notes.append(
+            f"Rows without a class are left out: {len(unlabelled):,}, "
+            f"the first on line {sheet.lines[unlabelled[0]]}."
+        )
+    notes += _note_lookalikes(name, classes.names)
+    return classes
+
+
+def _note_lookalikes(column: str, names: list[str]) -> list[str]:
+    """Point out what may be a typing slip. Merging would be wrong where case matters."""
+    first_spelling: dict[str, str] = {}
+    for name in names:
+        twin = first_spelling.setdefault(loosely(name).rstrip("."), name)
+        if twin != name:
+            return [f"The column {column!r} has both {twin!r} and {name!r}. They count as two."]
+    return []
+
+
+def _split(labels: Indices, options: TableOptions) -> tuple[Indices, Indices]:
+    """Hold out the same share of each class, and keep at least one row of each for training."""
+    shuffled = np.random.default_rng(options.split_seed).permutation(np.flatnonzero(labels >= 0))
+    held_out = np.zeros(len(labels), bool)
+    for label in range(labels.max() + 1):
+        members = shuffled[labels[shuffled] == label]
+        held_out[members[: min(round(len(members) * options.test_share), len(members) - 1)]] = True
+    if options.test_share and not held_out.any():
+        raise TableError("There are too few rows to hold any out. Raise test_share or set it to 0.")
+    return np.flatnonzero(~held_out & (labels >= 0)), np.flatnonzero(held_out)
