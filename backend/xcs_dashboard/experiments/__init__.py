@@ -1,0 +1,1 @@
+"""Experiments: settings compared over seeds, with their averages, statistics and exports."""
