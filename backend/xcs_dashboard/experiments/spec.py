@@ -1,0 +1,163 @@
+"""The experiment spec: a base run spec, the ways in which it varies, and a number of seeds."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any, Self
+
+from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
+
+from xcs_dashboard.limits import MAX_NAME_LENGTH
+from xcs_engine import RunSpec
+from xcs_engine.errors import Location, refusal, refusals
+from xcs_engine.limits import MAX_SEED
+from xcs_engine.model import SpecModel
+
+MAX_RUNS = 10_000
+MAX_VARIANTS = 1_000
+
+Draft = dict[str, JsonValue]
+"""A run spec with any part left out."""
+
+
+class ExperimentSpec(SpecModel):
+    """Each variant is run at each point of the grid, once for each seed.
+
+    >>> spec = ExperimentSpec(
+    ...     base={"environment": {"kind": "multiplexer", "bits": 11}},
+    ...     grid={"params.beta": [0.05, 0.2]},
+    ... )
+    >>> list(spec.resolve())
+    ['beta=0.05', 'beta=0.2']
+    """
+
+    name: str = Field(default="", max_length=MAX_NAME_LENGTH)
+    base: Draft = Field(description="A run spec without a seed.")
+    variants: list[Draft] = Field(
+        default=[], description="Partial run specs, each with a name, laid over the base."
+    )
+    grid: dict[str, list[JsonValue]] = Field(
+        default={}, description="Values to try in every combination, by path, such as params.beta."
+    )
+    seeds: int = Field(default=10, ge=1, description="How many runs each variant gets.")
+    first_seed: int = Field(
+        default=1, ge=0, le=MAX_SEED - MAX_RUNS, description="Seeds count up from here."
+    )
+
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _accept_nested_paths(cls, grid: Any) -> Any:
+        # TOML reads an unquoted `params.beta` as a table within a table.
+        return flatten(grid) if isinstance(grid, dict) else grid
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for path, values in self.grid.items():
+            if not values:
+                raise refusals([(("grid", path), "Give at least one value", values)])
+        variants = max(len(self.variants), 1) * math.prod(map(len, self.grid.values()))
+        runs = variants * self.seeds
+        if variants > MAX_VARIANTS or runs > MAX_RUNS:
+            field = "seeds" if variants <= MAX_VARIANTS else "grid" if self.grid else "variants"
+            message = (
+                f"This experiment has {_count(runs)} runs ({_count(variants)} × "
+                f"{_count(self.seeds)} seeds). The limit is {MAX_RUNS:,} runs of "
+                f"{MAX_VARIANTS:,} variants"
+            )
+            raise refusal(field, message, None)
+        return self
+
+    def resolve(self) -> dict[str, RunSpec]:
+        """Each variant's full spec at the first seed, by name. Raises ValidationError."""
+        resolved = [
+            self._resolve_one(index, dict(zip(self.grid, values, strict=True)))
+            for index in range(len(self.variants) or 1)
+            for values in product(*self.grid.values())
+        ]
+        name, uses = Counter(spec.name for spec in resolved).most_common(1)[0]
+        if uses > 1:
+            message = f"Each variant needs a name or values of its own, but {uses} are '{name}'"
+            raise refusal("variants" if self.variants else "grid", message, name)
+        return {spec.name: spec for spec in resolved}
+
+    def runs(self) -> list[tuple[str, RunSpec]]:
+        """Every run with its variant's name, seed by seed so that each variant shows early."""
+        variants = self.resolve()
+        return [
+            (name, spec.model_copy(update={"seed": seed, "name": _run_name(name, seed)}))
+            for seed in range(self.first_seed, self.first_seed + self.seeds)
+            for name, spec in variants.items()
+        ]
+
+    def _resolve_one(self, index: int, point: Draft) -> RunSpec:
+        variant = self.variants[index] if self.variants else {}
+        draft = overlay(self.base, variant)
+        for path, value in point.items():
+            draft = overlay(draft, _nest(path, value))
+        try:
+            if draft.get("seed") is not None:
+                raise refusal("seed", "An experiment sets this: use seeds and first_seed", None)
+            spec = RunSpec.model_validate(draft | {"seed": self.first_seed})
+        except ValidationError as error:
+            raise refusals(
+                (self._origin(problem["loc"], index), problem["msg"], problem["input"])
+                for problem in error.errors()
+            ) from None
+        labels = [spec.name] if variant.get("name") else []
+        labels += [f"{path.rpartition('.')[2]}={value}" for path, value in point.items()]
+        fallback = f"Variant {index + 1}" if self.variants else spec.environment.info().title
+        return spec.model_copy(update={"name": (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]})
+
+    def _origin(self, location: Location, index: int) -> Location:
+        """Where in the experiment the value at `location` of a run spec was written."""
+        path = ".".join(map(str, location))
+        for axis in self.grid:
+            if _overlap(path, axis):
+                return ("grid", axis)
+        if self.variants and any(_overlap(path, key) for key in flatten(self.variants[index])):
+            return ("variants", index, *location)
+        return ("base", *location)
+
+
+def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Draft:
+    """Lay one partial spec over another. An environment of another kind replaces the old one."""
+    merged = dict(base)
+    for key, new in changes.items():
+        old = merged.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            same_kind = new.get("kind", old.get("kind")) == old.get("kind")
+            new = old | new if same_kind or "kind" not in old else new
+        merged[key] = new
+    return merged
+
+
+def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
+    """`{"params": {"mu": 0}}` as `{"params.mu": 0}`."""
+
+    def leaves(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+        for key, value in table.items():
+            if isinstance(value, dict):
+                yield from leaves(f"{prefix}{key}.", value)
+            else:
+                yield f"{prefix}{key}", value
+
+    return dict(leaves("", nested))
+
+
+def _nest(path: str, value: JsonValue) -> Draft:
+    section, dot, key = path.partition(".")
+    return {section: {key: value} if dot else value}
+
+
+def _overlap(first: str, second: str) -> bool:
+    return f"{first}.".startswith(f"{second}.") or f"{second}.".startswith(f"{first}.")
+
+
+def _run_name(variant: str, seed: int) -> str:
+    suffix = f", seed {seed}"
+    return variant[: MAX_NAME_LENGTH - len(suffix)] + suffix
+
+
+def _count(number: int) -> str:
+    return f"{number:,}" if number < 10**18 else f"about 10^{math.log10(number):.0f}"
