@@ -13,7 +13,6 @@ from xcs_dashboard.scheduler.job import Job
 from xcs_dashboard.scheduler.scheduler import Scheduler
 from xcs_dashboard.store import constants, groups, runs
 from xcs_dashboard.store.runs import Record
-from xcs_dashboard.workers.slices import PLATFORM
 from xcs_engine import RunSpec
 
 
@@ -29,7 +28,7 @@ def new_record(details: RunDetails, **fields: Any) -> Record:
         "status": "queued",
         "created_at": now(),
         "engine_version": xcs_engine.ENGINE_VERSION,
-        "platform": PLATFORM,
+        "platform": xcs_engine.PLATFORM,
     }
     identity = {"id": new_id(), "number": 0, "seed": spec.seed, "problems": spec.problems}
     return Record(RunSummary.model_validate(start | fields | identity), details.model_dump_json())

@@ -57,10 +57,10 @@ class Lab:
         self, spec: RunSpec, pace: Pace = None, start: Run | None = None, paused: bool = False
     ) -> RunView:
         """Queue a run of `spec`, from its beginning or from the ready state `start`."""
-        self.intake.check_constant(spec.environment.data_hash())
         status = "paused" if paused else "queued"
         if start is not None:
             return await self._adopt(start, spec, start.metrics(), pace=pace, status=status)
+        self.intake.check_constant(spec.environment.data_hash())
         record = new_record(describe_spec(spec), pace=pace, status=status)
         await self.intake.add([record])
         return record.view()
@@ -100,6 +100,8 @@ class Lab:
         def contents(db: Connection) -> None:
             states.put(db, record.summary.id, states.Snapshot(record.summary.progress(), state))
             metrics.append(db, record.summary.id, points)
+            if run.data is not None:
+                constants.put(db, run.data)
 
         await self.intake.add([record], contents=contents)
         return record.view()
@@ -205,7 +207,7 @@ class Lab:
         after: int | None = None,
         until: int | None = None,
     ) -> Columns:
-        """The points with `after < problems <= until`. With no point, only `problems` is there."""
+        """The points with `after < problems <= until`."""
         return await self.ledger.metrics(self.ledger.job(run_id), columns, after, until)
 
     async def metrics_of(

@@ -4,7 +4,15 @@ import secrets
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from xcs_dashboard import limits
 from xcs_engine import RunSpec
@@ -16,8 +24,22 @@ ACTIVE: tuple[Status, ...] = ("queued", "running")
 Name = Annotated[str, Field(min_length=1, max_length=limits.MAX_NAME_LENGTH)]
 Notes = Annotated[str, Field(max_length=limits.MAX_NOTES_LENGTH)]
 Count = Annotated[int, Field(ge=0, le=limits.MAX_WHOLE_NUMBER)]
+SLOWEST_PACE, FASTEST_PACE = 0.01, 1e9
+
+
+def _explain_pace(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+    """One message for the whole union, in place of one for each of its members."""
+    try:
+        return handler(value)
+    except ValidationError:
+        raise ValueError(
+            f'Input should be a number from {SLOWEST_PACE} to {FASTEST_PACE:,.0f}, "auto" or null'
+        ) from None
+
+
 Pace = Annotated[
-    Annotated[float, Field(ge=0.01, le=1e9)] | Literal["auto"] | None,
+    Annotated[float, Field(ge=SLOWEST_PACE, le=FASTEST_PACE)] | Literal["auto"] | None,
+    WrapValidator(_explain_pace),
     Field(
         description='Explore problems a second, "auto" to start slowly and last about 30 s, '
         "or null for flat out."

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import time
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
@@ -25,13 +24,10 @@ CACHE_BYTES = 128 * 2**20
 CACHE_RUNS = 16
 OPENED_AT_ONCE = 2
 
-_constant_of: WeakKeyDictionary[Run, bytes | None] = WeakKeyDictionary()
-
 
 def copy_of(run: Run) -> Run:
     """A private copy of a shared state, free to advance."""
-    state = run.to_bytes(history=False)
-    return xcs_engine.Run.from_bytes(state, _constant_of.get(run), verify=False)
+    return run.fork()
 
 
 class States:
@@ -91,7 +87,6 @@ class States:
                 raise ConflictError(f"The run's state at {at:,} problems is damaged.")
             data = await self.constant(details.spec.environment.data_hash())
             run = await asyncio.to_thread(lambda: _replay(open_run(details.spec, state, data), at))
-        _constant_of[run] = data
         size = min(max(3 * details.full_state_bytes, CACHE_BYTES // CACHE_RUNS), CACHE_BYTES)
         self._cache[job.run.id, at] = run, size
         return run

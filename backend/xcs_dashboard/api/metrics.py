@@ -4,18 +4,29 @@ import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from xcs_dashboard.api.dependencies import LabDep
 from xcs_dashboard.columns import Columns
 from xcs_dashboard.downsampling import downsample
 from xcs_dashboard.models import Count
+from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
+from xcs_engine.snapshot import METRICS
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["metrics"])
 
+
+def _known(name: str) -> str:
+    if name not in METRICS:
+        raise ValueError(f"Unknown column. {suggest(name, METRICS)}")
+    return name
+
+
 Names = Annotated[
-    list[str] | None, Query(max_length=50, description="Only these columns, and `problems`.")
+    list[Annotated[str, AfterValidator(_known)]] | None,
+    Query(max_length=50, description="Only these columns, and `problems`."),
 ]
 After = Annotated[Count | None, Query(description="Only points past this many problems.")]
 MaxPoints = Annotated[

@@ -62,7 +62,9 @@ def report_problems(app: FastAPI) -> None:
             elif not path and isinstance(problem.get("input"), bytes):
                 fields.append((source, "Send JSON, with 'Content-Type: application/json'"))
             else:
-                fields.append((".".join(path) or source, problem["msg"]))
+                fields.append(
+                    (".".join(path) or source, problem["msg"].removeprefix("Value error, "))
+                )
         return _invalid(fields)
 
     @app.exception_handler(ValidationError)

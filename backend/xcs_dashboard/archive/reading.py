@@ -164,5 +164,6 @@ def _are_curves(points: Columns, expected: Columns, problems_done: int) -> bool:
     return (
         {name: (values.dtype, values.shape) for name, values in points.items()} == shapes
         and bool(np.all(problems[1:] > problems[:-1]))
+        and all(np.isfinite(values).all() for values in points.values())
         and 0 < problems[0] <= problems[-1] <= problems_done
     )

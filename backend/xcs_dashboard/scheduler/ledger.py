@@ -112,7 +112,7 @@ class Ledger:
         if after is None or after < saved:
             stored = await self.database.read(metrics.read, job.run.id, names, after, saved)
             chunks.insert(0, stored)
-        return columns.join(chunks)
+        return columns.only(columns.join(chunks), names)
 
 
 def _checkpoint(job: Job) -> Checkpoint:

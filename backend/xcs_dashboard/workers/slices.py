@@ -1,6 +1,5 @@
 """The work that a worker does: advance a run's state for a moment and hand it back."""
 
-import platform
 import time
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -9,7 +8,6 @@ import xcs_engine
 from xcs_dashboard.columns import Columns
 from xcs_engine import RunSpec
 
-PLATFORM = f"{platform.system()} {platform.machine()}"
 # The parts of a spec that say only where a run ends, and that extending it changes.
 GOAL = ("problems", "target_performance")
 CONSTANT_BYTES_KEPT = 256 * 2**20
@@ -93,7 +91,7 @@ def _advance(work: Slice, data: bytes | None) -> Advanced:
         solved_at=run.solved_at,
         finished=run.finished,
         seconds=seconds,
-        platform=PLATFORM,
+        platform=xcs_engine.PLATFORM,
     )
 
 
