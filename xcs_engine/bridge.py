@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.deck import TIMED_OUT
+from xcs_engine.encoding import Words
 from xcs_engine.events import Event, Happening
 from xcs_engine.kernel.machine import Callback
 from xcs_engine.kernel.population import link_loaded_rules
 from xcs_engine.kernel.prediction import UNOFFERED
+from xcs_engine.kernel.reading import read_predictions
 from xcs_engine.kernel.recorder import Recorder
-from xcs_engine.kernel.state import MIN_FITNESS, Learner
+from xcs_engine.kernel.state import MIN_FITNESS, Learner, Slots
 from xcs_engine.population import RULE_COLUMNS, Population
 from xcs_engine.snapshot import Counters, Snapshot
 
@@ -21,7 +23,7 @@ def live_slots(xcs: Learner) -> NDArray[np.intp]:
     return np.flatnonzero(xcs.rules["numerosity"][: xcs.census.used_slots])
 
 
-def read_rules(xcs: Learner, slots: NDArray[np.intp] | NDArray[np.uint32]) -> Population:
+def read_rules(xcs: Learner, slots: NDArray[np.intp] | Slots) -> Population:
     columns = {name: xcs.rules[name].take(slots) for name in RULE_COLUMNS}
     return Population(conditions=xcs.conditions.take(slots, axis=0), **columns)
 
@@ -43,6 +45,15 @@ def read_event(xcs: Learner, happening: int, size: int) -> Event:
         situation=xcs.situation.copy(),
         predictions=np.where(xcs.predictions == UNOFFERED, np.nan, xcs.predictions),
     )
+
+
+def consult(xcs: Learner, inputs: Words) -> tuple[NDArray[np.float64], Slots]:
+    """Return each input's predictions and the last one's [M], without touching the learner."""
+    if inputs.dtype != np.uint32 or inputs.shape[1:] != xcs.situation.shape:
+        raise ValueError(f"Packed inputs should be rows of {len(xcs.situation)} uint32")
+    reader, predictions = xcs.reader(), np.empty((len(inputs), xcs.task.actions))
+    size = read_predictions(reader, np.require(inputs, None, ("C", "W")), predictions)
+    return predictions, reader.match_set[:size]
 
 
 def restore(xcs: Learner, recorder: Recorder, snapshot: Snapshot) -> None:

@@ -46,9 +46,10 @@ class Decks:
 
 
 def _hook_for(live: LiveEnvironment) -> PythonHook:
-    def call(request: int, argument: int) -> int | None:
+    def call(request: int, argument: int) -> int:
         if request == RESET:
-            return live.reset(argument)
+            live.reset(argument)
+            return 0
         outcome = live.step(argument)
         if outcome not in (0, ENDED, TIMED_OUT):
             raise ValueError(f"A live step should return 0, ENDED or TIMED_OUT, not {outcome!r}")

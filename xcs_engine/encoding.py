@@ -80,4 +80,4 @@ def unpack_ternary(conditions: Words, length: int) -> list[str]:
 
 def unpack_intervals(conditions: Words) -> NDArray[np.float64]:
     """Return [rule, input, (low, high)], where a rule matches low ≤ x < high."""
-    return (conditions + np.array([0.0, 1.0])) / GRID_STEPS
+    return np.asarray((conditions + np.array([0.0, 1.0])) / GRID_STEPS)

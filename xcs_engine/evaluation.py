@@ -28,7 +28,7 @@ def greedy_actions(predictions: NDArray[np.float64], default_action: int = 0) ->
 
 def evaluate(deck: Deck, predictions: NDArray[np.float64]) -> Evaluation:
     actions = greedy_actions(predictions, deck.default_action)
-    unmatched = int(np.isnan(predictions).all(axis=1)[deck.starts].sum())
+    unmatched = int(np.isnan(predictions[deck.starts]).all(axis=1).sum())
     problems = len(deck.starts)
     if deck.successors is None:
         wrong = int((actions != deck.answers)[deck.starts].sum())

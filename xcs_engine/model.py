@@ -30,11 +30,13 @@ def setting(
     description: str,
     *,
     symbol: str | None = None,
+    group: str | None = None,
     primary: bool = False,
     **constraints: Any,
 ) -> Any:
-    """Declare a field with what a form needs: `symbol`, and `primary` to show it unfolded."""
-    extra: dict[str, Any] = {"primary": primary} | ({"symbol": symbol} if symbol else {})
+    """Declare a field with what a form needs: a symbol, a heading and whether it is unfolded."""
+    hints = {"primary": primary, "symbol": symbol, "group": group}
+    extra: dict[str, Any] = {name: hint for name, hint in hints.items() if hint is not None}
     return Field(
         default, title=title, description=description, json_schema_extra=extra, **constraints
     )

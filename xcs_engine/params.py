@@ -1,5 +1,6 @@
 """The learner's parameters. The defaults here are the textbook's."""
 
+from functools import partial
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -7,6 +8,13 @@ from pydantic import model_validator
 from xcs_engine.errors import refusal
 from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION, MAX_PROBLEMS
 from xcs_engine.model import SpecModel, setting
+
+_update = partial(setting, group="Updates")
+_accuracy = partial(setting, group="Accuracy")
+_covering = partial(setting, group="Covering")
+_ga = partial(setting, group="Genetic algorithm")
+_subsumption = partial(setting, group="Subsumption")
+_deletion = partial(setting, group="Deletion")
 
 
 class Params(SpecModel):
@@ -17,13 +25,13 @@ class Params(SpecModel):
         "Population size",
         "The most rules that the population holds, counting each copy.",
         symbol="N",
+        group="Population",
         primary=True,
         ge=2,
         le=MAX_POPULATION,
     )
 
-    # Updates
-    beta: float = setting(
+    beta: float = _update(
         0.2,
         "Learning rate",
         "How far each update moves a rule's estimates.",
@@ -32,26 +40,26 @@ class Params(SpecModel):
         gt=0,
         le=1,
     )
-    gamma: float = setting(
+    gamma: float = _update(
         0.71, "Discount", "What payoff one step later is worth.", symbol="γ", ge=0, le=1
     )
-    update_order: Literal["error_first", "prediction_first"] = setting(
+    update_order: Literal["error_first", "prediction_first"] = _update(
         "error_first",
         "Update order",
         "Whether the error is measured before or after the prediction moves.",
     )
-    mam: bool = setting(
+    mam: bool = _update(
         True, "Average at first (MAM)", "Use plain averages while experience is under 1/β."
     )
-    gradient: bool = setting(
+    gradient: bool = _update(
         False,
         "Gradient update",
         "Scale a rule's prediction step by its share of the action set's fitness.",
     )
-    update_on_exploit: bool = setting(
+    update_on_exploit: bool = _update(
         False, "Update on test problems", "Test problems also update rules. They never run the GA."
     )
-    p_explore: float = setting(
+    p_explore: float = _update(
         1.0,
         "Exploration",
         "The chance of a random action on an explore step. Otherwise the best is taken.",
@@ -60,11 +68,10 @@ class Params(SpecModel):
         le=1,
     )
 
-    # Accuracy
-    accuracy: Literal["power", "exponential"] = setting(
+    accuracy: Literal["power", "exponential"] = _accuracy(
         "power", "Accuracy function", "How accuracy falls as error rises past ε₀."
     )
-    epsilon_0: float = setting(
+    epsilon_0: float = _accuracy(
         10.0,
         "Error threshold",
         "A rule with less error than this, in payoff units, counts as accurate.",
@@ -72,10 +79,10 @@ class Params(SpecModel):
         ge=1e-12,
         le=MAX_PAYOFF,
     )
-    alpha: float = setting(
+    alpha: float = _accuracy(
         0.1, "Accuracy fall-off", "The drop in accuracy past ε₀.", symbol="α", ge=1e-12, le=1
     )
-    nu: float = setting(
+    nu: float = _accuracy(
         5.0,
         "Accuracy exponent",
         "How steeply the power function separates rules by error.",
@@ -84,7 +91,7 @@ class Params(SpecModel):
         gt=0,
         le=1000,
     )
-    generality_bonus: float = setting(
+    generality_bonus: float = _accuracy(
         0.0,
         "Generality bonus",
         "An accurate rule's accuracy is exp(bonus × its share of #), in place of 1.",
@@ -92,14 +99,13 @@ class Params(SpecModel):
         le=100,
     )
 
-    # Covering
-    covering: Literal["missing_actions", "empty", "low_prediction"] = setting(
+    covering: Literal["missing_actions", "empty", "low_prediction"] = _covering(
         "missing_actions",
         "Covering trigger",
         "Cover each action that the match set lacks, only an empty match set, or also one whose "
         "total prediction is low.",
     )
-    phi: float = setting(
+    phi: float = _covering(
         0.5,
         "Low prediction",
         "A match set's total prediction is low at this multiple of the population's mean.",
@@ -107,7 +113,7 @@ class Params(SpecModel):
         ge=0,
         le=1,
     )
-    p_hash: float = setting(
+    p_hash: float = _covering(
         0.33,
         "Don't-care probability",
         "The chance that a covered rule ignores an input.",
@@ -116,7 +122,7 @@ class Params(SpecModel):
         ge=0,
         le=1,
     )
-    cover_spread: float = setting(
+    cover_spread: float = _covering(
         0.5,
         "Covering spread",
         "Real inputs: how far a covered interval may reach to each side, as a share of the range.",
@@ -124,7 +130,7 @@ class Params(SpecModel):
         gt=0,
         le=1,
     )
-    initial_prediction: float = setting(
+    initial_prediction: float = _covering(
         10.0,
         "Initial prediction",
         "A covered rule's prediction.",
@@ -132,15 +138,14 @@ class Params(SpecModel):
         ge=-MAX_PAYOFF,
         le=MAX_PAYOFF,
     )
-    initial_error: float = setting(
+    initial_error: float = _covering(
         0.0, "Initial error", "A covered rule's error.", symbol="ε_I", ge=0, le=MAX_PAYOFF
     )
-    initial_fitness: float = setting(
+    initial_fitness: float = _covering(
         0.01, "Initial fitness", "A covered rule's fitness.", symbol="F_I", ge=1e-12, le=1
     )
 
-    # Genetic algorithm
-    theta_ga: float = setting(
+    theta_ga: float = _ga(
         25.0,
         "GA period",
         "The GA runs in a set whose rules last met it this many explore steps ago, on average.",
@@ -148,13 +153,13 @@ class Params(SpecModel):
         ge=0,
         le=1e18,
     )
-    ga_site: Literal["action_set", "match_set"] = setting(
+    ga_site: Literal["action_set", "match_set"] = _ga(
         "action_set", "GA site", "The set that parents come from."
     )
-    selection: Literal["roulette", "tournament"] = setting(
+    selection: Literal["roulette", "tournament"] = _ga(
         "roulette", "Selection", "How parents are chosen.", primary=True
     )
-    tau: float = setting(
+    tau: float = _ga(
         0.4,
         "Tournament size",
         "The share of the set that enters a tournament.",
@@ -162,18 +167,18 @@ class Params(SpecModel):
         ge=0.01,
         le=1,
     )
-    tournament_form: Literal["independent", "fixed_size"] = setting(
+    tournament_form: Literal["independent", "fixed_size"] = _ga(
         "independent",
         "Tournament form",
         "Each copy of a rule enters with chance τ (Butz), or a fixed share τ does (Kharbat).",
     )
-    chi: float = setting(
+    chi: float = _ga(
         0.8, "Crossover rate", "The chance that two offspring are crossed.", symbol="χ", ge=0, le=1
     )
-    crossover: Literal["one_point", "two_point", "uniform"] = setting(
+    crossover: Literal["one_point", "two_point", "uniform"] = _ga(
         "two_point", "Crossover", "Which inputs the offspring's conditions swap."
     )
-    mu: float = setting(
+    mu: float = _ga(
         0.04,
         "Mutation rate",
         "The chance that each input's symbol, and the action, changes.",
@@ -182,10 +187,10 @@ class Params(SpecModel):
         ge=0,
         le=1,
     )
-    mutation: Literal["niche", "free"] = setting(
+    mutation: Literal["niche", "free"] = _ga(
         "niche", "Mutation", "Niche mutation keeps an offspring matching the current input."
     )
-    mutation_spread: float = setting(
+    mutation_spread: float = _ga(
         0.1,
         "Mutation spread",
         "Real inputs: how far mutation may move a bound, as a share of the range.",
@@ -193,22 +198,22 @@ class Params(SpecModel):
         gt=0,
         le=1,
     )
-    offspring_values: Literal["parents", "population"] = setting(
+    offspring_values: Literal["parents", "population"] = _ga(
         "parents",
         "Offspring values",
         "Whose mean error and fitness an offspring starts from.",
     )
-    offspring_error_factor: float = setting(
+    offspring_error_factor: float = _ga(
         1.0, "Offspring error factor", "Scales the error that an offspring inherits.", ge=0, le=1
     )
-    offspring_fitness_factor: float = setting(
+    offspring_fitness_factor: float = _ga(
         0.1,
         "Offspring fitness factor",
         "Scales the fitness that an offspring inherits.",
         gt=0,
         le=1,
     )
-    condense_from: int | None = setting(
+    condense_from: int | None = _ga(
         None,
         "Condense from",
         "After this many problems, go on without crossover and mutation.",
@@ -216,18 +221,17 @@ class Params(SpecModel):
         le=MAX_PROBLEMS,
     )
 
-    # Subsumption
-    ga_subsumption: Literal["off", "parents", "action_set"] = setting(
+    ga_subsumption: Literal["off", "parents", "action_set"] = _subsumption(
         "parents",
         "GA subsumption",
         "Who may absorb a more specific offspring: nobody, its parents, or them and then the set.",
     )
-    action_set_subsumption: bool = setting(
+    action_set_subsumption: bool = _subsumption(
         False,
         "Action set subsumption",
         "After each update, the set's most general subsumer absorbs the rules that it covers.",
     )
-    theta_sub: int = setting(
+    theta_sub: int = _subsumption(
         20,
         "Subsumption experience",
         "A subsumer needs more experience than this.",
@@ -236,16 +240,15 @@ class Params(SpecModel):
         le=MAX_PROBLEMS,
     )
 
-    # Deletion
-    deletion_vote: Literal["size_and_fitness", "size"] = setting(
+    deletion_vote: Literal["size_and_fitness", "size"] = _deletion(
         "size_and_fitness",
         "Deletion vote",
         "Rules in crowded sets go first. Unfit, experienced ones may go sooner still.",
     )
-    set_size_from: Literal["action_set", "match_set"] = setting(
+    set_size_from: Literal["action_set", "match_set"] = _deletion(
         "action_set", "Set size estimate", "The sets whose size a rule estimates."
     )
-    theta_del: int = setting(
+    theta_del: int = _deletion(
         20,
         "Deletion experience",
         "Past this experience, low fitness counts against a rule.",
@@ -253,7 +256,7 @@ class Params(SpecModel):
         ge=0,
         le=MAX_PROBLEMS,
     )
-    delta: float = setting(
+    delta: float = _deletion(
         0.1,
         "Low fitness",
         "Fitness is low under this share of the population's mean.",

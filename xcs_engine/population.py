@@ -107,6 +107,6 @@ def _is_first(values: NDArray[Any]) -> NDArray[np.bool_]:
     return first
 
 
-def _require(holds: NDArray[np.bool_], complaint: str) -> None:
+def _require(holds: NDArray[np.bool_] | np.bool_, complaint: str) -> None:
     if not holds.all():
         raise StateError(f"Rule {holds.argmin() + 1}: {complaint}")

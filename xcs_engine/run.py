@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 from xcs_engine import bridge
 from xcs_engine.dealing import Decks, check_data
 from xcs_engine.encoding import Words, pack_inputs
+from xcs_engine.environments import Environment
 from xcs_engine.evaluation import Evaluation, evaluate
 from xcs_engine.events import Observer
 from xcs_engine.forking import carry_over
 from xcs_engine.kernel.loop import run_problems
 from xcs_engine.kernel.random import seeded
-from xcs_engine.kernel.reading import read_match_set, read_predictions
 from xcs_engine.kernel.recorder import new_recorder
 from xcs_engine.kernel.state import new_learner
 from xcs_engine.limits import MAX_PROBLEMS
@@ -154,17 +154,14 @@ class Run:
 
     def predict_packed(self, inputs: Words) -> NDArray[np.float64]:
         """The same for inputs that are already packed, such as a deck's."""
-        if inputs.dtype != np.uint32 or inputs.shape[1:] != (self.info.input_words,):
-            raise ValueError(f"Packed inputs should be rows of {self.info.input_words} uint32")
-        predictions = np.empty((len(inputs), self.info.actions))
-        read_predictions(self._learner.reader(), np.require(inputs, None, "CW"), predictions)
-        return predictions
+        return bridge.consult(self._learner, inputs)[0]
 
     def matching(self, one_input: ArrayLike) -> Population:
         """The rules that match one input. This never changes the run."""
-        reader = self._learner.reader()
-        size = read_match_set(reader, self._pack(np.asarray(one_input)[None])[0])
-        return bridge.read_rules(reader, reader.match_set[:size])
+        return self.matching_packed(self._pack(np.asarray(one_input)[None])[0])
+
+    def matching_packed(self, one_input: Words) -> Population:
+        return bridge.read_rules(self._learner, bridge.consult(self._learner, one_input[None])[1])
 
     def _pack(self, inputs: ArrayLike) -> Words:
         return pack_inputs(inputs, self.info.input_length, self.info.conditions == "interval")
@@ -172,7 +169,7 @@ class Run:
     def evaluate(self) -> Evaluation | None:
         """Score the greedy policy on every input or start cell. None if there are too many."""
         deck = self.spec.environment.exam(self.data)
-        return deck and evaluate(deck, self.predict_packed(deck.inputs))
+        return evaluate(deck, self.predict_packed(deck.inputs)) if deck else None
 
     def fork(self, changes: Mapping[str, Any] | None = None) -> "Run":
         """Copy the run, to go on with changes to its spec such as `{"params": {"mu": 0}}`."""
@@ -200,9 +197,18 @@ class Run:
         return self._snapshot(history).to_bytes()
 
     @classmethod
-    def from_bytes(cls, stored: bytes, data: bytes | None = None, verify: bool = True) -> "Run":
-        """Open a saved run, or raise StateError. Skip `verify` only for bytes that you made."""
-        snapshot = Snapshot.from_bytes(stored)
+    def from_bytes(
+        cls,
+        stored: bytes,
+        data: bytes | None = None,
+        verify: bool = True,
+        environment: Environment | None = None,
+    ) -> "Run":
+        """Open a saved run, or raise StateError. Skip `verify` only for bytes that you made.
+
+        An `environment` that holds Python objects cannot be saved, and is given again here.
+        """
+        snapshot = Snapshot.from_bytes(stored, environment)
         data = snapshot.data if data is None else data
         if verify:
             snapshot.check()
@@ -240,7 +246,6 @@ def warm_up() -> None:
     run = Run({"environment": {"kind": "multiplexer", "bits": 6}}).fork()
     run.advance(1)
     run.evaluate()
-    run.matching("000000")
 
 
 def _checked_count(problems: int) -> int:

@@ -13,8 +13,10 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 from safetensors import SafetensorError
 
+from xcs_engine.environments import Environment
 from xcs_engine.errors import StateError, describe
 from xcs_engine.limits import MAX_COUNT, MAX_ESTIMATE, MAX_POPULATION
 from xcs_engine.population import RULE_COLUMNS, Population
@@ -94,12 +96,12 @@ class Snapshot:
         return _PREFIX.pack(_MAGIC, FORMAT_VERSION, zlib.crc32(body)) + body
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "Snapshot":
+    def from_bytes(cls, stored: bytes, environment: Environment | None = None) -> "Snapshot":
         body = _unwrap(stored)
         try:
             arrays = safetensors.numpy.load(body)
             return cls(
-                header=Header.model_validate_json(arrays["header"].tobytes()),
+                header=_read_header(arrays["header"].tobytes(), environment),
                 population=Population(
                     **{name: arrays[f"rules.{name}"] for name in ("conditions", *RULE_COLUMNS)}
                 ),
@@ -114,6 +116,8 @@ class Snapshot:
         except ValidationError as error:
             field, message = describe(error)[0]
             raise StateError(f"The saved run has a bad {field or 'header'}: {message}") from error
+        except StateError:
+            raise
         except (SafetensorError, KeyError, ValueError, TypeError) as error:
             raise StateError(f"The saved run is damaged: {error!r:.200}") from error
 
@@ -145,6 +149,15 @@ class Snapshot:
         for part, is_sound in soundness.items():
             if not is_sound:
                 raise StateError(f"The saved run is damaged in its {part}")
+
+
+def _read_header(text: bytes, environment: Environment | None) -> Header:
+    fields = from_json(text)
+    if environment is not None:
+        if fields["spec"]["environment"] != environment.model_dump(mode="json"):
+            raise StateError("The run was saved with other settings than this environment has")
+        fields["spec"]["environment"] = environment
+    return Header.model_validate(fields)
 
 
 def _unwrap(stored: bytes) -> bytes:

@@ -3,7 +3,13 @@
 import secrets
 from typing import Any, Self
 
-from pydantic import Field, ValidatorFunctionWrapHandler, field_validator, model_validator
+from pydantic import (
+    Field,
+    SerializeAsAny,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from xcs_engine import limits
 from xcs_engine.environments import AnyEnvironment, Environment, parse_environment
@@ -19,14 +25,14 @@ SOLVED_WINDOW = 1000
 SOLVED_ACCURACY = 0.99
 
 
-def _resolved(title: str, description: str, *, primary: bool = False, **bounds: int) -> Any:
+def _resolved(title: str, description: str, *, primary: bool = False, **bounds: Any) -> Any:
     """Declare a whole number whose default depends on other fields; 0 stands for "left out"."""
     return Field(
         default_factory=int,
         title=title,
         description=description,
         json_schema_extra={"primary": primary},
-        **bounds,  # type: ignore[arg-type]
+        **bounds,
     )
 
 
@@ -34,7 +40,9 @@ class RunSpec(SpecModel):
     """Only `environment` is required. Validation fills in the rest, a drawn seed included."""
 
     name: str = setting("", "Name", "A label for the run.", primary=True, max_length=200)
-    environment: AnyEnvironment = Field(title="Environment", description="The task to learn.")
+    environment: SerializeAsAny[AnyEnvironment] = Field(
+        title="Environment", description="The task to learn."
+    )
     preset: Preset = setting(
         "recommended",
         "Preset",

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xcs_engine.encoding import Bits
 from xcs_engine.environments.boolean import MAX_OPTIMAL_CONDITIONS, BooleanEnvironment
@@ -46,7 +47,7 @@ class Carry(BooleanEnvironment):
         return {"first number": self.operand_bits, "second number": self.operand_bits}
 
     def answers(self, bits: Bits) -> Bits:
-        carry: Bits = np.zeros(len(bits), np.uint8)
+        carry: NDArray[Any] = np.zeros(len(bits), np.uint8)
         for digit in reversed(range(self.operand_bits)):
             carry = (carry + bits[:, digit] + bits[:, self.operand_bits + digit]) >> 1
         return carry

@@ -44,7 +44,8 @@ class CountOnes(RelevantBitsEnvironment):
         if self.payoff == "binary":
             return super().payoffs(bits, answers)
         ones = bits[:, : self.relevant].sum(axis=1, dtype=np.int32)
-        return PAYOFF * np.stack([self.relevant - ones, ones], axis=1) / self.relevant
+        agreeing = np.stack([self.relevant - ones, ones], axis=1)
+        return np.asarray(PAYOFF * agreeing / self.relevant)
 
     def optimal_conditions(self) -> list[str] | None:
         if self.payoff == "layered":

@@ -14,8 +14,7 @@ from xcs_engine.model import setting
 
 
 def majority(bits: Bits) -> NDArray[np.bool_]:
-    ones: NDArray[np.int32] = bits.sum(axis=1, dtype=np.int32)
-    return 2 * ones > bits.shape[1]
+    return np.asarray(2 * bits.sum(axis=1, dtype=np.int32) > bits.shape[1])
 
 
 def majority_conditions(length: int) -> list[str] | None:

@@ -26,7 +26,7 @@ _WORD = ir.IntType(64)
 _ENTRY_WORDS = 4  # an address and up to three dimensions
 
 
-class BundleType(types.Type):  # type: ignore[misc]
+class BundleType(types.Type):
     def __init__(self, name: str, members: tuple[tuple[str, Any], ...]) -> None:
         self.members = members
         super().__init__(name)
@@ -47,7 +47,7 @@ class Bundle:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         table = np.zeros((len(values), _ENTRY_WORDS), np.int64)
         for entry, value in zip(table, values.values(), strict=True):
-            array = value.base if isinstance(value, np.void) else value
+            array: Any = value.base if isinstance(value, np.void) else value
             assert array.flags.c_contiguous
             entry[: 1 + value.ndim] = array.ctypes.data, *value.shape
         layout = (type(self), *((value.dtype, value.ndim) for value in values.values()))

@@ -3,7 +3,7 @@
 from xcs_engine.deck import ENDED, TIMED_OUT
 from xcs_engine.encoding import Words
 from xcs_engine.events import Happening
-from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.compiler import compiled, entry_point, inlined
 from xcs_engine.kernel.covering import match_and_cover
 from xcs_engine.kernel.ga import run_ga_if_due
 from xcs_engine.kernel.matching import list_action_set, list_match_set
@@ -18,7 +18,7 @@ from xcs_engine.kernel.update import update_match_set_sizes, update_set
 from xcs_engine.kernel.world import World, act, begin
 
 
-@compiled
+@entry_point
 def run_problems(xcs: Learner, world: World, recorder: Recorder, first: int, stop: int) -> None:
     """Play the deck's pairs of an explore and a test problem. Returns early at the target."""
     for pair in range(first, stop):

@@ -17,7 +17,7 @@ _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, BLOCK_WORDS)
 
 
-class _BlockType(types.Type):  # type: ignore[misc]
+class _BlockType(types.Type):
     """512 bits in vector registers."""
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xcs_engine.kernel.compiler import compiled, inlined
+from xcs_engine.kernel.compiler import compiled, entry_point, inlined
 from xcs_engine.kernel.conditions import breadth, copy_condition
 from xcs_engine.kernel.duplicates import find_rule, forget, remember
 from xcs_engine.kernel.index import index_condition, toggle_membership
@@ -17,7 +17,7 @@ def draft(xcs: Learner) -> int:
     census = xcs.census
     if census.free_slots:
         census.free_slots -= 1
-        slot = int(np.int64(xcs.free[census.free_slots]))
+        slot = int(xcs.free[census.free_slots])
     else:
         slot = census.used_slots
         census.used_slots += 1
@@ -84,13 +84,13 @@ def _unlink(xcs: Learner, slot: int) -> None:
     forget(xcs, slot)
 
 
-@compiled
+@entry_point
 def link_loaded_rules(xcs: Learner) -> None:
     """Build all that follows from the rules of a learner that has only just been given them."""
     for slot in range(xcs.census.used_slots):
         if xcs.rules[slot].numerosity:
             _link(xcs, slot)
-            _count_copies(xcs, slot, int(np.int64(xcs.rules[slot].numerosity)))
+            _count_copies(xcs, slot, xcs.rules[slot].numerosity)
 
 
 @inlined

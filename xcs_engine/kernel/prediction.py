@@ -35,7 +35,7 @@ def acts_at_random(xcs: Learner) -> bool:
 
 @inlined
 def random_action(xcs: Learner, offered: int) -> int:
-    return int(np.int64(xcs.offered_actions[below(xcs.rng, offered)]))
+    return int(xcs.offered_actions[below(xcs.rng, offered)])
 
 
 @inlined

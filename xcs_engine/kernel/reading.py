@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.compiler import compiled
+from xcs_engine.kernel.compiler import compiled, entry_point
 from xcs_engine.kernel.matching import list_match_set, match
 from xcs_engine.kernel.prediction import UNOFFERED, predict
 from xcs_engine.kernel.state import Learner
 
 
 @compiled
-def read_match_set(xcs: Learner, situation: Words) -> int:
+def _read_match_set(xcs: Learner, situation: Words) -> int:
     """Fill `xcs.match_set` and `xcs.predictions`, and return the length of [M]."""
     match(xcs, situation)
     size = list_match_set(xcs)
@@ -19,18 +19,21 @@ def read_match_set(xcs: Learner, situation: Words) -> int:
     return size
 
 
-@compiled
-def read_predictions(xcs: Learner, situations: Words, predictions: NDArray[np.float64]) -> None:
+@entry_point
+def read_predictions(xcs: Learner, situations: Words, predictions: NDArray[np.float64]) -> int:
+    """Returns the length of the last input's [M], which is left in `xcs.match_set`."""
+    size = 0
     for row in range(len(situations)):
-        read_match_set(xcs, situations[row])
+        size = _read_match_set(xcs, situations[row])
         for action, prediction in enumerate(xcs.predictions):
             predictions[row, action] = np.nan if prediction == UNOFFERED else prediction
+    return size
 
 
 @compiled
 def read_decision(xcs: Learner, situation: Words, default_action: int) -> tuple[int, float]:
     """Return the first best action and its prediction, or the default and 0 if nothing matches."""
-    if not read_match_set(xcs, situation):
+    if not _read_match_set(xcs, situation):
         return default_action, 0.0
     best = 0
     for action, prediction in enumerate(xcs.predictions):

@@ -103,7 +103,8 @@ def _add_point(xcs: Learner, recorder: Recorder) -> None:
     point.deletions = counters.deletions
 
     held = 0
-    for condition in recorder.optimal_conditions:
+    for number in range(len(recorder.optimal_conditions)):
+        condition = recorder.optimal_conditions[number]
         for action in range(xcs.task.actions):
             held += find_rule(xcs, condition, action) != NO_SLOT
     point.optimal_share = held / max(len(recorder.optimal_conditions) * xcs.task.actions, 1)

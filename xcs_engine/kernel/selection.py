@@ -1,7 +1,5 @@
 """Parent selection. A new scheme is one function here and one choice in `Params.selection`."""
 
-import numpy as np
-
 from xcs_engine.kernel.compiler import compiled, inlined
 from xcs_engine.kernel.population import count_copies_in
 from xcs_engine.kernel.random import failures_before_success, uniform
@@ -15,7 +13,7 @@ def select_parents(xcs: Learner, niche: Slots) -> tuple[int, int]:
         first, second = _hold_tournaments(xcs, niche)
     else:
         first, second = _spin_roulette(xcs, niche)
-    return int(np.int64(niche[first])), int(np.int64(niche[second]))
+    return niche[first], niche[second]
 
 
 @inlined

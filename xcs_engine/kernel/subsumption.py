@@ -1,7 +1,5 @@
 """Subsumption: an accurate, experienced rule stands in for more specific ones."""
 
-import numpy as np
-
 from xcs_engine.events import Happening
 from xcs_engine.kernel.compiler import compiled, inlined
 from xcs_engine.kernel.conditions import contains
@@ -36,8 +34,7 @@ def find_subsumer(xcs: Learner, child: int, parents: tuple[int, int], niche: Slo
             return parent
     chosen, candidates = NO_SLOT, 0
     if xcs.params.ga_subsumption_action_set:
-        for member in range(len(niche)):
-            slot = int(np.int64(niche[member]))
+        for slot in niche:
             if subsumes(xcs, slot, child):
                 # This leaves each candidate equally likely.
                 candidates += 1
@@ -49,17 +46,15 @@ def find_subsumer(xcs: Learner, child: int, parents: tuple[int, int], niche: Slo
 def subsume_within(xcs: Learner, action_set: Slots) -> None:
     """Let the most general subsumer absorb each rule that it covers. The set then has gaps."""
     subsumer, widest = NO_SLOT, -1
-    for member in range(len(action_set)):
-        slot = int(np.int64(action_set[member]))
+    for slot in action_set:
         if _could_subsume(xcs, slot) and xcs.breadths[slot] > widest:
             subsumer, widest = slot, xcs.breadths[slot]
     if subsumer == NO_SLOT:
         return
-    for member in range(len(action_set)):
-        slot = int(np.int64(action_set[member]))
+    for slot in action_set:
         if subsumes(xcs, subsumer, slot):
             trace_pair(xcs, Happening.SET_SUBSUMPTION, subsumer, slot)
-            copies = int(np.int64(xcs.rules[slot].numerosity))
+            copies = xcs.rules[slot].numerosity
             change_numerosity(xcs, slot, -copies)
             change_numerosity(xcs, subsumer, copies)
             xcs.counters.subsumptions += 1

@@ -10,6 +10,9 @@ from xcs_engine.kernel.population import count_copies_in
 from xcs_engine.kernel.state import MIN_FITNESS, Learner, Slots
 from xcs_engine.kernel.votes import refresh_vote
 
+# An estimate that decayed for ever would reach the subnormal floats, which many CPUs are slow on.
+_NEGLIGIBLE = 1e-30
+
 
 @compiled
 def update_set(xcs: Learner, action_set: Slots, payoff: float) -> None:
@@ -22,6 +25,12 @@ def update_set(xcs: Learner, action_set: Slots, payoff: float) -> None:
 @inlined
 def _rate(beta: float, mam: bool, experience: int) -> float:
     return max(beta, 1 / experience) if mam else beta
+
+
+@inlined
+def _toward(estimate: float, target: float, rate: float) -> float:
+    moved = estimate + rate * (target - estimate)
+    return moved if abs(moved) > _NEGLIGIBLE else 0.0
 
 
 @inlined
@@ -45,9 +54,9 @@ def _update_estimates(
         rate = _rate(beta, mam, rule.experience)
         step = rate * rule.fitness / fitness_sum if gradient else rate
         old_prediction = rule.prediction
-        rule.prediction += step * (payoff - old_prediction)
+        rule.prediction = _toward(old_prediction, payoff, step)
         miss = abs(payoff - (old_prediction if error_first else rule.prediction))
-        rule.error += rate * (miss - rule.error)
+        rule.error = _toward(rule.error, miss, rate)
         if sizes_here:
             rule.set_size += rate * (size - rule.set_size)
         errors[np.uintp(member)] = rule.error

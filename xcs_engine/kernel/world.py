@@ -88,7 +88,7 @@ def _within(values: NDArray[np.int32], low: int, high: int) -> bool:
 @inlined
 def begin(world: World, problem: int) -> int:
     """Start one of the deck's problems, and return its first row."""
-    start = int(np.int64(world.starts[problem]))
+    start = int(world.starts[problem])
     if world.rules.callback:
         call_python(world.rules.callback, RESET, start)
         return 0

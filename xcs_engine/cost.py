@@ -1,0 +1,32 @@
+"""A rough forecast of what a run will take, to show before it starts."""
+
+from pydantic import BaseModel, Field
+
+from xcs_engine.snapshot import POINT
+from xcs_engine.spec import RunSpec
+
+# Fitted to `python -m benchmarks.engine` on one core of a 2024 server.
+_SECONDS_PER_STEP = 0.2e-6
+_SECONDS_PER_RULE = 0.05e-9
+_SECONDS_PER_RULE_BIT = 0.8e-12
+_RULE_BYTES = 130
+_BYTES_PER_RULE_BIT = 1.25
+# A random walk takes about this many times the steps of the best path.
+_WANDERING = 16
+
+
+class Cost(BaseModel):
+    seconds: float = Field(description="Unpaced, on one core. It can be off by a few times.")
+    memory_bytes: int = Field(description="The learner and its metrics, in one process.")
+
+
+def estimate(spec: RunSpec) -> Cost:
+    info, size = spec.environment.info(), spec.params.population_size
+    steps = 1.0 if info.measure == "accuracy" else _WANDERING * (info.optimum or 10)
+    steps = min(steps, getattr(spec.environment, "max_steps", steps))
+    per_rule = _SECONDS_PER_RULE + _SECONDS_PER_RULE_BIT * info.condition_bits
+    rules_bytes = size * (_RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits)
+    return Cost(
+        seconds=spec.problems * (steps + 1) * (_SECONDS_PER_STEP + size * per_rule),
+        memory_bytes=int(rules_bytes) + spec.problems // spec.record_every * POINT.itemsize,
+    )
