@@ -53,7 +53,8 @@ class Database:
         self, query: Query[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Run `query` in a thread, on one consistent view of the store."""
-        return await asyncio.wrap_future(self._readers.submit(self.peek, query, *args, **kwargs))
+        reading = self._readers.submit(lambda: self.peek(query, *args, **kwargs))
+        return await asyncio.wrap_future(reading)
 
     def peek(
         self, query: Query[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs

@@ -88,7 +88,7 @@ class DaskWorkers:
         return [member for member in self._members.values() if member.standing == standing]
 
     async def _connect(self) -> None:
-        self._client = await Client(
+        self._client = await Client(  # type: ignore[no-untyped-call]
             self._address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS
         )
 

@@ -1,0 +1,36 @@
+"""Compares a server's run with the same spec run undisturbed in this process."""
+
+import io
+import zipfile
+
+from xcs_engine import Run
+
+MUX = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 3000, "seed": 1}
+WOODS = {"environment": {"kind": "woods", "map": "woods2"}, "problems": 600, "seed": 1}
+ENDLESS = MUX | {"problems": 10**10, "record_every": 10_000}
+
+
+def as_lists(columns):
+    return {name: values.tolist() for name, values in columns.items()}
+
+
+def exported_state(server, run_id):
+    """The run's latest state, as the server holds it."""
+    problems = server.run(run_id)["problems_done"]
+    with zipfile.ZipFile(io.BytesIO(server.http.get(f"/api/runs/{run_id}/export").content)) as file:
+        return Run.from_bytes(file.read(f"runs/0/states/{problems}.xcs"))
+
+
+def assert_same_state(one, other):
+    """Rules, slots, generator, counters and windows: everything but the name."""
+    states = [run.fork({"name": ""}).to_bytes(history=False) for run in (one, other)]
+    assert states[0] == states[1]
+
+
+def assert_undisturbed(server, run_id):
+    run = server.run(run_id)
+    expected = Run(run["spec"])
+    expected.advance(run["problems_done"])
+    assert len(expected.metrics()["problems"]) > 0
+    assert server.metrics(run_id) == as_lists(expected.metrics())
+    assert_same_state(exported_state(server, run_id), expected)
