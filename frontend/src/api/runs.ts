@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 import { api, type Schemas, unwrap } from "./client";
 
@@ -20,5 +20,18 @@ export function useStartRun() {
     mutationFn: (spec: DraftSpec) =>
       unwrap(api.POST("/api/runs", { body: { pace: "auto", ...spec } as never })),
     onSuccess: (run) => navigate(`/runs/${run.id}`),
+  });
+}
+
+export function isActive(run: Pick<Run, "status">): boolean {
+  return run.status === "running" || run.status === "queued";
+}
+
+/** Sends a call that changes a run, and then refreshes whatever shows runs. */
+export function useRunChange() {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (call: Parameters<typeof unwrap>[0]) => unwrap(call),
+    onSuccess: () => void queries.invalidateQueries({ queryKey: ["runs"] }),
   });
 }

@@ -7,6 +7,8 @@ import { Toasts } from "../ui/Toasts";
 import { setTheme } from "../ui/theme";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { navEntries, routes } from "./features";
+import { ServerNotice } from "./ServerNotice";
+import { Share } from "./Share";
 
 const notFound = (
   <Empty title="There is no page at this address">
@@ -42,8 +44,10 @@ export function App() {
             </NavLink>
           ))}
         </nav>
+        <Share />
         <ThemeSwitch />
       </header>
+      <ServerNotice />
       <main>
         <ErrorBoundary key={pathname}>
           <Suspense fallback={<Loading />}>{page}</Suspense>

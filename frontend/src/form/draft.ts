@@ -33,7 +33,7 @@ export function useUrlDraft<Draft extends object>(key: string, fallback: Draft) 
 }
 
 interface Verdict {
-  resolved?: Schemas["ResolvedSpec"];
+  resolved?: Schemas["Resolved"];
   errors: Record<string, string>;
 }
 

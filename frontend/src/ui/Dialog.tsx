@@ -5,7 +5,7 @@ import { Button, IconButton } from "./Button";
 /** Popups inside a dialog must render within it, or they would lie behind it. */
 export const DialogElement = createContext<RefObject<HTMLElement | null> | undefined>(undefined);
 
-interface DialogProps {
+export interface DialogProps {
   title: string;
   onClose: () => void;
   wide?: boolean;

@@ -2,10 +2,12 @@ import "./ui.css";
 import "./overlays.css";
 
 export { Button, IconButton, LinkButton } from "./Button";
+export { CopyButton } from "./CopyButton";
 export { ConfirmDialog, Dialog } from "./Dialog";
 export { download } from "./download";
 export { Field } from "./Field";
 export { FileButton } from "./FileButton";
+export { FormDialog } from "./FormDialog";
 export { Badge, Empty, ErrorNotice, Loading, Notice, Progress, type Tone } from "./feedback";
 export * from "./format";
 export { Help } from "./Help";

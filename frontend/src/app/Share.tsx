@@ -1,0 +1,58 @@
+import { Share2 } from "lucide-react";
+import { useState } from "react";
+import { apiUrl } from "../api/client";
+import { useServer } from "../api/server";
+import { Badge, CopyButton, Dialog, Field, IconButton, Notice } from "../ui";
+
+const OWN_MACHINE = /^(localhost|127\.|0\.0\.0\.0|\[::1?])/;
+
+function ReadOnlyLink({ token }: { token: string }) {
+  const link = apiUrl(`/?${new URLSearchParams({ token })}${location.hash}`);
+  return (
+    <>
+      <p>Whoever has this link sees this view live, and every other run, but can change nothing.</p>
+      <Field label="Read-only link">
+        <input readOnly value={link} onFocus={({ target }) => target.select()} />
+      </Field>
+      {OWN_MACHINE.test(location.hostname) && (
+        <Notice tone="warn">
+          Others need this machine's name or address in place of {location.hostname}.
+        </Notice>
+      )}
+      <CopyButton variant="primary" className="push" text={link}>
+        Copy link
+      </CopyButton>
+    </>
+  );
+}
+
+export function Share() {
+  const server = useServer().data;
+  const [open, setOpen] = useState(false);
+  if (server?.read_only) return <Badge>Read-only</Badge>;
+  return (
+    <>
+      <IconButton icon={Share2} label="Share a read-only link" onClick={() => setOpen(true)} />
+      {open && (
+        <Dialog title="Let others watch" onClose={() => setOpen(false)}>
+          {server?.view_token ? (
+            <ReadOnlyLink token={server.view_token} />
+          ) : (
+            <>
+              <p>
+                Only this machine can reach the dashboard now. To let a class watch, start it with:
+              </p>
+              <code className="notice" data-tone="neutral">
+                xcs-dashboard serve --host 0.0.0.0
+              </code>
+              <p>
+                Your runs are kept. Open the link that it prints, and the read-only link will be
+                here.
+              </p>
+            </>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}

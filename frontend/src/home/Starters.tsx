@@ -1,0 +1,50 @@
+import { Play } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStartRun } from "../api/runs";
+import { MultiplexerPicture, WoodsPicture } from "./pictures";
+
+interface StarterProps {
+  action: string;
+  picture: ReactNode;
+  disabled: boolean;
+  onClick: () => void;
+  children: ReactNode;
+}
+
+function Starter({ action, picture, children, ...button }: StarterProps) {
+  return (
+    <button type="button" className="card starter" {...button}>
+      {picture}
+      <strong>
+        <Play />
+        {action}
+      </strong>
+      <span className="muted">{children}</span>
+    </button>
+  );
+}
+
+export function Starters() {
+  const start = useStartRun();
+  return (
+    <div className="starters">
+      <Starter
+        action="Start Woods2"
+        picture={<WoodsPicture />}
+        disabled={start.isPending}
+        onClick={() => start.mutate({ environment: { kind: "woods", map: "woods2" } })}
+      >
+        An animat, a simple artificial animal, goes from wandering to heading straight for food.
+        Begin here.
+      </Starter>
+      <Starter
+        action="Start the 11-multiplexer"
+        picture={<MultiplexerPicture />}
+        disabled={start.isPending}
+        onClick={() => start.mutate({ environment: { kind: "multiplexer", bits: 11 } })}
+      >
+        Three bits point at the one that holds the answer. XCS finds that out, and ignores the rest.
+      </Starter>
+    </div>
+  );
+}

@@ -1,0 +1,110 @@
+import type { Schemas } from "../api/client";
+import { choiceLabel } from "../form/schema";
+import { formatCount, formatNumber, formatPercent } from "../ui";
+
+export type Measure = Schemas["EnvironmentInfo"]["measure"];
+
+export interface Metric {
+  title: string;
+  /** A few words, shown beside the title, for someone who has never met XCS. */
+  gist: string;
+  help: string;
+  format: (value: number | null | undefined) => string;
+  /** For Plotly's axis and hover label. */
+  tickformat: string;
+  hoverformat: string;
+}
+
+const share = {
+  format: (value?: number | null) => formatPercent(value),
+  tickformat: "~%",
+  hoverformat: ".1%",
+};
+const count = { format: formatCount, tickformat: "~s", hoverformat: ",d" };
+const amount = {
+  format: (value?: number | null) => formatNumber(value, 2),
+  tickformat: "",
+  hoverformat: ".2f",
+};
+
+const TESTS =
+  "XCS takes turns: it explores one problem by acting at random, then is tested on another, where it takes the action that its rules rate best.";
+
+const PERFORMANCE: Record<Measure, Metric> = {
+  accuracy: {
+    title: "Performance",
+    gist: "how often it answers right",
+    help: `${TESTS} This is the share of recent tests that it got right.`,
+    ...share,
+  },
+  steps: {
+    title: "Steps to food",
+    gist: "performance: fewer is better",
+    help: `${TESTS} This is the mean number of steps that the animat needed in recent tests.`,
+    ...amount,
+  },
+  return: {
+    title: "Return",
+    gist: "performance: payoff in an episode",
+    help: `${TESTS} This is the mean total payoff of recent tests.`,
+    ...amount,
+  },
+};
+
+const OTHERS: Record<string, Metric> = {
+  error: {
+    title: "System error",
+    gist: "how far off its payoff predictions are",
+    help: "Each rule predicts the payoff of its action. This is the gap between what the rules together predicted and what came, as a share of the payoff range. Near zero, XCS knows what its actions are worth.",
+    ...share,
+  },
+  macroclassifiers: {
+    title: "Macroclassifiers",
+    gist: "how many different rules it holds",
+    help: "Copies of a rule count once. The number rises while XCS tries out rules, and falls as a few accurate, general ones crowd out the rest.",
+    ...count,
+  },
+  generality: {
+    title: "Generality",
+    gist: "how much of the input a rule ignores",
+    help: "The mean share of a condition that is # (don't care). A more general rule applies in more situations.",
+    ...share,
+  },
+  optimal_share: {
+    title: "Share of [O]",
+    gist: "how many of the ideal rules it has found",
+    help: "[O] is the smallest set of accurate, most general rules that covers the task. This is the share of it that the population holds.",
+    ...share,
+  },
+  coverings: {
+    title: "Coverings",
+    gist: "rules made for unmatched inputs, so far",
+    help: "When no rule matches the input for some action, covering makes one that does.",
+    ...count,
+  },
+  ga_runs: {
+    title: "GA runs",
+    gist: "times that rules have bred, so far",
+    help: "The genetic algorithm picks two fit rules that apply to the same input, and crosses and mutates copies of them.",
+    ...count,
+  },
+  subsumptions: {
+    title: "Subsumptions",
+    gist: "rules absorbed by more general ones, so far",
+    help: "An accurate, experienced rule absorbs a more specific one with the same action, and gains a copy in its place.",
+    ...count,
+  },
+  deletions: {
+    title: "Deletions",
+    gist: "rules removed to make room, so far",
+    help: "Once the population is full, each new rule pushes out another, most likely an unfit one from a crowded niche.",
+    ...count,
+  },
+};
+
+export const MAIN_METRICS = ["performance", "error", "macroclassifiers"];
+
+export function describeMetric(name: string, measure: Measure): Metric {
+  if (name === "performance") return PERFORMANCE[measure];
+  return OTHERS[name] ?? { title: choiceLabel(name), gist: "", help: "", ...amount };
+}

@@ -1,0 +1,137 @@
+import { useQuery } from "@tanstack/react-query";
+import { ImageDown, SlidersHorizontal, ZoomOut } from "lucide-react";
+import { useMemo } from "react";
+import { api, unwrap } from "../api/client";
+import { ofRun, type Run } from "../api/runs";
+import { describeMetric, MAIN_METRICS } from "../metrics/catalog";
+import { exportFigure } from "../plot";
+import { Button, Card, Menu, MenuCheck, MenuItem, useUrlState } from "../ui";
+import { CurveChart } from "./CurveChart";
+import { type Curve, printFigure, type View } from "./curveFigure";
+import { useMoment } from "./HistorySlider";
+import type { Columns } from "./stream";
+import { rowsBetween, useZoom } from "./useZoom";
+
+/** The metrics to draw, and how to add or remove one. */
+export function useShownMetrics() {
+  const [text, setText] = useUrlState("curves", MAIN_METRICS.join());
+  const names = useMemo(() => text.split(","), [text]);
+  const show = (name: string, shown: boolean) => {
+    const next = shown ? [...names, name] : names.filter((other) => other !== name);
+    if (next.length > 0) setText(next.join());
+  };
+  return [names, show] as const;
+}
+
+function useBaseline(run: Run) {
+  const [choice, setChoice] = useUrlState("baseline", "off");
+  const offered = run.spec.environment.kind === "woods" && run.spec.preset !== "q_learning";
+  const wanted = offered && choice === "on";
+  const { data } = useQuery({
+    queryKey: ["baseline", run.id, run.problems],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}/baseline", ofRun(run.id))),
+    enabled: wanted,
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  const toggle = () => setChoice(wanted ? "off" : "on");
+  return { offered, wanted, toggle, data: wanted ? data : undefined };
+}
+
+export function Curves({ run, columns }: { run: Run; columns: Columns }) {
+  const [names, show] = useShownMetrics();
+  const [scale, setScale] = useUrlState("scale", "linear");
+  const { zoom, setZoom, shown } = useZoom(run, columns, names);
+  const [at] = useMoment();
+  const baseline = useBaseline(run);
+  const { measure, optimum } = run.environment;
+
+  const logarithmic = scale === "log";
+  const spacing = run.spec.record_every ?? 1;
+  const start = Math.max(zoom?.[0] ?? 0, logarithmic ? spacing : 0);
+  const end =
+    zoom?.[1] ?? Math.max(columns.problems?.at(-1) ?? 0, Math.min(10 * spacing, run.problems));
+  const view = useMemo(
+    (): View => ({ range: [start, end], logarithmic, at }),
+    [start, end, logarithmic, at],
+  );
+
+  const curves = useMemo(() => {
+    const rival = baseline.data;
+    return names.map((name) => {
+      const curve: Curve = {
+        name,
+        metric: describeMetric(name, measure),
+        x: shown.problems,
+        y: shown[name],
+      };
+      if (name === "performance" && optimum !== null)
+        curve.level = { label: "Optimum", value: optimum };
+      if (name === "performance" && rival) {
+        const rows = rowsBetween(rival.metrics, start - spacing - 1, end + (zoom ? spacing : 0));
+        curve.baseline = { x: rows.problems, y: rows.performance };
+      }
+      if (name === "macroclassifiers" && rival)
+        curve.level = { label: "Q-table", value: rival.table_size };
+      return curve;
+    });
+  }, [names, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
+
+  const row =
+    columns.problems?.findLastIndex((problems) => at === undefined || problems <= at) ?? -1;
+  const choices = new Set([...MAIN_METRICS, ...Object.keys(run.latest), ...names]);
+  choices.delete("problems");
+  const save = (format: "svg" | "png") =>
+    exportFigure(printFigure(curves, view), format, run.name, {
+      width: 720,
+      height: 90 + 190 * curves.length,
+    });
+
+  const actions = (
+    <>
+      {zoom && (
+        <Button compact icon={ZoomOut} onClick={() => setZoom(null)}>
+          Reset zoom
+        </Button>
+      )}
+      {baseline.offered && (
+        <Button
+          compact
+          aria-pressed={baseline.wanted}
+          onClick={baseline.toggle}
+          title="Compare with tabular Q-learning on the same map"
+        >
+          <span className="curve-key baseline">Q-learning</span>
+        </Button>
+      )}
+      <Menu compact iconOnly icon={SlidersHorizontal} label="Choose curves">
+        {[...choices].map((name) => (
+          <MenuCheck key={name} checked={names.includes(name)} onChange={(on) => show(name, on)}>
+            {describeMetric(name, measure).title}
+          </MenuCheck>
+        ))}
+        <hr />
+        <MenuCheck checked={logarithmic} onChange={(on) => setScale(on ? "log" : "linear")}>
+          Logarithmic problem axis
+        </MenuCheck>
+      </Menu>
+      <Menu compact iconOnly icon={ImageDown} label="Save the curves">
+        <MenuItem onClick={() => save("svg")}>Save as SVG</MenuItem>
+        <MenuItem onClick={() => save("png")}>Save as PNG</MenuItem>
+      </Menu>
+    </>
+  );
+  return (
+    <Card title="Learning curves" className="curves" actions={actions} flush>
+      {curves.map((curve) => (
+        <CurveChart
+          key={curve.name}
+          curve={curve}
+          view={view}
+          value={columns[curve.name]?.[row]}
+          onZoom={setZoom}
+        />
+      ))}
+      <p className="curves-axis muted small">Problems explored · drag across a curve to zoom</p>
+    </Card>
+  );
+}

@@ -1,0 +1,70 @@
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { api, fieldErrors, unwrap } from "../api/client";
+import { type DraftSpec, ofRun, type Run } from "../api/runs";
+import { valueAt, withValue } from "../form/draft";
+import { Fields, FoldedFields } from "../form/Fields";
+import { useSpecSchema } from "../form/schema";
+import { Button, ErrorNotice, FormDialog, formatCount } from "../ui";
+import { useMoment } from "./HistorySlider";
+
+export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) {
+  const navigate = useNavigate();
+  const schema = useSpecSchema().data;
+  // A run may go on behind the dialog, but the fork is taken where the user asked for it.
+  const [at] = useState(useMoment()[0] ?? run.problems_done);
+  const [draft, setDraft] = useState<DraftSpec>(at < run.problems ? {} : { problems: 2 * at });
+
+  const condensing = valueAt(draft, "params.chi") === 0 && valueAt(draft, "params.mu") === 0;
+  const rate = condensing ? undefined : 0;
+  const condense = () =>
+    setDraft(withValue(withValue(draft, "params.chi", rate), "params.mu", rate));
+
+  const submit = async () => {
+    const body = { at, changes: draft, pace: "auto" } as const;
+    const fork = await unwrap(api.POST("/api/runs/{run_id}/fork", { ...ofRun(run.id), body }));
+    navigate(`/runs/${fork.id}`);
+  };
+  const own = schema?.run.filter(({ path }) => path === "name" || path === "problems") ?? [];
+  const params = schema?.params ?? [];
+  return (
+    <FormDialog
+      wide
+      title={`Fork at problem ${formatCount(at)}`}
+      action="Start fork"
+      submit={submit}
+      onClose={onClose}
+    >
+      {(error) => {
+        const errors = Object.fromEntries(
+          Object.entries(fieldErrors(error)).map(([path, text]) => [
+            path.replace(/^changes\./, ""),
+            text,
+          ]),
+        );
+        const editing = { draft, errors, fallbacks: { ...run.spec, name: "" }, onChange: setDraft };
+        return (
+          <>
+            <p className="muted">
+              A new run goes on from this population with other settings. Its problems count from
+              the start of the original, which stays as it is.
+            </p>
+            <div className="fields">
+              <Fields fields={[...own, ...params.filter((field) => field.primary)]} {...editing} />
+            </div>
+            <div className="row">
+              <Button aria-pressed={condensing} onClick={condense}>
+                Condense
+              </Button>
+              <span className="muted small">
+                Turns off crossover and mutation, so that only the best rules remain.
+              </span>
+            </div>
+            <FoldedFields fields={params.filter((field) => !field.primary)} {...editing} />
+            <ErrorNotice error={error} />
+          </>
+        );
+      }}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,41 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "../api/client";
+import { isActive, ofRun, type Run } from "../api/runs";
+import { formatCount, useUrlState } from "../ui";
+
+/** The earlier problem count whose population the views show, or undefined for the latest. */
+export function useMoment() {
+  const [text, setText] = useUrlState("at");
+  const setMoment = (at: number | undefined) => setText(at === undefined ? null : String(at));
+  return [/^\d+$/.test(text) ? Number(text) : undefined, setMoment] as const;
+}
+
+export function HistorySlider({ run }: { run: Run }) {
+  const [at, setMoment] = useMoment();
+  const { data } = useQuery({
+    queryKey: ["history", run.id, isActive(run) || run.problems_done],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}/history", ofRun(run.id))),
+    refetchInterval: isActive(run) && 1000,
+    placeholderData: keepPreviousData,
+  });
+  const earlier = data?.points.filter((point) => point < run.problems_done) ?? [];
+  const index = at === undefined ? earlier.length : earlier.findLastIndex((point) => point <= at);
+  const words = at === undefined ? "Latest" : `Problem ${formatCount(at)}`;
+  return (
+    <label className="slider" title="Go back to an earlier population">
+      <span className="muted">History</span>
+      <input
+        type="range"
+        aria-label="History"
+        aria-valuetext={words}
+        max={Math.max(1, earlier.length)}
+        value={earlier.length ? index : 1}
+        disabled={earlier.length === 0}
+        onChange={({ target }) => setMoment(earlier[target.valueAsNumber])}
+      />
+      <span className="slider-value num" data-changed={at !== undefined}>
+        {words}
+      </span>
+    </label>
+  );
+}

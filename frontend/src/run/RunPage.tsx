@@ -1,0 +1,85 @@
+import { Link, useParams } from "react-router";
+import { ApiError } from "../api/client";
+import type { Run } from "../api/runs";
+import { ErrorBoundary } from "../app/ErrorBoundary";
+import {
+  Badge,
+  Empty,
+  ErrorNotice,
+  formatCount,
+  LinkButton,
+  Loading,
+  Notice,
+  Page,
+  StatusBadge,
+} from "../ui";
+import { Controls } from "./Controls";
+import { Curves, useShownMetrics } from "./Curves";
+import { RunMenu } from "./RunMenu";
+import { useLiveRun, useStoredRun } from "./useLiveRun";
+
+const missing = (
+  <Empty title="There is no such run">
+    <p>It may have been deleted.</p>
+    <LinkButton to="/">Go to the runs</LinkButton>
+  </Empty>
+);
+
+function Origin({ run }: { run: Run }) {
+  const { environment, parent, spec } = run;
+  return (
+    <span className="muted">
+      {!run.name.includes(environment.title) && `${environment.title} · `}N ={" "}
+      {formatCount(spec.params?.population_size)} · seed {run.seed}
+      {parent && (
+        <>
+          {" · "}
+          <Link to={`/runs/${parent.id}?at=${parent.problems}`}>
+            forked at {formatCount(parent.problems)}
+          </Link>
+        </>
+      )}
+      {run.group_id && (
+        <>
+          {" · "}
+          <Link to={`/experiments/${run.group_id}`}>part of an experiment</Link>
+        </>
+      )}
+    </span>
+  );
+}
+
+function LiveRun({ stored }: { stored: Run }) {
+  const [metrics] = useShownMetrics();
+  const { run, curves, connection } = useLiveRun(stored, metrics);
+  if (connection === "gone") return missing;
+  const aside = (
+    <>
+      {connection === "lost" ? (
+        <Badge tone="bad">reconnecting</Badge>
+      ) : (
+        <StatusBadge status={run.status} />
+      )}
+      <Origin run={run} />
+    </>
+  );
+  return (
+    <Page wide title={run.name} aside={aside} lead={run.notes} actions={<RunMenu run={run} />}>
+      {run.message && (
+        <Notice tone={run.status === "failed" ? "bad" : "warn"}>{run.message}</Notice>
+      )}
+      <Controls run={run} />
+      <div className="run-views">
+        <Curves run={run} columns={curves} />
+        <ErrorBoundary>{null}</ErrorBoundary>
+      </div>
+    </Page>
+  );
+}
+
+export default function RunPage() {
+  const { data, error } = useStoredRun(useParams().id ?? "");
+  if (data) return <LiveRun stored={data} />;
+  if (error instanceof ApiError && error.status === 404) return missing;
+  return error ? <ErrorNotice error={error} /> : <Loading />;
+}

@@ -1,0 +1,103 @@
+import type { Data, Layout } from "plotly.js";
+import type { Metric } from "../metrics/catalog";
+import type { Figure, Range } from "../plot";
+
+type Values = number[] | undefined;
+
+export interface Curve {
+  name: string;
+  metric: Metric;
+  x: Values;
+  y: Values;
+  /** A level to compare with, such as the optimum. */
+  level?: { label: string; value: number };
+  baseline?: { x: Values; y: Values };
+}
+
+export interface View {
+  range: Range;
+  logarithmic: boolean;
+  /** The earlier moment that the other views show. */
+  at?: number;
+}
+
+export const BASELINE_COLOR = "var(--series-2)";
+
+export function curveFigure(
+  { metric, x = [], y = [], level, baseline }: Curve,
+  view: View,
+): Figure {
+  const data: Data[] = [];
+  if (baseline) {
+    data.push({
+      name: "Q-learning",
+      ...baseline,
+      mode: "lines",
+      line: { color: BASELINE_COLOR, width: 1.25 },
+    });
+  }
+  if (level) {
+    // A trace, unlike a shape, makes the axis reach the level.
+    data.push({
+      name: level.label,
+      x: view.range,
+      y: [level.value, level.value],
+      mode: "lines",
+      line: { color: "var(--muted)", width: 1, dash: "dash" },
+      hoverinfo: "skip",
+    });
+  }
+  const mode = x.length === 1 ? "markers" : "lines";
+  data.push({ name: "XCS", x, y, mode, line: { color: "var(--accent)", width: 1.75 } });
+
+  const moment = { x0: view.at, x1: view.at, yref: "paper", y0: 0, y1: 1 } as const;
+  const layout: Partial<Layout> = {
+    uirevision: `${view.range} ${view.logarithmic}`,
+    showlegend: false,
+    margin: { l: 44, r: 16, t: 6, b: 24 },
+    xaxis: {
+      type: view.logarithmic ? "log" : "linear",
+      range: view.logarithmic ? view.range.map(Math.log10) : view.range,
+      exponentformat: "SI",
+      separatethousands: true,
+      hoverformat: ",d",
+      automargin: false,
+    },
+    yaxis: {
+      fixedrange: true,
+      rangemode: "tozero",
+      tickformat: metric.tickformat,
+      hoverformat: metric.hoverformat,
+      nticks: 5,
+      automargin: false,
+    },
+    shapes:
+      view.at === undefined
+        ? []
+        : [{ type: "line", ...moment, line: { color: "var(--text)", width: 1 } }],
+  };
+  return { data, layout };
+}
+
+/** The curves one above the other, with the titles and legend that the page gives in HTML. */
+export function printFigure(curves: Curve[], view: View): Figure {
+  const figures = curves.map((curve) => curveFigure(curve, { ...view, at: undefined }));
+  const axis = (index: number) => (index ? String(index + 1) : "");
+  const yAxes = figures.map(({ layout }, index) => [
+    `yaxis${axis(index)}`,
+    { ...layout?.yaxis, automargin: true, title: { text: curves[index]?.metric.title } },
+  ]);
+  return {
+    data: figures.flatMap(({ data }, index) =>
+      data.map(
+        (trace) => ({ ...trace, yaxis: `y${axis(index)}`, showlegend: index === 0 }) as Data,
+      ),
+    ),
+    layout: {
+      grid: { rows: curves.length, columns: 1, ygap: 0.14 },
+      margin: { l: 72, r: 24, t: 36, b: 52 },
+      xaxis: { ...figures[0]?.layout?.xaxis, title: { text: "Explore problems" } },
+      ...Object.fromEntries(yAxes),
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { api, unwrap } from "../api/client";
+import { ofRun, type Run } from "../api/runs";
+import { followRun, type Live } from "./stream";
+
+/** About 13 redraws a second look smooth, and leave the page time to answer the user. */
+const REDRAW_MS = 75;
+
+function useStream(id: string, columns: string[]): Live {
+  const [live, setLive] = useState<Live>({ curves: {}, connection: "open" });
+  const names = columns.join();
+  useEffect(() => {
+    let pending: Partial<Live> = {};
+    let timer: number | undefined;
+    let drawnAt = Number.NEGATIVE_INFINITY;
+    const draw = () => {
+      const changes = pending;
+      setLive((before) => ({ ...before, ...changes }));
+      [pending, timer, drawnAt] = [{}, undefined, performance.now()];
+    };
+    const hangUp = followRun(id, names.split(","), (changes) => {
+      pending = { ...pending, ...changes };
+      timer ??= setTimeout(draw, drawnAt + REDRAW_MS - performance.now());
+    });
+    return () => {
+      hangUp();
+      clearTimeout(timer);
+    };
+  }, [id, names]);
+  return live;
+}
+
+export function useStoredRun(id: string) {
+  return useQuery({
+    queryKey: ["runs", id],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}", ofRun(id))),
+  });
+}
+
+/** A run that keeps itself up to date, with these columns of its curves. */
+export function useLiveRun(stored: Run, columns: string[]) {
+  const { summary, curves, connection } = useStream(stored.id, columns);
+  const run = useMemo((): Run => {
+    const { name, problems } = summary ?? stored;
+    return { ...stored, ...summary, spec: { ...stored.spec, name, problems } };
+  }, [stored, summary]);
+  return { run, curves, connection };
+}
