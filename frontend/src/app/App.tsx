@@ -38,8 +38,8 @@ export function App() {
           <span>XCS Dashboard</span>
         </Link>
         <nav aria-label="Main">
-          {navEntries.map(({ label, to }) => (
-            <NavLink key={to} to={to}>
+          {navEntries.map(({ label, to, also }) => (
+            <NavLink key={to} to={to} className={also?.test(pathname) ? "active" : undefined}>
               {label}
             </NavLink>
           ))}

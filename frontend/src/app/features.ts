@@ -4,6 +4,8 @@ export interface NavEntry {
   label: string;
   to: string;
   order: number;
+  /** The paths of its other pages, if they do not lie under `to`. */
+  also?: RegExp;
 }
 
 /** Each folder with pages has a `routes.tsx`, so a new feature changes no shared file. */

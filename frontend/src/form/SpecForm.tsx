@@ -1,6 +1,6 @@
 import type { DraftSpec } from "../api/runs";
 import { ErrorNotice, Field, Loading, Notice } from "../ui";
-import { useVerdict, valueAt, withValue } from "./draft";
+import { useLastResolved, useVerdict, valueAt, withValue } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
 import { type SpecField, useSpecSchema } from "./schema";
 
@@ -16,16 +16,21 @@ interface SpecFormProps {
 /** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
 export function SpecForm({ draft, onChange, errors: moreErrors, hide = [] }: SpecFormProps) {
   const { data: schema, error } = useSpecSchema();
-  const errors = { ...useVerdict(draft).errors, ...moreErrors };
+  const verdict = useVerdict(draft);
+  const errors = { ...verdict.errors, ...moreErrors };
   const { environment: chosen, preset, problems } = draft;
-  const recommended = useVerdict({ environment: chosen, preset }).resolved?.spec;
-  const forLength = useVerdict({ environment: chosen, preset, problems }).resolved?.spec;
+  const recommended = useLastResolved({ environment: chosen, preset });
+  const forLength = useLastResolved({ environment: chosen, preset, problems });
   if (!schema) return error ? <ErrorNotice error={error} /> : <Loading />;
 
   const kind = valueAt(draft, "environment.kind");
   const environment = schema.environments.find((candidate) => candidate.kind === kind);
   const shown = (fields: SpecField[]) => fields.filter((field) => !hide.includes(field.path));
-  const task = shown(environment?.offered ? environment.fields : []);
+  // Noise is inherited by every Boolean task, so the schema has it ahead of what defines the task.
+  const isNoise = (field: SpecField) => Number(field.path === "environment.noise_sd");
+  const task = shown(environment?.offered ? environment.fields : []).sort(
+    (a, b) => isNoise(a) - isNoise(b),
+  );
   const settings = shown([...schema.run, ...schema.params]);
   const placed = new Set([...task, ...settings].map((field) => field.path));
   const fallbacks = {
@@ -65,7 +70,9 @@ export function SpecForm({ draft, onChange, errors: moreErrors, hide = [] }: Spe
           </Field>
           <Fields fields={task} {...editing} onChange={changeTask} />
         </div>
-        <p className="muted">{environment?.description}</p>
+        <p className="muted">
+          {environment?.offered ? environment.description : verdict.resolved?.environment.title}
+        </p>
       </fieldset>
       <fieldset className="form-group">
         <legend>Run</legend>

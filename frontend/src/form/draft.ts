@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { ApiError, api, type Schemas, unwrap } from "../api/client";
 import type { DraftSpec } from "../api/runs";
 import { useDebounced, useUrlState } from "../ui";
@@ -55,4 +55,12 @@ export function useVerdict(draft: DraftSpec): Verdict {
     staleTime: 10_000,
   });
   return data ?? { errors: {} };
+}
+
+/** The full spec of `draft`, or of its last valid form while the user is correcting it. */
+export function useLastResolved(draft: DraftSpec) {
+  const spec = useVerdict(draft).resolved?.spec;
+  const [last, setLast] = useState(spec);
+  if (spec && spec !== last) setLast(spec);
+  return spec ?? last;
 }

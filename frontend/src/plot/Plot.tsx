@@ -1,8 +1,8 @@
-import type { Config, PlotlyHTMLElement, PlotRelayoutEvent } from "plotly.js";
+import type { PlotRelayoutEvent } from "plotly.js";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useTheme } from "../ui";
 import { type Figure, themed } from "./figure";
-import { loadPlotly } from "./plotly";
+import { type Canvas, openCanvas } from "./plotly";
 
 export type Range = [number, number];
 
@@ -14,12 +14,10 @@ interface PlotProps extends Figure {
   onZoom?: (range: Range | null) => void;
 }
 
-const config: Partial<Config> = { displayModeBar: false, showTips: false, doubleClick: "autosize" };
-
 /** Colours in `data` and `layout` may be tokens, such as `var(--accent)`. Zoom survives updates. */
 export function Plot({ data, layout, label, height, onZoom }: PlotProps) {
   const element = useRef<HTMLDivElement>(null);
-  const [plotly, setPlotly] = useState<Awaited<ReturnType<typeof loadPlotly>>>();
+  const canvas = useRef<Canvas>(null);
   const [dragging, setDragging] = useState(false);
   const theme = useTheme();
 
@@ -34,30 +32,14 @@ export function Plot({ data, layout, label, height, onZoom }: PlotProps) {
   });
 
   useEffect(() => {
-    loadPlotly().then(setPlotly);
+    canvas.current = openCanvas(element.current as HTMLElement, reportZoom);
+    return canvas.current.close;
   }, []);
 
   useEffect(() => {
-    const target = element.current;
-    if (!plotly || !target) return;
-    plotly.newPlot(target, [], themed({ data: [] }, "light").layout, config);
-    (target as unknown as PlotlyHTMLElement).on("plotly_relayout", reportZoom);
-    const observer = new ResizeObserver(() => {
-      if (target.offsetWidth > 0) plotly.relayout(target, { autosize: true });
-    });
-    observer.observe(target);
-    return () => {
-      observer.disconnect();
-      plotly.purge(target);
-    };
-  }, [plotly]);
-
-  useEffect(() => {
     // New data would move the axes under a zoom box that is being drawn.
-    if (!plotly || !element.current || dragging) return;
-    const figure = themed({ data, layout }, theme);
-    plotly.react(element.current, figure.data, figure.layout, config);
-  }, [plotly, data, layout, theme, dragging]);
+    if (!dragging) canvas.current?.draw(themed({ data, layout }, theme));
+  }, [data, layout, theme, dragging]);
 
   const holdStill = () => {
     setDragging(true);

@@ -43,7 +43,7 @@ export function curveFigure(
       x: view.range,
       y: [level.value, level.value],
       mode: "lines",
-      line: { color: "var(--muted)", width: 1, dash: "dash" },
+      line: { color: "var(--muted)", width: 1, dash: "4px,4px" as "dash" },
       hoverinfo: "skip",
     });
   }
@@ -54,7 +54,7 @@ export function curveFigure(
   const layout: Partial<Layout> = {
     uirevision: `${view.range} ${view.logarithmic}`,
     showlegend: false,
-    margin: { l: 44, r: 16, t: 6, b: 24 },
+    margin: { l: 52, r: 24, t: 6, b: 24 },
     xaxis: {
       type: view.logarithmic ? "log" : "linear",
       range: view.logarithmic ? view.range.map(Math.log10) : view.range,
