@@ -87,7 +87,7 @@ def log_rank_p(first: Sequence[Arrival], second: Sequence[Arrival]) -> float | N
 
     if min(len(first), len(second)) < 2 or not any(seed.reached for seed in (*first, *second)):
         return None
-    samples = [
+    ours, theirs = [
         CensoredData.right_censored(
             [seed.problems for seed in group], [not seed.reached for seed in group]
         )
@@ -95,7 +95,7 @@ def log_rank_p(first: Sequence[Arrival], second: Sequence[Arrival]) -> float | N
     ]
     # Where every seed arrives at the same problem, the statistic is 0/0: no sign of a difference.
     with np.errstate(invalid="ignore", divide="ignore"):
-        return float(np.nan_to_num(logrank(*samples).pvalue, nan=1.0))
+        return float(np.nan_to_num(logrank(ours, theirs).pvalue, nan=1.0))
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

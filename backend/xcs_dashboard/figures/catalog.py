@@ -8,9 +8,13 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from xcs_dashboard.errors import NotFoundError
+from xcs_dashboard.experiments.curves import Metric
 from xcs_dashboard.experiments.spec import ExperimentSpec, overlay
 from xcs_dashboard.models import Model
 from xcs_engine.errors import suggest
+
+PAPERS_SEEDS = 10
+MAX_SEEDS = 200
 
 SeedMeasure = Literal["performance", "macroclassifiers", "solved_share", "solved_at", "fit_rules"]
 FitMeasure = Literal["exponent", "constant", "r_squared"]
@@ -24,7 +28,7 @@ class Check(_Entry):
     """A measurement of each listed variant (or of all), and the range in which it must lie."""
 
     measure: SeedMeasure | FitMeasure
-    variants: list[str] = []
+    variants: tuple[str, ...] = ()
     at: int | None = Field(default=None, description="Read the curve here, not at its end.")
     over: str | None = Field(default=None, description="Divide by this variant's measurement.")
     times_below: float | None = Field(default=None, description="Divide this by the measurement.")
@@ -50,12 +54,15 @@ class Figure(_Entry):
     paper: str
     source: str = Field(description="Where in the paper the claims stand.")
     title: str
-    metric: str = Field(default="performance", description="The curve that the paper draws.")
+    metric: Metric = Field(default="performance", description="The curve that the paper draws.")
     quick: bool = Field(default=False, description="Ten seeds take only seconds.")
     law: PowerLaw | None = Field(default=None, description="The paper's law, if one is fitted.")
     assumptions: list[str]
     experiment: ExperimentSpec
     claims: list[Claim] = Field(min_length=1)
+
+    def with_seeds(self, seeds: int) -> ExperimentSpec:
+        return ExperimentSpec.model_validate(dict(self.experiment) | {"seeds": seeds})
 
 
 @cache

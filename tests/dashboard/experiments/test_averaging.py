@@ -3,12 +3,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xcs_dashboard.experiments.averaging import Series, mean_curve
+from xcs_dashboard.experiments.averaging import Averager, Series
 from xcs_dashboard.experiments.statistics import mean_estimate
 
 
 def series(points):
-    return Series(*np.array(sorted(points.items()), dtype=float).reshape(-1, 2).T)
+    problems = sorted(points)
+    return Series(np.array(problems, dtype=np.int64), np.array([points[at] for at in problems]))
+
+
+def mean_curve(curves):
+    sums = Averager()
+    for curve, holds in curves:
+        sums.add(curve, holds)
+    return sums.curve()
 
 
 @settings(derandomize=True, deadline=None)

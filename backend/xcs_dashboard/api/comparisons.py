@@ -1,0 +1,117 @@
+"""Curves, results and files of an experiment, or of any runs laid over each other."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from xcs_dashboard.api.dependencies import LabDep, attachment, download
+from xcs_dashboard.experiments import spreadsheets
+from xcs_dashboard.experiments.curves import MOST_DRAWN, CurveQuery, Curves, curves_of
+from xcs_dashboard.experiments.drawing import MEDIA_TYPES, ImageFormat, draw_curves
+from xcs_dashboard.experiments.lineup import Lineup, group_variants, single_variants
+from xcs_dashboard.experiments.outcomes import Outcome, outcomes_of
+from xcs_dashboard.experiments.report import experiment_report
+from xcs_dashboard.experiments.results import (
+    Results,
+    ResultsQuery,
+    Threshold,
+    results_of,
+    threshold_for,
+)
+from xcs_dashboard.experiments.running import Definition
+from xcs_dashboard.models import Group
+
+router = APIRouter(prefix="/experiments/{experiment_id}", tags=["experiments"])
+
+OVERLAY = "overlay"
+CSV = "text/csv; charset=utf-8"
+
+
+async def _group(
+    lab: LabDep,
+    experiment_id: Annotated[str, Path(description=f"Or `{OVERLAY}`, for only the given runs.")],
+) -> Group | None:
+    return None if experiment_id == OVERLAY else await lab.groups.get(experiment_id)
+
+
+GroupDep = Annotated[Group | None, Depends(_group)]
+
+
+async def _lineup(
+    lab: LabDep,
+    group: GroupDep,
+    run: Annotated[
+        list[str] | None, Query(max_length=MOST_DRAWN, description="Runs to lay over the others.")
+    ] = None,
+) -> Lineup:
+    variants = await group_variants(lab, group.id) if group else []
+    variants += await single_variants(lab, run or [], beside=variants)
+    return Lineup(lab, group.name if group else "Comparison", variants)
+
+
+LineupDep = Annotated[Lineup, Depends(_lineup)]
+
+
+class FigureQuery(CurveQuery):
+    log: bool = Field(default=False, description="Put problems on a logarithmic axis.")
+
+
+class ReportQuery(ResultsQuery):
+    variant: list[str] = Field(default=[], max_length=MOST_DRAWN, description="Those to draw.")
+
+
+@router.get("/curves")
+def get_curves(lineup: LineupDep, query: Annotated[CurveQuery, Query()]) -> Curves:
+    """Each variant's mean over its seeds so far, with a 95% band."""
+    return curves_of(lineup, query)
+
+
+@router.get("/results")
+def get_results(lineup: LineupDep, query: Annotated[ResultsQuery, Query()]) -> Results:
+    return results_of(lineup, query)
+
+
+@router.get("/seeds")
+def get_seeds(lineup: LineupDep, variant: str, threshold: Threshold = None) -> list[Outcome]:
+    """The outcome of each of a variant's runs."""
+    chosen = lineup.find(variant)
+    return outcomes_of(lineup, chosen, chosen.runs, threshold_for(chosen, threshold))
+
+
+@router.get("/curves.csv", response_class=Response)
+def download_curves(lineup: LineupDep) -> Response:
+    """Every point of every run."""
+    headers = attachment(f"{lineup.name} curves", "csv")
+    return StreamingResponse(spreadsheets.curves_csv(lineup), headers=headers, media_type=CSV)
+
+
+@router.get("/seeds.csv", response_class=Response)
+def download_seeds(lineup: LineupDep, threshold: Threshold = None) -> Response:
+    return download(spreadsheets.seeds_csv(lineup, threshold), f"{lineup.name} seeds", "csv", CSV)
+
+
+@router.get("/results.csv", response_class=Response)
+def download_results(lineup: LineupDep, query: Annotated[ResultsQuery, Query()]) -> Response:
+    content = spreadsheets.results_csv(results_of(lineup, query))
+    return download(content, f"{lineup.name} results", "csv", CSV)
+
+
+@router.get("/figure.{suffix}", response_class=Response)
+def download_figure(
+    lineup: LineupDep, suffix: ImageFormat, query: Annotated[FigureQuery, Query()]
+) -> Response:
+    """The curves for print: six inches wide, on white, and at 300 dpi as a PNG."""
+    image = draw_curves(curves_of(lineup, query), suffix, (query.start, query.end), query.log)
+    return download(image, f"{lineup.name} {query.metric}", suffix, MEDIA_TYPES[suffix])
+
+
+@router.get("/report.html", response_class=Response)
+def download_report(
+    lineup: LineupDep, group: GroupDep, query: Annotated[ReportQuery, Query()]
+) -> Response:
+    spec = Definition.model_validate(group.definition).spec if group else None
+    notes = group.notes if group else ""
+    page = experiment_report(lineup, results_of(lineup, query), spec, notes, query.variant)
+    return download(page, lineup.name, "html", "text/html")

@@ -1,0 +1,88 @@
+"""The gallery of the papers' figures, with the verdicts of their latest runs."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from xcs_dashboard.api.dependencies import LabDep, download
+from xcs_dashboard.errors import ConflictError
+from xcs_dashboard.experiments import running
+from xcs_dashboard.experiments.drawing import MEDIA_TYPES, ImageFormat
+from xcs_dashboard.experiments.lineup import off_loop
+from xcs_dashboard.experiments.running import Experiment, ExperimentSummary
+from xcs_dashboard.figures.catalog import MAX_SEEDS, PAPERS_SEEDS, Figure, figures, find_figure
+from xcs_dashboard.figures.scaling import draw_fit
+from xcs_dashboard.figures.verdicts import Judgement, judge
+from xcs_dashboard.lab import Lab
+from xcs_dashboard.models import Group, Model
+
+router = APIRouter(prefix="/figures", tags=["figures"])
+
+Seeds = Annotated[int, Query(ge=1, le=MAX_SEEDS)]
+
+
+class Exhibit(Model):
+    figure: Figure
+    experiment: ExperimentSummary | None = Field(description="The latest run of the figure.")
+    judgement: Judgement
+
+
+@router.get("")
+async def list_figures(lab: LabDep) -> list[Exhibit]:
+    groups = await lab.groups.all()
+    gallery = await asyncio.to_thread(figures)
+    return [await _exhibit(lab, figure, groups) for figure in gallery.values()]
+
+
+@router.post("/run", status_code=201)
+async def run_all_figures(lab: LabDep, seeds: Seeds = PAPERS_SEEDS) -> list[Experiment]:
+    """Start each figure that has not been run."""
+    groups = await lab.groups.all()
+    missing = [figure for figure in figures().values() if not _latest(figure, groups)]
+    lab.intake.check_room(seeds * sum(len(figure.experiment.variants) for figure in missing))
+    return [await run_figure(lab, figure.id, seeds) for figure in missing]
+
+
+@router.get("/{figure_id}")
+async def get_figure(lab: LabDep, figure_id: str) -> Exhibit:
+    return await _exhibit(lab, find_figure(figure_id), await lab.groups.all())
+
+
+@router.post("/{figure_id}/run", status_code=201)
+async def run_figure(lab: LabDep, figure_id: str, seeds: Seeds = PAPERS_SEEDS) -> Experiment:
+    """Start the figure as an ordinary experiment."""
+    group = await running.start(lab, find_figure(figure_id).with_seeds(seeds), figure_id)
+    return await running.describe(lab, group.id)
+
+
+@router.get("/{figure_id}/fit.{suffix}", response_class=Response)
+async def download_fit(lab: LabDep, figure_id: str, suffix: ImageFormat) -> Response:
+    """The fitted scaling law, for print."""
+    fit = (await get_figure(lab, figure_id)).judgement.fit
+    if fit is None:
+        raise ConflictError("This figure has no fitted law yet.")
+    image = await asyncio.to_thread(draw_fit, fit, suffix)
+    return download(image, figure_id, suffix, MEDIA_TYPES[suffix])
+
+
+async def _exhibit(lab: Lab, figure: Figure, groups: list[Group]) -> Exhibit:
+    group = _latest(figure, groups)
+    lineup = await running.lineup_of(lab, group) if group else None
+    summary = running.summarise(group, await lab.groups.counts(group.id)) if group else None
+    return Exhibit(
+        figure=figure,
+        experiment=summary,
+        judgement=await off_loop(lambda: judge(figure, lineup)),
+    )
+
+
+def _latest(figure: Figure, groups: list[Group]) -> Group | None:
+    """The newest experiment with just this figure's settings. An import may have others."""
+    for group in groups:
+        if group.definition.get("figure") == figure.id:
+            spec = running.Definition.model_validate(group.definition).spec
+            if spec == figure.with_seeds(spec.seeds):
+                return group
+    return None

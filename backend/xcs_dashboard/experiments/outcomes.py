@@ -1,0 +1,111 @@
+"""What one seed came to: when it reached the threshold, and how it ended."""
+
+from threading import Lock
+
+import numpy as np
+from cachetools import LRUCache
+from pydantic import Field
+
+from xcs_dashboard.experiments.averaging import Column, Series
+from xcs_dashboard.experiments.lineup import Lineup, Variant, stopped_at_target
+from xcs_dashboard.experiments.spec import MAX_RUNS
+from xcs_dashboard.experiments.statistics import Arrival
+from xcs_dashboard.models import Model, RunSummary, Status
+from xcs_engine.spec import SOLVED_ACCURACY, SOLVED_WINDOW
+
+# A multi-step task is often learnt within a few hundred problems, so it needs a shorter window.
+MULTI_STEP_WINDOW = 100
+NEAR_OPTIMUM = 0.1
+
+
+class Outcome(Model):
+    run_id: str
+    seed: int
+    status: Status
+    message: str | None
+    problems_done: int
+    reached_at: int | None = Field(description="Absent if the threshold has not been reached.")
+    performance: float | None = Field(description="The mean over the last window.")
+    macroclassifiers: float | None
+
+    @property
+    def arrival(self) -> Arrival:
+        return Arrival(self.reached_at or self.problems_done, self.reached_at is not None)
+
+
+def window_of(variant: Variant) -> int:
+    """How many test problems a threshold and a final performance are judged over."""
+    return SOLVED_WINDOW if variant.environment.measure == "accuracy" else MULTI_STEP_WINDOW
+
+
+def default_threshold(variant: Variant) -> float | None:
+    task = variant.environment
+    if task.measure == "accuracy":
+        return SOLVED_ACCURACY
+    if task.optimum is None:
+        return variant.spec.target_performance
+    return round(task.optimum - _better(variant) * NEAR_OPTIMUM * abs(task.optimum), 2)
+
+
+_Measured = tuple[int | None, float | None]
+_measured: LRUCache[tuple[str, int, float | None], _Measured] = LRUCache(3 * MAX_RUNS)
+_lock = Lock()
+
+
+def outcomes_of(
+    lineup: Lineup, variant: Variant, runs: list[RunSummary], threshold: float | None
+) -> list[Outcome]:
+    keys = {run.id: (run.id, run.problems_done, threshold) for run in runs}
+    with _lock:
+        found = {run_id: _measured[key] for run_id, key in keys.items() if key in _measured}
+    unread = [run for run in runs if run.id not in found]
+    for run, series in lineup.series(variant, unread, "performance"):
+        found[run.id] = _measure(variant, run, series, threshold)
+        with _lock:
+            _measured[keys[run.id]] = found[run.id]
+    return [
+        Outcome(
+            run_id=run.id,
+            seed=run.seed,
+            status=run.status,
+            message=run.message,
+            problems_done=run.problems_done,
+            reached_at=found[run.id][0],
+            performance=found[run.id][1],
+            macroclassifiers=run.latest.get("macroclassifiers"),
+        )
+        for run in runs
+    ]
+
+
+def _measure(
+    variant: Variant, run: RunSummary, series: Series, threshold: float | None
+) -> _Measured:
+    window = window_of(variant)
+    means = _trailing_means(series, window)
+    final = float(means[-1]) if len(means) else None
+    if threshold is None:
+        return None, final
+    if variant.environment.measure == "accuracy" and threshold == SOLVED_ACCURACY:
+        return run.solved_at, final
+    # Sums of points carry rounding error, which must not hide a threshold met exactly.
+    good = _better(variant) * (means - threshold) >= -1e-9
+    times = series.problems[good & (series.problems >= window)]
+    if len(times):
+        return int(times[0]), final
+    # A run that stops at its target does so between two points of its curve.
+    target = variant.spec.target_performance
+    past = target is not None and _better(variant) * (target - threshold) >= 0
+    return run.problems_done if past and stopped_at_target(run) else None, final
+
+
+def _trailing_means(series: Series, window: int) -> Column:
+    """At each point, the mean of the points within the last `window` problems."""
+    sums = np.concatenate([[0], np.cumsum(series.values)])
+    starts = np.searchsorted(series.problems, series.problems - window, side="right")
+    ends = np.arange(1, len(sums))
+    return np.asarray((sums[ends] - sums[starts]) / (ends - starts))
+
+
+def _better(variant: Variant) -> int:
+    return -1 if variant.environment.measure == "steps" else 1

@@ -1,0 +1,105 @@
+"""An experiment as a group of runs in a lab, with or without a server."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from xcs_dashboard.experiments.lineup import Lineup, group_variants
+from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.lab import Lab
+from xcs_dashboard.limits import MAX_NAME_LENGTH
+from xcs_dashboard.models import ACTIVE, Group, Model, Name, RunSummary, Status
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+PROGRESS_SECONDS = 0.5
+# An experiment has the first of these statuses that any of its runs has.
+_PRECEDENCE: tuple[Status, ...] = ("running", "queued", "paused", "stopped", "finished", "failed")
+
+
+class Definition(Model):
+    """What is stored with an experiment's group of runs."""
+
+    spec: ExperimentSpec
+    figure: Name | None = None
+
+
+class ExperimentSummary(Model):
+    id: str
+    name: str
+    notes: str
+    created_at: datetime
+    figure: str | None = Field(description="The figure of the gallery that this reproduces.")
+    status: Status
+    counts: dict[Status, int] = Field(description="How many runs have each status.")
+    runs: int
+
+
+class Experiment(ExperimentSummary):
+    spec: ExperimentSpec
+    variants: list[str]
+    problems: int = Field(description="Of all runs together. One that ends early counts as done.")
+    problems_done: int
+
+
+async def start(lab: Lab, spec: ExperimentSpec, figure: str | None = None) -> Group:
+    """Queue every run of the experiment, or none."""
+    runs = await asyncio.to_thread(spec.runs)
+    name = spec.name.strip() or runs[0][1].environment.info().title[:MAX_NAME_LENGTH]
+    definition = Definition(spec=spec, figure=figure).model_dump(mode="json")
+    return await lab.groups.create(name, definition, runs)
+
+
+def summarise(group: Group, counts: Mapping[Status, int]) -> ExperimentSummary:
+    figure = group.definition.get("figure")
+    return ExperimentSummary(
+        **group.model_dump(exclude={"definition"}),
+        figure=figure if isinstance(figure, str) else None,
+        status=next((status for status in _PRECEDENCE if counts.get(status)), "finished"),
+        counts={status: counts.get(status, 0) for status in _PRECEDENCE},
+        runs=sum(counts.values()),
+    )
+
+
+async def describe(lab: Lab, group_id: str) -> Experiment:
+    group, runs = await lab.groups.get(group_id), await lab.groups.runs(group_id)
+    problems_done, problems = _progress(runs)
+    return Experiment(
+        **dict(summarise(group, Counter(run.status for run in runs))),
+        spec=Definition.model_validate(group.definition).spec,
+        variants=list(dict.fromkeys(run.variant or run.name for run in runs)),
+        problems=problems,
+        problems_done=problems_done,
+    )
+
+
+async def lineup_of(lab: Lab, group: Group) -> Lineup:
+    return Lineup(lab, group.name, await group_variants(lab, group.id))
+
+
+async def wait_with_progress(lab: Lab, group_id: str, console: "Console") -> None:
+    """Return once no run is queued or running, with a progress bar until then."""
+    from rich.progress import Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True) as bar:
+        task = bar.add_task("Starting")
+        while True:
+            runs = await lab.groups.runs(group_id)
+            done, total = _progress(runs)
+            ended = sum(run.status not in ACTIVE for run in runs)
+            words = f"{ended:,} of {len(runs):,} runs" if done else "Preparing the engine"
+            bar.update(task, completed=done, total=total, description=words)
+            if ended == len(runs):
+                return
+            await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 1000))
+
+
+def _progress(runs: list[RunSummary]) -> tuple[int, int]:
+    done = (run.problems if run.status == "finished" else run.problems_done for run in runs)
+    return sum(done), sum(run.problems for run in runs)
