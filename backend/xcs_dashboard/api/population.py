@@ -1,0 +1,108 @@
+"""A run's rules: the table, one rule, the picture, compaction, and population files."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+import xcs_engine
+from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep, StateDep, UploadDep, download
+from xcs_dashboard.errors import NotFoundError
+from xcs_dashboard.models import Count, Pace, RunView
+from xcs_engine import analysis
+from xcs_engine.analysis.compaction import Compaction
+from xcs_engine.analysis.explanation import Explanation
+from xcs_engine.analysis.files import FileKind
+from xcs_engine.analysis.overview import Picture
+from xcs_engine.analysis.probing import Probe
+from xcs_engine.analysis.table import DEFAULT_SORT, RulePage
+
+MAX_PAGE = 10_000
+
+router = APIRouter(prefix="/runs", tags=["population"])
+
+Search = Annotated[
+    str,
+    Query(
+        description="Terms that must all hold, such as `01#*** action=1 is:accurate`.",
+        max_length=20_000,
+    ),
+]
+Sort = Annotated[
+    str, Query(description="Columns such as `action,-prediction`; `-` descends.", max_length=500)
+]
+
+
+@router.get("/{run_id}/population")
+def search_population(
+    state: StateDep,
+    q: Search = "",
+    sort: Sort = DEFAULT_SORT,
+    offset: Count = 0,
+    limit: Annotated[int, Query(ge=0, le=MAX_PAGE)] = 100,
+) -> RulePage:
+    return analysis.search(state, q, sort, offset, limit)
+
+
+@router.get("/{run_id}/population/picture")
+def draw_population(state: StateDep, rule: Count | None = None) -> Picture:
+    """Rules by input positions, weighted by numerosity."""
+    return analysis.picture(state, rule)
+
+
+@router.get("/{run_id}/population/compaction")
+def compact_population(state: StateDep) -> Compaction:
+    """A small cover, and its performance beside the whole population's. The run is not changed."""
+    return analysis.compact(state)
+
+
+@router.get(
+    "/{run_id}/population/export",
+    response_class=Response,
+    responses={200: {"content": {"text/csv": {}, "application/json": {}}}},
+)
+def export_population(
+    run: RunDep,
+    state: StateDep,
+    format: FileKind = "json",
+    q: Search = "",
+    sort: Sort = DEFAULT_SORT,
+    compact: bool = False,
+) -> Response:
+    """The rules that pass `q`, or those of the small cover, as a file that can start a run."""
+    media_type = {"csv": "text/csv", "json": "application/json"}[format]
+    content = analysis.export_population(state, format, q, sort, compact)
+    return download(content, f"{run.name} rules", format, media_type)
+
+
+@router.get("/{run_id}/rules/{rule_id}")
+def explain_rule(state: StateDep, rule_id: Count) -> Explanation:
+    try:
+        return analysis.explain(state, rule_id)
+    except KeyError:
+        raise NotFoundError(f"Rule {rule_id} is not in the population.") from None
+
+
+@router.get("/{run_id}/probe")
+def probe_population(state: StateDep, input: str) -> Probe:
+    """The match set and the answer for one input of a Boolean task."""
+    return analysis.probe(state, input)
+
+
+@router.post("/from-population", status_code=201, openapi_extra=FILE_BODY)
+async def start_from_population(
+    lab: LabDep,
+    file: UploadDep,
+    spec: Annotated[str | None, Query(description="JSON, in place of the file's own spec.")] = None,
+    pace: Pace = None,
+    paused: bool = False,
+) -> RunView:
+    """Start a run at problem 0 with the rules of a CSV or JSON file."""
+    resolved, population = await asyncio.to_thread(analysis.read_population, file, spec)
+    data_hash = resolved.environment.data_hash()
+    data = await lab.constant(data_hash) if data_hash else None
+    await lab.states.load_engine()
+    start = await asyncio.to_thread(
+        lambda: xcs_engine.Run.from_population(resolved, population, data)
+    )
+    return await lab.create(resolved, pace, start, paused)

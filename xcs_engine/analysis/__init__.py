@@ -1,0 +1,32 @@
+"""Ways to look at what a run has learned. None of them changes the run.
+
+>>> from xcs_engine import Run, analysis
+>>> run = Run({"environment": {"kind": "multiplexer", "bits": 6}, "seed": 1})
+>>> run.advance(5000)
+>>> analysis.search(run, "is:optimal action=1").total
+8
+"""
+
+from xcs_engine.analysis.animat import policy, walk
+from xcs_engine.analysis.compaction import compact
+from xcs_engine.analysis.explanation import explain
+from xcs_engine.analysis.files import export_population, read_population
+from xcs_engine.analysis.maps import survey_map
+from xcs_engine.analysis.overview import picture
+from xcs_engine.analysis.probing import probe
+from xcs_engine.analysis.table import search
+from xcs_engine.analysis.tracing import trace
+
+__all__ = [
+    "compact",
+    "explain",
+    "export_population",
+    "picture",
+    "policy",
+    "probe",
+    "read_population",
+    "search",
+    "survey_map",
+    "trace",
+    "walk",
+]

@@ -1,0 +1,158 @@
+"""A population together with what is worked out from it, once, for all the views."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field
+
+from xcs_engine.analysis.cases import Cases, cases_of
+from xcs_engine.analysis.conditions import Mask, conditions_of, row_bytes
+from xcs_engine.analysis.cover import find_cover
+from xcs_engine.analysis.senses import read_sensors
+from xcs_engine.encoding import unpack_intervals
+from xcs_engine.environments.woods import Woods
+from xcs_engine.population import RULE_COLUMNS, Population
+from xcs_engine.spec import RunSpec
+
+if TYPE_CHECKING:
+    from xcs_engine import Run
+
+NUMBER_COLUMNS = (*RULE_COLUMNS, "generality")
+
+
+class Rule(BaseModel):
+    """A macroclassifier. Its prediction and error are in payoff units."""
+
+    id: int
+    condition: str
+    action: int
+    prediction: float
+    error: float
+    fitness: float
+    numerosity: int
+    experience: int
+    set_size: float
+    time_stamp: int
+    generality: float
+    accurate: bool = Field(description="It has been updated, and its error is under ε0.")
+    experienced: bool = Field(description="Its experience is over θ_sub.")
+    optimal: bool = Field(description="It is known to belong to [O].")
+    sensors: list[str] | None = Field(
+        description="In the woods: the map symbols that it accepts to the N, NE, ... NW."
+    )
+    intervals: list[tuple[float, float]] | None = Field(
+        description="With real inputs: low ≤ x < high for each, on a scale from 0 to 1."
+    )
+
+
+class View(BaseModel):
+    """What every look at a run says about itself."""
+
+    problems_done: int = Field(description="The point in the run that was looked at.")
+
+
+class Rules:
+    """It holds no reference to a run, so caching one does not keep the run alive."""
+
+    def __init__(self, population: Population, spec: RunSpec, data: bytes | None = None) -> None:
+        self.population, self.spec, self.data = population, spec, data
+        self.info = spec.environment.info()
+        self.conditions = conditions_of(self.info)
+
+    def __len__(self) -> int:
+        return len(self.population)
+
+    def take(self, which: NDArray[Any]) -> Rules:
+        return Rules(self.population.take(which), self.spec, self.data)
+
+    def position(self, rule_id: int) -> int:
+        """Raises KeyError if no rule has this id."""
+        found = np.flatnonzero(self.population.id == rule_id)
+        if not len(found):
+            raise KeyError(rule_id)
+        return int(found[0])
+
+    def column(self, name: str) -> NDArray[Any]:
+        """A column as numbers to compare or sort by."""
+        if name == "condition":
+            return self._condition_ranks
+        return self._generality if name == "generality" else self.population.columns()[name]
+
+    @cached_property
+    def _generality(self) -> NDArray[np.float64]:
+        return self.population.generality(self.info)
+
+    @cached_property
+    def _condition_ranks(self) -> NDArray[np.intp]:
+        keys = self.conditions.sort_keys(self.population.conditions)
+        return np.unique(keys, return_inverse=True)[1]
+
+    @cached_property
+    def wording(self) -> list[str]:
+        return self.spec.environment.read_conditions(self.population.conditions)
+
+    @property
+    def accurate(self) -> Mask:
+        # A rule that was never updated has only the error that it was born with.
+        population = self.population
+        return (population.error < self.spec.params.epsilon_0) & (population.experience > 0)
+
+    @property
+    def experienced(self) -> Mask:
+        return self.population.experience > self.spec.params.theta_sub
+
+    @cached_property
+    def optimal(self) -> Mask | None:
+        """None where [O] is not known."""
+        known = self.spec.environment.optimal_conditions()
+        if known is None:
+            return None
+        wanted = set(row_bytes(self.conditions.read(known)).tolist())
+        held = row_bytes(self.population.conditions).tolist()
+        return np.fromiter(map(wanted.__contains__, held), np.bool_, len(held))
+
+    @cached_property
+    def cases(self) -> Cases:
+        return cases_of(self.spec, self.data)
+
+    @cached_property
+    def cover(self) -> Rules:
+        cover = find_cover(self.population, self.cases, self.conditions, self.spec.params.epsilon_0)
+        return Rules(cover, self.spec, self.data)
+
+    def most_numerous(self, among: Mask | None = None) -> NDArray[np.intp]:
+        positions = np.arange(len(self)) if among is None else np.flatnonzero(among)
+        population = self.population
+        return positions[np.lexsort((population.id[positions], -population.numerosity[positions]))]
+
+    def describe(self) -> list[Rule]:
+        environment, conditions = self.spec.environment, self.population.conditions
+        none = [None] * len(self)
+        in_woods, has_reals = isinstance(environment, Woods), self.info.conditions == "interval"
+        more = {
+            "accurate": self.accurate.tolist(),
+            "experienced": self.experienced.tolist(),
+            "optimal": [False] * len(self) if self.optimal is None else self.optimal.tolist(),
+            "sensors": list(map(read_sensors, self.wording)) if in_woods else none,
+            "intervals": unpack_intervals(conditions).tolist() if has_reals else none,
+        }
+        return [
+            Rule(**rule, **{name: values[row] for name, values in more.items()})
+            for row, rule in enumerate(self.population.to_dicts(environment))
+        ]
+
+
+_latest: WeakKeyDictionary[Run, tuple[int, Rules]] = WeakKeyDictionary()
+
+
+def rules_of(run: Run) -> Rules:
+    """The run's rules now. Views share the same object until the run moves on."""
+    cached = _latest.get(run)
+    if cached is None or cached[0] != run.problems_done:
+        cached = _latest[run] = run.problems_done, Rules(run.population(), run.spec, run.data)
+    return cached[1]

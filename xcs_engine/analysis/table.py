@@ -1,0 +1,66 @@
+"""The population as a table: searched, sorted and paged."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from xcs_engine.analysis.query import select
+from xcs_engine.analysis.rules import NUMBER_COLUMNS, Rule, Rules, View, rules_of
+from xcs_engine.errors import refusal, suggest
+
+if TYPE_CHECKING:
+    from xcs_engine import Run
+
+DEFAULT_SORT = "-numerosity"
+_SORT_COLUMNS = ("condition", *NUMBER_COLUMNS)
+
+
+class RulePage(View):
+    total: int = Field(description="How many rules pass the search.")
+    macroclassifiers: int = Field(description="How many rules the population has.")
+    knows_optimum: bool = Field(description="Whether [O] is known, so that is:optimal works.")
+    offset: int
+    rules: list[Rule]
+
+
+def search(
+    run: Run, q: str = "", sort: str = DEFAULT_SORT, offset: int = 0, limit: int | None = None
+) -> RulePage:
+    """The rules that pass `q`, ordered by columns such as `action,-prediction` and then by id."""
+    for name, count in (("offset", offset), ("limit", limit or 0)):
+        if count < 0:
+            raise refusal(name, "Input should be at least 0", count)
+    rules = rules_of(run)
+    found = find(rules, q, sort)
+    return RulePage(
+        problems_done=run.problems_done,
+        total=len(found),
+        macroclassifiers=len(rules),
+        knows_optimum=run.spec.environment.optimal_conditions() is not None,
+        offset=offset,
+        rules=rules.take(found[offset:][:limit]).describe(),
+    )
+
+
+def find(rules: Rules, q: str, sort: str) -> NDArray[np.intp]:
+    """The positions of the rules that pass `q`, in order."""
+    signs = _parse_sort(sort)
+    found = np.flatnonzero(select(rules, q))
+    keys = [sign * rules.column(name)[found].astype(np.float64) for name, sign in signs.items()]
+    return found[np.lexsort([rules.population.id[found], *reversed(keys)])]
+
+
+def _parse_sort(sort: str) -> dict[str, int]:
+    signs: dict[str, int] = {}
+    for key in sort.replace(",", " ").split():
+        name = key.lstrip("+-")
+        if name not in _SORT_COLUMNS:
+            raise refusal(
+                "sort", f"Unknown column {name!r:.40}. {suggest(name, _SORT_COLUMNS)}", key
+            )
+        signs.setdefault(name, -1 if key.startswith("-") else 1)
+    return signs

@@ -1,0 +1,71 @@
+"""Rules and numbers in plain sentences."""
+
+from xcs_engine.analysis.rules import Rule
+from xcs_engine.analysis.senses import word_sensor
+from xcs_engine.environments.base import EnvironmentInfo, InputGroup
+from xcs_engine.environments.woods.grid import DIRECTIONS
+
+_MAX_CLAUSES = 8
+_MAX_QUOTED_BITS = 10
+
+
+def word_number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4) + 0.0:.3g}"
+
+
+def word_count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def word_action(action: int, info: EnvironmentInfo) -> str:
+    name = info.action_names[action] if info.action_names else str(action)
+    verb = {"accuracy": "answering", "steps": "moving", "return": "action"}[info.measure]
+    return f"{verb} {name}"
+
+
+def word_rule(rule: Rule, info: EnvironmentInfo) -> str:
+    """Such as "If the address is 01 and data bit 1 is 0, then answering 0 pays 1,000."."""
+    verb = "pays" if info.measure == "accuracy" else "is worth"
+    outcome = f"{word_action(rule.action, info)} {verb} {word_number(rule.prediction)}"
+    if rule.generality == 1:
+        return f"Whatever the input, {outcome}."
+    clauses = _clauses(rule, info)
+    if len(clauses) > _MAX_CLAUSES:
+        rest = len(clauses) - _MAX_CLAUSES + 1
+        clauses = [*clauses[: _MAX_CLAUSES - 1], f"{rest:,} more bits fit"]
+    listed = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+    return f"If {listed}, then {outcome}."
+
+
+def _clauses(rule: Rule, info: EnvironmentInfo) -> list[str]:
+    if rule.intervals is not None:
+        return [rule.condition]
+    if rule.sensors is not None:
+        seen = zip(DIRECTIONS, map(word_sensor, rule.sensors), strict=True)
+        return [f"{direction} is {words}" for direction, words in seen if words]
+    groups = info.input_groups or [InputGroup(name="input", start=0, length=info.input_length)]
+    clauses = []
+    for group in groups:
+        symbols = rule.condition[group.start :][: group.length]
+        if "#" not in symbols and 1 < len(symbols) <= _MAX_QUOTED_BITS:
+            clauses.append(f"the {group.name} bits are {symbols}")
+        else:
+            clauses += [
+                f"{group.name} bit {position} is {symbol}"
+                for position, symbol in enumerate(symbols)
+                if symbol != "#"
+            ]
+    return clauses
+
+
+def word_standing(rule: Rule, epsilon_0: float) -> str:
+    """How far the rule can be trusted."""
+    if not rule.experience:
+        return "It has not been tried yet, so this is only a first guess."
+    verdict = "accurate" if rule.accurate else "not accurate"
+    if rule.accurate and not rule.experienced:
+        verdict = "accurate so far, though still young"
+    return (
+        f"After {word_count(rule.experience, 'update')} it is typically off by "
+        f"{word_number(rule.error)}. With ε₀ = {word_number(epsilon_0)}, that is {verdict}."
+    )
