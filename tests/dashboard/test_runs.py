@@ -182,6 +182,7 @@ def test_a_partial_spec_is_resolved_without_starting_a_run(server):
     before = server.get("/api/runs")["total"]
     resolved = server.post("/api/spec/resolve", {"environment": {"kind": "woods", "map": "woods2"}})
     assert resolved["environment"]["optimum"] == 1.6875
+    assert resolved["estimate"]["seconds"] > 0
     assert resolved["spec"]["params"]["population_size"] > 0
     assert server.get("/api/runs")["total"] == before
     assert server.get("/api/spec/schema")["$defs"]["Params"]["properties"]["beta"]["symbol"] == "β"

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from xcs_dashboard import archive, limits
 from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep, archive_response
 from xcs_dashboard.api.guard import MAX_BODY_BYTES
+from xcs_dashboard.experiments.running import Definition
 from xcs_dashboard.models import Group, Model
 
 router = APIRouter(tags=["files"])
@@ -37,5 +38,5 @@ async def import_file(lab: LabDep, request: Request) -> Imported:
     with tempfile.TemporaryFile(dir=lab.database.path.parent) as file:
         async for chunk in request.stream():
             await asyncio.to_thread(file.write, chunk)
-        imported = await archive.import_archive(lab, file)
+        imported = await archive.import_archive(lab, file, Definition.model_validate)
     return Imported(kind="experiment" if isinstance(imported, Group) else "run", id=imported.id)

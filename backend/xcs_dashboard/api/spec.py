@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from xcs_dashboard.api.dependencies import changes_nothing
 from xcs_dashboard.models import Model
 from xcs_engine import RunSpec
+from xcs_engine.cost import Cost, estimate
 from xcs_engine.environments import EnvironmentInfo
 
 router = APIRouter(prefix="/spec", tags=["spec"])
@@ -18,6 +19,7 @@ _schema = cache(RunSpec.model_json_schema)
 class Resolved(Model):
     spec: RunSpec
     environment: EnvironmentInfo
+    estimate: Cost
 
 
 @router.get("/schema")
@@ -30,4 +32,4 @@ def spec_schema() -> dict[str, Any]:
 @changes_nothing
 def resolve_spec(spec: RunSpec) -> Resolved:
     """Check a spec and fill in what it leaves out, without starting it."""
-    return Resolved(spec=spec, environment=spec.environment.info())
+    return Resolved(spec=spec, environment=spec.environment.info(), estimate=estimate(spec))
