@@ -11,7 +11,10 @@ function ReadOnlyLink({ token }: { token: string }) {
   return (
     <>
       <p>Whoever has this link sees this view live, and every other run, but can change nothing.</p>
-      <Field label="Read-only link">
+      <Field
+        label="Read-only link"
+        hint="To try it, use a private window: it makes the browser that opens it read-only."
+      >
         <input readOnly value={link} onFocus={({ target }) => target.select()} />
       </Field>
       {OWN_MACHINE.test(location.hostname) && (

@@ -3,7 +3,7 @@ import type { FormEvent } from "react";
 import type { Schemas } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
-import { Button, Card, Page, plural, Tabs, useUrlState } from "../ui";
+import { Button, Card, formatBytes, formatDuration, Page, plural, Tabs, useUrlState } from "../ui";
 import { useUrlDraft, useVerdict } from "./draft";
 import { SpecForm } from "./SpecForm";
 
@@ -13,15 +13,17 @@ const SPEEDS = [
   { value: "flat-out", label: "Flat out" },
 ] as const;
 
-function Size({ spec, environment }: Schemas["Resolved"]) {
+function Size({ spec, environment, estimate }: Schemas["Resolved"]) {
+  const time = `${estimate.seconds < 1 ? "" : "roughly "}${formatDuration(estimate.seconds)} flat out`;
+  const facts = [
+    plural(spec.problems ?? 0, "problem"),
+    `about ${formatBytes(estimate.memory_bytes)}`,
+    time,
+  ];
   return (
     <>
       <strong>{environment.title}</strong>
-      <span className="muted">
-        {" · "}
-        {plural(spec.problems ?? 0, "problem")} · up to{" "}
-        {plural(spec.params?.population_size ?? 0, "rule")}
-      </span>
+      <span className="muted"> · {facts.join(" · ")}</span>
     </>
   );
 }

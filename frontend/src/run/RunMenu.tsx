@@ -1,4 +1,4 @@
-import { Copy, GitFork, ListChecks, Pencil, Plus, Trash2 } from "lucide-react";
+import { Copy, GitFork, Layers, ListChecks, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { api, apiUrl } from "../api/client";
@@ -40,6 +40,10 @@ export function RunMenu({ run, compact }: { run: Run; compact?: boolean }) {
   const OpenDialog = open && DIALOGS[open];
   const editCopy = () =>
     navigate(`/new?${new URLSearchParams({ spec: JSON.stringify(run.spec) })}`);
+  const repeat = () => {
+    const { name, seed: _, ...base } = run.spec;
+    navigate(`/experiments/new?${new URLSearchParams({ spec: JSON.stringify({ name, base }) })}`);
+  };
   return (
     <>
       <Menu iconOnly compact={compact} label={`More for ${run.name}`}>
@@ -62,8 +66,15 @@ export function RunMenu({ run, compact }: { run: Run; compact?: boolean }) {
             <MenuItem icon={Copy} onClick={editCopy}>
               New run with these settings
             </MenuItem>
+            <MenuItem icon={Layers} onClick={repeat}>
+              Repeat over seeds
+            </MenuItem>
             <hr />
-            <MenuItem icon={Trash2} onClick={() => setOpen("delete")}>
+            <MenuItem
+              icon={Trash2}
+              disabled={run.group_id !== null}
+              onClick={() => setOpen("delete")}
+            >
               Delete
             </MenuItem>
           </>
