@@ -18,7 +18,7 @@ function toText(value: unknown): string {
 }
 
 /** Text that is no number goes to the server as it is, which then says what is allowed. */
-function fromText(text: string, type: string): unknown {
+export function fromText(text: string, type: string): unknown {
   if (text.trim() === "") return undefined;
   if (type === "array") return text.split("\n");
   return type !== "string" && Number.isFinite(Number(text)) ? Number(text) : text;

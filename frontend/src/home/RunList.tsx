@@ -24,7 +24,7 @@ import {
 
 const PAGE_SIZE = 25;
 
-function ImportButton() {
+export function ImportButton() {
   const navigate = useNavigate();
   const importing = useMutation({
     mutationFn: (file: File) => unwrap(api.POST("/api/import", upload(file))),

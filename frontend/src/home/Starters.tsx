@@ -3,6 +3,10 @@ import type { ReactNode } from "react";
 import { useStartRun } from "../api/runs";
 import { MultiplexerPicture, WoodsPicture } from "./pictures";
 
+// Recorded densely, since the slow start is there to be watched.
+const WOODS = { environment: { kind: "woods", map: "woods2" }, record_every: 2 };
+const MULTIPLEXER = { environment: { kind: "multiplexer", bits: 11 }, record_every: 10 };
+
 interface StarterProps {
   action: string;
   picture: ReactNode;
@@ -32,7 +36,7 @@ export function Starters() {
         action="Start Woods2"
         picture={<WoodsPicture />}
         disabled={start.isPending}
-        onClick={() => start.mutate({ environment: { kind: "woods", map: "woods2" } })}
+        onClick={() => start.mutate(WOODS)}
       >
         An animat, a simple artificial animal, goes from wandering to heading straight for food.
         Begin here.
@@ -41,7 +45,7 @@ export function Starters() {
         action="Start the 11-multiplexer"
         picture={<MultiplexerPicture />}
         disabled={start.isPending}
-        onClick={() => start.mutate({ environment: { kind: "multiplexer", bits: 11 } })}
+        onClick={() => start.mutate(MULTIPLEXER)}
       >
         Three bits point at the one that holds the answer. XCS finds that out, and ignores the rest.
       </Starter>

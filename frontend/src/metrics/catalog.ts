@@ -103,6 +103,7 @@ const OTHERS: Record<string, Metric> = {
 };
 
 export const MAIN_METRICS = ["performance", "error", "macroclassifiers"];
+export const OTHER_METRICS = Object.keys(OTHERS).filter((name) => !MAIN_METRICS.includes(name));
 
 export function describeMetric(name: string, measure: Measure): Metric {
   if (name === "performance") return PERFORMANCE[measure];

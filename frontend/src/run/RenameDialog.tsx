@@ -4,14 +4,27 @@ import { api, fieldErrors, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { ErrorNotice, Field, FormDialog } from "../ui";
 
+type Labels = Pick<Run, "name" | "notes">;
+
+interface LabelsDialogProps {
+  labels: Labels;
+  save: (labels: Labels) => Promise<unknown>;
+  onClose: () => void;
+}
+
 export function RenameDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const queries = useQueryClient();
-  const [name, setName] = useState(run.name);
-  const [notes, setNotes] = useState(run.notes);
-  const submit = async () => {
-    await unwrap(api.PATCH("/api/runs/{run_id}", { ...ofRun(run.id), body: { name, notes } }));
+  const save = async (body: Labels) => {
+    await unwrap(api.PATCH("/api/runs/{run_id}", { ...ofRun(run.id), body }));
     await queries.invalidateQueries({ queryKey: ["runs"] });
   };
+  return <LabelsDialog labels={run} save={save} onClose={onClose} />;
+}
+
+export function LabelsDialog({ labels, save, onClose }: LabelsDialogProps) {
+  const [name, setName] = useState(labels.name);
+  const [notes, setNotes] = useState(labels.notes);
+  const submit = () => save({ name, notes });
   return (
     <FormDialog title="Name and notes" action="Save" submit={submit} onClose={onClose}>
       {(error) => {
