@@ -1,15 +1,14 @@
 """A real Chromium on the built frontend. Any error in its console fails the test."""
 
-import os
 import re
-import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from tests.browser.chromium import LAPTOP, running_chromium
 
 PATIENCE_MS = 60_000  # The first run on a machine waits for the engine to compile.
-OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # Chromium logs every refused request, although the page shows these to the user as it should.
 REFUSAL = re.compile(r"Failed to load resource: .* status of (409|413|422)")
 
@@ -19,11 +18,8 @@ expect.set_options(timeout=PATIENCE_MS)
 # Playwright's event loop occupies the thread, so it must be gone before other tests need asyncio.
 @pytest.fixture(scope="module")
 def browser():
-    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=OFFLINE_FLAGS)
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
@@ -42,7 +38,7 @@ def page(browser, server, console_errors):
         if message.type == "error" and not REFUSAL.match(message.text):
             console_errors.append(message.text)
 
-    context = browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
+    context = browser.new_context(base_url=server.url, viewport=LAPTOP)
     context.set_default_timeout(PATIENCE_MS)
     page = context.new_page()
     page.on("console", note)
