@@ -17,6 +17,8 @@ from xcs_engine.model import setting
 
 FOOD_PAYOFF = 1000.0
 USUAL_STEP_LIMIT = 50
+# The recommended discount leaves the farthest cell at least this share of the payoff.
+_FARTHEST_WORTH = 0.15
 
 
 class Woods(Environment):
@@ -99,10 +101,26 @@ class Woods(Environment):
         return {"population_size": 800, "mu": 0.01, "p_hash": 0.5, "update_on_exploit": True}
 
     def recommended_params(self) -> dict[str, Any]:
-        return {}
+        if self.map in ("woods1", "woods2"):
+            return {}
+        # On long paths the textbook's payoffs fade below ε₀, and general rules blur them together.
+        farthest = self._farthest()
+        gamma = max(0.71, round(_FARTHEST_WORTH ** (1 / farthest), 4))
+        smallest_gap = FOOD_PAYOFF * gamma ** (farthest - 1) * (1 - gamma)
+        return {
+            "population_size": min(max(800, 12 * self.table_size()), 100_000),
+            "gamma": gamma,
+            "epsilon_0": float(f"{min(smallest_gap / 10, 10):.2g}"),
+            "gradient": True,
+            "p_hash": 0.2,
+            "theta_ga": 50,
+        }
 
     def recommended_problems(self) -> int:
-        return 4000
+        return min(max(4000, 50 * self.grid.distinct_inputs), 100_000)
 
     def _recommended_step_limit(self) -> int:
-        return USUAL_STEP_LIMIT
+        return min(max(USUAL_STEP_LIMIT, 5 * self._farthest()), MAX_STEPS)
+
+    def _farthest(self) -> int:
+        return int(self.grid.distances.max())

@@ -1,0 +1,92 @@
+"""No spec that passes validation may crash the kernel. This runs with Numba's bounds checks on."""
+
+import os
+import subprocess
+import sys
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from tests.engine.making import CHOICES, assert_sound, quick, run_with
+from xcs_engine import Params, Run
+from xcs_engine.kernel import update
+from xcs_engine.kernel.compiler import entry_point
+
+# Numba reads the setting once, so the checked tests need a process of their own.
+CHECKED = bool(numba.config.BOUNDSCHECK)
+
+ENVIRONMENTS = [
+    {"kind": "multiplexer", "bits": 3},
+    {"kind": "multiplexer", "bits": 135, "payoff": "layered", "noise_sd": 1e6},
+    {"kind": "majority_on", "bits": 1},
+    {"kind": "hidden_parity", "bits": 64, "relevant": 64},
+    {"kind": "count_ones", "bits": 33, "relevant": 1, "payoff": "layered"},
+    {"kind": "carry", "operand_bits": 16},
+    {"kind": "woods", "max_steps": 1},
+    {"kind": "woods", "map": "woods14", "max_steps": 30},
+    {"kind": "woods", "rows": [".F"]},
+]
+
+
+def whole_range(schema):
+    """Any value that a field's schema allows, and most often its ends."""
+    low = schema.get("minimum", np.nextafter(schema.get("exclusiveMinimum", 0), 1))
+    high = schema["maximum"]
+    anywhere = st.integers(low, high) if schema["type"] == "integer" else st.floats(low, high)
+    return st.sampled_from([low, high]) | anywhere
+
+
+NUMBERS = {
+    name: whole_range(schema) | st.just(schema["default"])
+    for name, schema in Params.model_json_schema()["properties"].items()
+    if "maximum" in schema
+}
+extreme_params = st.fixed_dictionaries(
+    CHOICES
+    | NUMBERS
+    | {
+        "population_size": st.sampled_from([2, 3, 8, 9, 504, 510, 511, 512, 1500]),
+        "condense_from": st.none() | st.integers(0, 100),
+    }
+)
+
+if CHECKED:
+
+    def test_bounds_checks_are_really_on():
+        learner = run_with([{"condition": "#"}])._learner
+        with pytest.raises(IndexError):
+            entry_point(update.update_set)(learner, np.array([10**6], np.uint32), 0.0)
+
+    @settings(quick, max_examples=200)
+    @given(st.sampled_from(ENVIRONMENTS), extreme_params, st.integers(1, 3), st.integers(0, 99))
+    def test_no_valid_spec_breaks_the_kernel(environment, params, record_every, seed):
+        spec = {"environment": environment, "params": params, "record_every": record_every}
+        try:
+            run = Run(spec | {"seed": seed})
+        except ValidationError:
+            reject()
+        run.advance(600)
+        assert_sound(run)
+        run.predict(np.ones((1, run.info.input_length)))
+
+    def test_a_population_that_grows_and_shrinks_stays_in_bounds():
+        run = Run({"environment": {"kind": "multiplexer", "bits": 20}, "seed": 1})
+        run.advance(60_000)
+        assert_sound(run)
+        assert run._learner.census.used_slots < run.metrics()["macroclassifiers"].max()
+
+else:
+
+    def test_the_kernel_with_bounds_checks():
+        checked = subprocess.run(
+            [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__],
+            env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+            capture_output=True,
+            text=True,
+        )
+        assert checked.returncode == 0, checked.stdout + checked.stderr
+        assert "3 passed" in checked.stdout

@@ -1,0 +1,139 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.engine.kernel.audit import Audit
+from tests.engine.making import (
+    assert_drawn_in_proportion,
+    assert_sound,
+    quick,
+    run_with,
+    usual_params,
+)
+from xcs_engine import Run
+from xcs_engine.events import Happening
+
+MULTIPLEXER = {"kind": "multiplexer", "bits": 6}
+WOODS = {"kind": "woods", "map": "woods1", "max_steps": 6}
+
+
+def audited(environment, params, problems, seed=1):
+    run = Run({"environment": environment, "params": params, "seed": seed})
+    audit = Audit(run)
+    run.observe(audit)
+    run.advance(problems)
+    assert_sound(run)
+    return run, audit
+
+
+@settings(quick, max_examples=30)
+@given(st.sampled_from([(MULTIPLEXER, 40), (WOODS, 10)]), usual_params, st.integers(0, 99))
+def test_every_happening_follows_the_plain_algorithm(task, params, seed):
+    # So small a population deletes rules from under the sets that hold them.
+    crowded = params | {"population_size": 24, "p_hash": 0.7, "mu": 0.1}
+    run, _ = audited(task[0], crowded, task[1], seed)
+    unobserved = Run(run.spec)
+    unobserved.advance(task[1])
+    assert run.to_bytes() == unobserved.to_bytes()
+
+
+def test_the_audit_meets_every_happening_and_the_counts_agree():
+    params = {"population_size": 60, "action_set_subsumption": True, "theta_sub": 3, "theta_ga": 5}
+    run, audit = audited(MULTIPLEXER, params | {"ga_subsumption": "action_set"}, 300)
+    assert set(audit.seen) == {happening.name.lower() for happening in Happening}
+    latest = {name: column[-1] for name, column in run.metrics().items()}
+    assert latest["coverings"] == audit.seen["covering"]
+    assert latest["ga_runs"] == audit.seen["ga"]
+    assert latest["deletions"] == audit.seen["deletion"]
+    assert latest["subsumptions"] == audit.seen["subsumption"] + audit.seen["set_subsumption"]
+    born = latest["coverings"] + 2 * latest["ga_runs"]
+    assert run.population().numerosity.sum() == born - latest["deletions"]
+
+
+def events_of(run, problems):
+    events = []
+    run.observe(events.append)
+    run.advance(problems)
+    return events
+
+
+def count_happenings(params, problems):
+    run = Run({"environment": MULTIPLEXER, "params": params, "seed": 1})
+    return Counter(event.happening for event in events_of(run, problems))
+
+
+def test_offspring_are_crossed_with_chance_chi():
+    seen = count_happenings({"chi": 0.3, "theta_ga": 0}, 1000)
+    crossed = seen[Happening.CROSSOVER]
+    assert_drawn_in_proportion([crossed, seen[Happening.GA] - crossed], [0.3, 0.7])
+
+
+def test_the_ga_runs_in_match_sets_when_asked():
+    assert count_happenings({"ga_site": "match_set", "theta_ga": 0}, 200)[Happening.GA] > 190
+
+
+@pytest.mark.parametrize(
+    ("predictions", "p_explore", "best_share"),
+    [
+        ((900.0, 100.0), 1, (0.5, 1)),
+        ((900.0, 100.0), 0.4, (0.8, 1)),
+        ((500.0, 500.0), 0, (0.5, 0.5)),
+    ],
+)
+def test_how_often_the_first_action_is_chosen(predictions, p_explore, best_share):
+    rules = [{"condition": "#", "action": a, "prediction": p} for a, p in enumerate(predictions)]
+    frozen = {"beta": 1e-300, "mam": False, "theta_ga": 1e18}
+    events = events_of(run_with(rules, p_explore=p_explore, **frozen), 1000)
+    actions = [int(event.value) for event in events if event.happening == Happening.ACTION]
+    for chosen, share in zip((actions[::2], actions[1::2]), best_share, strict=True):
+        assert_drawn_in_proportion(np.bincount(chosen, minlength=2), [share, 1 - share])
+
+
+def test_condensation_breeds_no_new_rules_and_shrinks_the_population():
+    environment = {"kind": "multiplexer", "bits": 11}
+    run = Run({"environment": environment, "params": {"condense_from": 10_000}, "seed": 1})
+    run.advance(10_000)
+    before = run.population()
+    events = events_of(run, 300)
+    offspring = [event.rules for event in events if event.happening == Happening.INSERTION]
+    assert offspring
+    assert all(rule.numerosity > 1 for rule in offspring)
+    run.observe(None)
+    run.advance(20_000)
+    assert len(run.population()) < len(before) / 2
+
+
+def test_the_q_learning_preset_is_tabular_q_learning():
+    run = Run({"environment": {"kind": "woods"}, "preset": "q_learning", "seed": 1})
+    table, beta, gamma = {}, run.spec.params.beta, run.spec.params.gamma
+
+    def learn(state, action, target):
+        table[state][action] += beta * (target - table[state][action])
+
+    for event in events_of(run, 60):
+        if event.happening == Happening.PROBLEM:
+            previous = None
+        elif event.happening == Happening.ACTION:
+            state, action = int(event.situation[0]), int(event.value)
+            table.setdefault(state, [0.0] * 8)
+        elif event.happening == Happening.PAYOFF:
+            if previous:
+                learn(*previous, gamma * max(table[state]))
+            if event.value:
+                learn(state, action, event.value)
+            previous = state, action
+
+    assert len(run.population()) == 8 * len(table)
+    states = np.array(list(table), np.uint32)[:, None]
+    assert run.predict_packed(states) == pytest.approx(np.array(list(table.values())))
+
+
+def test_an_observers_exception_reaches_the_caller():
+    run = Run({"environment": MULTIPLEXER})
+    run.observe(lambda event: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        run.advance(100)
+    assert run.problems_done == 1

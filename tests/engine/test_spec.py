@@ -1,0 +1,84 @@
+import math
+from typing import get_args
+
+import pytest
+from pydantic import ValidationError
+
+from xcs_engine import Params, Run, RunSpec
+from xcs_engine.cost import estimate
+from xcs_engine.errors import describe
+from xcs_engine.presets import Preset
+
+WOODS = {"environment": {"kind": "woods"}}
+
+
+def multiplexer(**fields):
+    return {"environment": {"kind": "multiplexer", **fields}}
+
+
+def test_what_is_left_out_is_filled_in_and_kept():
+    spec = RunSpec.model_validate(WOODS | {"params": {"beta": 0.1}})
+    assert (spec.environment.map, spec.environment.max_steps) == ("woods2", 50)
+    assert (spec.params.beta, spec.params.mu, spec.params.update_on_exploit) == (0.1, 0.01, True)
+    assert (spec.problems, spec.window) == (4000, 50)
+    assert RunSpec.model_validate_json(spec.model_dump_json()) == spec
+    assert len({RunSpec.model_validate(WOODS).seed for _ in range(5)}) > 1
+
+
+def test_a_params_object_overrides_only_what_it_was_given():
+    assert RunSpec(**WOODS, params=Params(beta=0.1)).params.mu == 0.01
+
+
+def test_long_runs_record_less_often_and_average_over_the_gap():
+    spec = RunSpec.model_validate(multiplexer() | {"problems": 10**8})
+    assert spec.window == spec.record_every == 5000
+
+
+@pytest.mark.parametrize(
+    ("spec", "field", "message"),
+    [
+        ({}, "environment", "required"),
+        ({"environment": "woods"}, "environment", "should be an object"),
+        ({"environment": {"kind": "wods"}}, "environment.kind", "Did you mean 'woods'?"),
+        (multiplexer(bits=12), "environment.bits", "6, 11, 20, 37"),
+        (multiplexer(bit=6), "environment.bit", "Did you mean 'bits'?"),
+        (multiplexer(noise_sd=-1), "environment.noise_sd", "at least 0"),
+        (WOODS | {"sed": 1}, "sed", "Did you mean 'seed'?"),
+        (WOODS | {"seed": 2**53}, "seed", "at most 9,007,199,254,740,991"),
+        (WOODS | {"problems": 0}, "problems", "at least 1"),
+        (WOODS | {"problems": 10**9, "record_every": 1}, "record_every", "at least 500"),
+        (WOODS | {"params": {"beta": 0}}, "params.beta", "above 0 and at most 1"),
+        (WOODS | {"params": {"beta": math.nan}}, "params.beta", "above 0 and at most 1"),
+        (WOODS | {"params": {"beta": True}}, "params.beta", "number"),
+        (WOODS | {"params": {"theta_GA": 5}}, "params.theta_GA", "Did you mean 'theta_ga'?"),
+        (WOODS | {"params": {"selection": "best"}}, "params.selection", "'roulette' or"),
+        (WOODS | {"params": {"population_size": 7}}, "params.population_size", "at least 8"),
+        (WOODS | {"params": {"accuracy": "exponential", "alpha": 1}}, "params.alpha", "below 1"),
+        (multiplexer() | {"target_performance": 99}, "target_performance", "at most 1"),
+        (
+            multiplexer(bits=4108) | {"params": {"population_size": 10**6}},
+            "params.population_size",
+            "With 4,108 inputs",
+        ),
+        ({"environment": {"kind": "count_ones", "bits": 5}}, "environment.relevant", "at most"),
+    ],
+)
+def test_bad_input_names_the_field_and_what_is_allowed(spec, field, message):
+    with pytest.raises(ValidationError) as caught:
+        Run(spec)
+    ((named, text),) = describe(caught.value)
+    assert named == field
+    assert message in text
+
+
+@pytest.mark.parametrize("preset", get_args(Preset))
+def test_every_preset_learns_woods2(preset):
+    run = Run(WOODS | {"preset": preset, "seed": 1})
+    run.finish()
+    assert run.evaluate().performance <= 1.05 * run.info.optimum
+
+
+def test_the_forecast_grows_with_the_job():
+    small, large = (estimate(RunSpec.model_validate(multiplexer(bits=bits))) for bits in (6, 135))
+    assert small.seconds < 1 < large.seconds
+    assert small.memory_bytes < 10**6 < large.memory_bytes
