@@ -36,12 +36,15 @@ async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
     spec = run.spec
     if not isinstance(spec.environment, Woods):
         raise ConflictError("Only a run in the woods has a Q-learning baseline.")
+    problems = min(spec.problems, MOST_STEPS // (2 * spec.environment.max_steps))
+    # A baseline that is cut short picks its own spacing, or it might have no point at all.
+    spacing = {"record_every", "window"} if problems == spec.problems else set()
     baseline = RunSpec.model_validate(
-        spec.model_dump(include={"environment", "seed", "record_every", "window"})
+        spec.model_dump(include={"environment", "seed", *spacing})
         | {
             "preset": "q_learning",
             "params": spec.params.model_dump(include={"beta", "gamma"}),
-            "problems": min(spec.problems, MOST_STEPS // (2 * spec.environment.max_steps)),
+            "problems": problems,
         }
     )
     await lab.states.load_engine()

@@ -30,6 +30,8 @@ Metric = Literal[
     "deletions",
 ]
 
+Measure = Literal["accuracy", "steps", "return"]
+
 DRAWN_BY_DEFAULT = 16
 MOST_DRAWN = 100
 MOST_SINGLE_SEEDS = 200
@@ -78,6 +80,8 @@ class Curve(Model):
 class Curves(Model):
     metric: Metric
     label: str
+    measure: Measure | None = Field(description="The kind of performance, if all share it.")
+    active: bool = Field(description="Whether any run is still queued or running.")
     optimum: float | None = Field(description="The best performance, if all variants share it.")
     curves: list[Curve]
 
@@ -87,7 +91,10 @@ def curves_of(lineup: Lineup, query: CurveQuery) -> Curves:
     places = {variant.name: index for index, variant in enumerate(lineup.variants)}
     labels = (scale_of(query.metric, variant.environment.measure).label for variant in chosen)
     optima = {variant.environment.optimum for variant in chosen}
+    measures = {variant.environment.measure for variant in chosen}
     return Curves(
+        measure=measures.pop() if len(measures) == 1 else None,
+        active=lineup.active,
         metric=query.metric,
         label=" or ".join(dict.fromkeys(labels)),
         optimum=optima.pop() if query.metric == "performance" and len(optima) == 1 else None,

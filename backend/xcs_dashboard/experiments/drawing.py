@@ -50,6 +50,7 @@ def draw_curves(
     log: bool = False,
 ) -> bytes:
     """`span` is the range of problems to show, and `log` makes that axis logarithmic."""
+    from matplotlib.ticker import LogLocator
 
     def plot(axes: "Axes") -> list[tuple[Any, str]]:
         legend: list[tuple[Any, str]] = []
@@ -65,6 +66,12 @@ def draw_curves(
         if curves.optimum is not None:
             line = axes.axhline(curves.optimum, color="0.35", linewidth=0.7, linestyle="dotted")
             legend.append((line, "Optimum"))
+        if curves.metric == "performance" and curves.measure == "steps":
+            # A random walk takes so many steps that a linear axis would flatten all the rest.
+            axes.set_yscale("log")
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes.yaxis.set_major_formatter("{x:g}")
+            axes.tick_params(axis="y", which="minor", labelleft=False)
         start, end = span
         axes.margins(x=0)
         if log and any(curve.problems for curve in curves.curves):

@@ -55,6 +55,10 @@ class Lineup:
     name: str
     variants: list[Variant]
 
+    @property
+    def active(self) -> bool:
+        return any(variant.active for variant in self.variants)
+
     def find(self, name: str, field: str = "variant") -> Variant:
         for variant in self.variants:
             if variant.name == name:

@@ -48,7 +48,7 @@ class Cell(Estimate, Model):
     significant: bool = False
 
 
-class Row(Model):
+class ResultRow(Model):
     name: str
     settings: dict[str, str] = Field(description="Those that differ between the variants.")
     threshold: float | None
@@ -70,8 +70,9 @@ class Results(Model):
     reference: str | None
     criterion: str = Field(description="What reaching the threshold means.")
     method: str = METHOD
+    active: bool = Field(description="Whether any run is still queued or running.")
     failed: int
-    rows: list[Row]
+    rows: list[ResultRow]
 
 
 class _Samples(NamedTuple):
@@ -97,6 +98,7 @@ def results_of(lineup: Lineup, query: ResultsQuery | None = None) -> Results:
     return Results(
         reference=reference.name if reference else None,
         criterion="; ".join(dict.fromkeys(criteria)),
+        active=lineup.active,
         failed=sum(len(row.failures) for row in rows),
         rows=rows,
     )
@@ -108,7 +110,7 @@ def threshold_for(variant: Variant, asked: float | None) -> float | None:
 
 def _summarise(
     lineup: Lineup, variant: Variant, asked: float | None, settings: dict[str, str]
-) -> tuple[Row, _Samples]:
+) -> tuple[ResultRow, _Samples]:
     threshold = threshold_for(variant, asked)
     outcomes = outcomes_of(lineup, variant, variant.counted, threshold)
     samples = _Samples(
@@ -118,7 +120,7 @@ def _summarise(
     )
     failed = [run for run in variant.runs if run.status == "failed"]
     measure = variant.environment.measure
-    row = Row(
+    row = ResultRow(
         name=variant.name,
         settings=settings,
         threshold=threshold,
@@ -166,7 +168,7 @@ _TESTS: dict[str, Callable[[Any, Any], float | None]] = {
 
 
 def _add_tests(
-    rows: list[Row], variants: list[Variant], samples: dict[str, _Samples], reference: Variant
+    rows: list[ResultRow], variants: list[Variant], samples: dict[str, _Samples], reference: Variant
 ) -> None:
     tested = [
         row

@@ -22,7 +22,7 @@ class Scale:
 PROBLEMS = Scale("Explore problems")
 _SCALES = {
     "accuracy": Scale("Fraction correct", "{:.1%}", highest=1),
-    "steps": Scale("Steps to food", "{:,.2f}"),
+    "steps": Scale("Steps to food", "{:,.2f}", lowest=1),
     "return": Scale("Return", "{:,.4g}", lowest=-math.inf),
     "error": Scale("System error / payoff range", "{:.3f}"),
     "macroclassifiers": Scale("Macroclassifiers"),

@@ -13,6 +13,7 @@ from xcs_engine import RunSpec
 from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_SEED
 from xcs_engine.model import SpecModel
+from xcs_engine.params import Params
 
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000
@@ -56,6 +57,8 @@ class ExperimentSpec(SpecModel):
         for path, values in self.grid.items():
             if not values:
                 raise refusals([(("grid", path), "Give at least one value", values)])
+            if path in Params.model_fields:
+                raise refusals([(("grid", path), f"Write this as params.{path}", values)])
         variants = max(len(self.variants), 1) * math.prod(map(len, self.grid.values()))
         runs = variants * self.seeds
         if variants > MAX_VARIANTS or runs > MAX_RUNS:

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, JsonValue
 
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.experiments.curves import Metric
@@ -40,6 +40,9 @@ class Claim(_Entry):
     text: str
     checks: list[Check] = Field(min_length=1)
     cause: str | None = Field(default=None, description="What is known of why it may not hold.")
+    probe: dict[str, JsonValue] | None = Field(
+        default=None, description="Keys of the experiment to replace, to see that cause at work."
+    )
 
 
 class PowerLaw(_Entry):
@@ -63,6 +66,12 @@ class Figure(_Entry):
 
     def with_seeds(self, seeds: int) -> ExperimentSpec:
         return ExperimentSpec.model_validate(dict(self.experiment) | {"seeds": seeds})
+
+    def probe(self, claim: Claim) -> ExperimentSpec | None:
+        if claim.probe is None:
+            return None
+        name = {"name": f"{self.title}: a look at the cause"}
+        return ExperimentSpec.model_validate(dict(self.experiment) | name | claim.probe)
 
 
 @cache

@@ -15,21 +15,21 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Size(Model):
+class FittedSize(Model):
     name: str
     rules: int = Field(description="g, the size of [O].")
     problems: Cell
 
 
-class Line(Model):
+class LawLine(Model):
     name: str
     problems: list[float] = Field(description="The law's value at each size.")
 
 
 class Fit(PowerLaw):
     r_squared: float
-    sizes: list[Size]
-    lines: list[Line] = Field(description="The fitted law, then the paper's.")
+    sizes: list[FittedSize]
+    lines: list[LawLine] = Field(description="The fitted law, then the paper's.")
 
 
 def fit_law(lineup: Lineup, results: Results, published: PowerLaw) -> Fit | None:
@@ -40,7 +40,7 @@ def fit_law(lineup: Lineup, results: Results, published: PowerLaw) -> Fit | None
         if row.problems is None or row.problems.lower_bound or not conditions:
             return None
         rules = len(conditions) * variant.environment.actions
-        sizes.append(Size(name=variant.name, rules=rules, problems=row.problems))
+        sizes.append(FittedSize(name=variant.name, rules=rules, problems=row.problems))
     x = np.log([size.rules for size in sizes])
     y = np.log([size.problems.value for size in sizes])
     if len(set(x)) < 2 or len(set(y)) < 2:
@@ -48,7 +48,7 @@ def fit_law(lineup: Lineup, results: Results, published: PowerLaw) -> Fit | None
     exponent, intercept = np.polyfit(x, y, 1)
     fitted = PowerLaw(constant=np.exp(intercept), exponent=exponent)
     lines = [
-        Line(
+        LawLine(
             name=f"{source}: {law.constant:.3g} × g^{law.exponent:.2f}",
             problems=[law.constant * size.rules**law.exponent for size in sizes],
         )

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from xcs_dashboard.experiments.lineup import Lineup
 from xcs_dashboard.experiments.results import results_of
+from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.figures.catalog import Check, Claim, Figure, FitMeasure
 from xcs_dashboard.figures.measures import Evidence, Span
 from xcs_dashboard.figures.scaling import Fit, fit_law
@@ -41,6 +42,7 @@ class JudgedClaim(Model):
     verdict: Verdict
     measurements: list[Measurement]
     cause: str | None = Field(description="Given only for a claim that did not reproduce.")
+    probe: ExperimentSpec | None = Field(description="An experiment that shows the cause.")
 
 
 class Judgement(Model):
@@ -60,7 +62,7 @@ def judge(figure: Figure, lineup: Lineup | None) -> Judgement:
         evidence = Evidence(lineup, results, fit)
         statuses = {run.status for variant in lineup.variants for run in variant.runs}
         unsettled = None if statuses == {"finished"} else "incomplete"
-        if any(variant.active for variant in lineup.variants):
+        if lineup.active:
             unsettled = "running"
     claims = [_judge_claim(figure, claim, evidence, unsettled) for claim in figure.claims]
     return Judgement(
@@ -93,6 +95,7 @@ def _judge_claim(
         verdict=verdict,
         measurements=measurements,
         cause=claim.cause if missed else None,
+        probe=figure.probe(claim) if missed else None,
     )
 
 

@@ -1,0 +1,41 @@
+import { Pause, Play, Square } from "lucide-react";
+import { api } from "../api/client";
+import { isActive } from "../api/runs";
+import { useCanControl } from "../api/server";
+import { Badge, Button, StatusBadge } from "../ui";
+import { type ExperimentSummary, ofExperiment, useExperimentChange } from "./api";
+
+export function ExperimentStatus({ experiment }: { experiment: ExperimentSummary }) {
+  const { failed = 0 } = experiment.counts;
+  return (
+    <>
+      <StatusBadge status={experiment.status} />{" "}
+      {failed > 0 && experiment.status !== "failed" && <Badge tone="bad">{failed} failed</Badge>}
+    </>
+  );
+}
+
+/** Pauses, resumes and stops all of an experiment's runs as one. */
+export function Controls({ experiment }: { experiment: ExperimentSummary }) {
+  const change = useExperimentChange();
+  const active = isActive(experiment);
+  if (!useCanControl() || !(active || experiment.status === "paused")) return null;
+  const send = (action: "pause" | "resume" | "stop") =>
+    change.mutate(
+      api.POST(`/api/experiments/{experiment_id}/${action}`, ofExperiment(experiment.id)),
+    );
+  return (
+    <>
+      <Button
+        variant="primary"
+        icon={active ? Pause : Play}
+        onClick={() => send(active ? "pause" : "resume")}
+      >
+        {active ? "Pause" : "Resume"}
+      </Button>
+      <Button icon={Square} onClick={() => send("stop")}>
+        Stop
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { Download } from "lucide-react";
+import { createQuerySerializer } from "openapi-fetch";
+import type { ReactNode } from "react";
+import { apiUrl } from "../api/client";
+import { Menu, MenuDownload } from "../ui";
+import type { View } from "./view";
+
+export const IMAGE_FORMATS = ["svg", "png", "pdf"];
+
+const serialize = createQuerySerializer();
+
+/** Figures come out as the page shows them: the same curve, variants and zoom. */
+export function ExportMenu({ view, children }: { view: View; children?: ReactNode }) {
+  const { curves, results, log } = view;
+  const { run, variant } = curves;
+  const file = (name: string, query = {}) =>
+    apiUrl(`/api/experiments/${view.id}/${name}?${serialize(query)}`);
+  return (
+    <Menu icon={Download} label="Export">
+      {children}
+      {IMAGE_FORMATS.map((format) => (
+        <MenuDownload key={format} href={file(`figure.${format}`, { ...curves, log })}>
+          Figure as {format.toUpperCase()}
+        </MenuDownload>
+      ))}
+      <hr />
+      <MenuDownload href={file("results.csv", results)}>Results table as CSV</MenuDownload>
+      <MenuDownload href={file("seeds.csv", { run, threshold: results.threshold })}>
+        Each seed’s result as CSV
+      </MenuDownload>
+      <MenuDownload href={file("curves.csv", { run })}>Every point as CSV</MenuDownload>
+      <hr />
+      <MenuDownload href={file("report.html", { ...results, variant })}>
+        Report as HTML
+      </MenuDownload>
+      {view.status && (
+        <MenuDownload href={file("export")}>Whole experiment, to import</MenuDownload>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,124 @@
+import "./experiments.css";
+import { SlidersHorizontal, ZoomOut } from "lucide-react";
+import { useMemo } from "react";
+import { describeMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
+import { Plot, type Range } from "../plot";
+import { Button, Card, ErrorNotice, Help, Menu, MenuCheck, Tabs, useSetUrlState } from "../ui";
+import { meanFigure } from "./meanFigure";
+import { Swatch } from "./Swatch";
+import { useCurves, useDrawn, useResults, type View } from "./view";
+
+const HEIGHT = 340;
+const LONGEST_FULL_LEGEND = 16;
+
+function Legend({ view }: { view: View }) {
+  const rows = useResults(view).data?.rows ?? [];
+  const { drawn, toggle } = useDrawn(view);
+  const listed = (name: string) => rows.length <= LONGEST_FULL_LEGEND || drawn.includes(name);
+  return (
+    <div className="variant-legend row">
+      {rows.map(
+        ({ name }, index) =>
+          listed(name) && (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={drawn.includes(name)}
+              onClick={() => toggle(name)}
+            >
+              <Swatch index={index} />
+              <span className="truncate">{name}</span>
+            </button>
+          ),
+      )}
+      {rows.length > LONGEST_FULL_LEGEND && (
+        <span className="muted small">
+          {drawn.length} of {rows.length} variants. Tick others in the table.
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function MeanCurves({ view }: { view: View }) {
+  const { data, error } = useCurves(view);
+  const setUrl = useSetUrlState();
+  const { zoom, log } = view;
+  const { metric, singles } = view.curves;
+  const figure = useMemo(() => data && meanFigure(data, zoom, log), [data, zoom, log]);
+  const titleOf = (name: string) => describeMetric(name, data?.measure ?? "accuracy").title;
+  const tabs = [...new Set([...MAIN_METRICS, metric])];
+  const setZoom = (range: Range | null) => {
+    const [start = 0, end = 0] = range?.map((edge) => (log ? 10 ** edge : edge)) ?? [];
+    setUrl({ zoom: range && `${Math.max(0, Math.floor(start))}-${Math.ceil(end)}` });
+  };
+
+  const aside = (
+    <>
+      <Tabs
+        label="Curve"
+        value={metric as string}
+        onChange={(name) => setUrl({ metric: name })}
+        options={tabs.map((value) => ({ value, label: titleOf(value) }))}
+      />
+      <Help topic="these curves">
+        <p>{describeMetric(metric, data?.measure ?? "accuracy").help}</p>
+        <p>
+          A line is the mean of the seeds that have got that far, and its band the 95% interval of
+          that mean. A run that stopped at its target counts at its last value from then on. Drag to
+          zoom.
+        </p>
+      </Help>
+    </>
+  );
+  const actions = (
+    <>
+      {zoom && (
+        <Button compact icon={ZoomOut} onClick={() => setZoom(null)}>
+          Reset zoom
+        </Button>
+      )}
+      {view.status && (
+        <Button
+          compact
+          aria-pressed={singles}
+          onClick={() => setUrl({ singles: singles ? null : "1" })}
+        >
+          Single seeds
+        </Button>
+      )}
+      <Menu iconOnly compact icon={SlidersHorizontal} label="Curve options">
+        <MenuCheck checked={log} onChange={(on) => setUrl({ log: on ? "1" : null })}>
+          Logarithmic problems
+        </MenuCheck>
+        <hr />
+        {OTHER_METRICS.map((name) => (
+          <MenuCheck
+            key={name}
+            checked={name === metric}
+            onChange={(on) => setUrl({ metric: on ? name : null })}
+          >
+            {titleOf(name)}
+          </MenuCheck>
+        ))}
+      </Menu>
+    </>
+  );
+  const empty = data?.curves.every((curve) => curve.problems.length === 0);
+  return (
+    <Card aside={aside} actions={actions} className="mean-curves">
+      <ErrorNotice error={error} />
+      <div className="mean-plot" style={{ height: HEIGHT }}>
+        {figure && (
+          <Plot {...figure} label={`Mean ${titleOf(metric)}`} height={HEIGHT} onZoom={setZoom} />
+        )}
+        {empty && (
+          <p className="muted">
+            {data?.active ? "Waiting for the first points…" : "These runs have no such curve."}
+          </p>
+        )}
+      </div>
+      <Legend view={view} />
+    </Card>
+  );
+}

@@ -1,0 +1,219 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
+import type { Schemas } from "../api/client";
+import {
+  Badge,
+  Card,
+  ErrorNotice,
+  Help,
+  IconButton,
+  Loading,
+  MathSymbol,
+  Notice,
+  useUrlState,
+} from "../ui";
+import { useAllFields } from "./fields";
+import { SeedsDialog } from "./SeedsDialog";
+import { Swatch } from "./Swatch";
+import { useDrawn, useResults, type View } from "./view";
+
+type Row = Schemas["ResultRow"];
+
+const PAGE_SIZE = 50;
+const MOST_SETTING_COLUMNS = 5;
+const MOST_FAILURES_LISTED = 5;
+
+function Estimate({ cell }: { cell: Schemas["Cell"] | null }) {
+  return (
+    <td className="num estimate">
+      {cell?.text ?? "–"}
+      <span className="small muted">
+        {cell?.interval_text}
+        {cell?.p_text && <span data-significant={cell.significant}> {cell.p_text}</span>}
+      </span>
+    </td>
+  );
+}
+
+function Reached({ row, onOpen }: { row: Row; onOpen: () => void }) {
+  return (
+    <td className="num estimate">
+      <button type="button" className="seeds-link" title="Show each seed" onClick={onOpen}>
+        {row.reached} of {row.seeds}
+      </button>
+      <span className="small muted">
+        {row.unfinished > 0 && `${row.unfinished} unfinished `}
+        {row.failures.length > 0 && <Badge tone="bad">{row.failures.length} failed</Badge>}
+      </span>
+    </td>
+  );
+}
+
+function Failures({ rows }: { rows: Row[] }) {
+  const failures = rows.flatMap((row) => row.failures.map((run) => ({ ...run, name: row.name })));
+  if (failures.length === 0) return null;
+  return (
+    <Notice tone="bad">
+      Failed runs are in no average.
+      {failures.slice(0, MOST_FAILURES_LISTED).map(({ run_id, name, seed, message }) => (
+        <p key={run_id}>
+          <Link to={`/runs/${run_id}`}>
+            {name}, seed {seed}
+          </Link>
+          : {message}
+        </p>
+      ))}
+      {failures.length > MOST_FAILURES_LISTED && (
+        <p>And {failures.length - MOST_FAILURES_LISTED} more, counted in the table.</p>
+      )}
+    </Notice>
+  );
+}
+
+function Choices({ results }: { results: Schemas["Results"] }) {
+  const [threshold, setThreshold] = useUrlState("threshold");
+  const [typed, setTyped] = useState(threshold);
+  const [, setReference] = useUrlState("reference");
+  return (
+    <>
+      <label className="row small muted">
+        Threshold
+        <input
+          className="results-threshold"
+          type="number"
+          step="any"
+          value={typed}
+          placeholder={String(results.rows[0]?.threshold ?? "")}
+          onChange={({ target }) => {
+            setTyped(target.value);
+            setThreshold(target.value);
+          }}
+        />
+      </label>
+      {results.rows.length > 1 && results.rows.some((row) => row.seeds > 1) && (
+        <label className="row small muted">
+          Test against
+          <select
+            className="results-reference"
+            value={results.reference ?? ""}
+            onChange={({ target }) => setReference(target.value)}
+          >
+            {results.rows.map(({ name }) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+    </>
+  );
+}
+
+export function ResultsTable({ view }: { view: View }) {
+  const { data, error } = useResults(view);
+  const { drawn, toggle } = useDrawn(view);
+  const [pageText, setPage] = useUrlState("page", "1");
+  const [opened, setOpened] = useUrlState("seeds");
+  const fields = useAllFields();
+  if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
+
+  const pages = Math.ceil(data.rows.length / PAGE_SIZE);
+  const page = Math.min(pages, Math.max(1, Number.parseInt(pageText, 10) || 1));
+  const first = (page - 1) * PAGE_SIZE;
+  const paths = Object.keys(data.rows[0]?.settings ?? {});
+  const inColumns = paths.length <= MOST_SETTING_COLUMNS;
+  const heading = (path: string) => {
+    const field = fields.find((candidate) => candidate.path === path);
+    return field?.symbol ? <MathSymbol symbol={field.symbol} /> : (field?.title ?? path);
+  };
+  const help = (
+    <Help topic="the results">
+      <p>{data.method}</p>
+      <p>The tests appear once both variants have ended.</p>
+    </Help>
+  );
+
+  return (
+    <Card title="Results" aside={help} actions={<Choices results={data} />} flush>
+      <div className="scroll-x">
+        <table className="table results">
+          <thead>
+            <tr>
+              <th>Variant</th>
+              {inColumns && paths.map((path) => <th key={path}>{heading(path)}</th>)}
+              <th className="num">Reached</th>
+              <th className="num">Problems to threshold</th>
+              <th className="num">Final performance</th>
+              <th className="num">Final macroclassifiers</th>
+            </tr>
+          </thead>
+          <tbody>
+            {data.rows.slice(first, first + PAGE_SIZE).map((row, place) => (
+              <tr key={row.name}>
+                <td>
+                  <label className="results-name">
+                    <input
+                      type="checkbox"
+                      checked={drawn.includes(row.name)}
+                      onChange={() => toggle(row.name)}
+                    />
+                    <Swatch index={first + place} />
+                    {row.name}
+                  </label>
+                  {!inColumns && (
+                    <p className="small muted results-settings">
+                      {paths
+                        .filter((path) => row.settings[path])
+                        .map((path) => (
+                          <span key={path} className="truncate">
+                            {heading(path)}: {row.settings[path]}
+                          </span>
+                        ))}
+                    </p>
+                  )}
+                </td>
+                {inColumns &&
+                  paths.map((path) => (
+                    <td key={path} className="results-setting truncate" title={row.settings[path]}>
+                      {row.settings[path] || "–"}
+                    </td>
+                  ))}
+                <Reached row={row} onOpen={() => setOpened(row.name)} />
+                <Estimate cell={row.problems} />
+                <Estimate cell={row.performance} />
+                <Estimate cell={row.macroclassifiers} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <footer className="results-footer stack">
+        <ErrorNotice error={error} />
+        <Failures rows={data.rows} />
+        <div className="row small muted">
+          <p>Threshold: {data.criterion}. Brackets hold 95% intervals.</p>
+          {pages > 1 && (
+            <nav className="row push" aria-label="Pages of variants">
+              Page {page} of {pages}
+              <IconButton
+                icon={ChevronLeft}
+                label="Previous page"
+                disabled={page === 1}
+                onClick={() => setPage(String(page - 1))}
+              />
+              <IconButton
+                icon={ChevronRight}
+                label="Next page"
+                disabled={page === pages}
+                onClick={() => setPage(String(page + 1))}
+              />
+            </nav>
+          )}
+        </div>
+      </footer>
+      {opened && <SeedsDialog view={view} variant={opened} onClose={() => setOpened(null)} />}
+    </Card>
+  );
+}

@@ -1,0 +1,77 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "react-router";
+import { api, unwrap } from "../api/client";
+import { isActive } from "../api/runs";
+import {
+  Button,
+  Dialog,
+  ErrorNotice,
+  formatCount,
+  formatNumber,
+  Loading,
+  StatusBadge,
+} from "../ui";
+import { EXPERIMENTS } from "./api";
+import type { View } from "./view";
+
+const ROWS_AT_A_TIME = 200;
+
+interface SeedsDialogProps {
+  view: View;
+  variant: string;
+  onClose: () => void;
+}
+
+/** What each of a variant's runs came to, with the way to its own page. */
+export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
+  const [shown, setShown] = useState(ROWS_AT_A_TIME);
+  const query = { variant, run: view.results.run, threshold: view.results.threshold };
+  const params = { path: { experiment_id: view.id }, query };
+  const { data, error } = useQuery({
+    queryKey: [EXPERIMENTS, view.id, "seeds", query],
+    queryFn: () => unwrap(api.GET("/api/experiments/{experiment_id}/seeds", { params })),
+    refetchInterval: ({ state }) => state.data?.some(isActive) === true && 2 * view.interval,
+  });
+  return (
+    <Dialog wide title={variant} onClose={onClose}>
+      {!data && (error ? <ErrorNotice error={error} /> : <Loading />)}
+      {data && (
+        <div className="scroll-x">
+          <table className="table">
+            <thead>
+              <tr>
+                <th>Run</th>
+                <th>Status</th>
+                <th className="num">Reached at</th>
+                <th className="num">Performance</th>
+                <th className="num">Macroclassifiers</th>
+              </tr>
+            </thead>
+            <tbody>
+              {data.slice(0, shown).map((run) => (
+                <tr key={run.run_id}>
+                  <td>
+                    <Link to={`/runs/${run.run_id}`}>Seed {run.seed}</Link>
+                  </td>
+                  <td title={run.message ?? undefined}>
+                    <StatusBadge status={run.status} />
+                  </td>
+                  <td className="num">
+                    {run.reached_at === null && "not by "}
+                    {formatCount(run.reached_at ?? run.problems_done)}
+                  </td>
+                  <td className="num">{formatNumber(run.performance, 3)}</td>
+                  <td className="num">{formatCount(run.macroclassifiers)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+      {data && data.length > shown && (
+        <Button onClick={() => setShown(shown + ROWS_AT_A_TIME)}>Show more</Button>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { type Schemas, unwrap } from "../api/client";
+import type { DraftSpec } from "../api/runs";
+
+export type Experiment = Schemas["Experiment"];
+export type ExperimentSummary = Schemas["ExperimentSummary"];
+
+/** An experiment spec while it is being edited, when any part may be missing or wrong. */
+export interface DraftExperiment {
+  name?: string;
+  base: DraftSpec;
+  variants?: DraftSpec[];
+  grid?: Record<string, unknown[]>;
+  seeds?: unknown;
+  first_seed?: unknown;
+}
+
+/** Everything that changes with an experiment is cached under this key. */
+export const EXPERIMENTS = "experiments";
+
+export function ofExperiment(id: string) {
+  return { params: { path: { experiment_id: id } } };
+}
+
+export function editorLink(spec: DraftExperiment): string {
+  return `/experiments/new?${new URLSearchParams({ spec: JSON.stringify(spec) })}`;
+}
+
+/** Milliseconds between updates. Larger experiments wait longer, to leave the CPU to their runs. */
+export function pollInterval(runs: number): number {
+  return 400 + 1.5 * runs;
+}
+
+/** Sends a call that changes an experiment, then brings every view of it up to date. */
+export function useExperimentChange() {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (call: Parameters<typeof unwrap>[0]) => unwrap(call),
+    onSettled: () => {
+      queries.invalidateQueries({ queryKey: [EXPERIMENTS] });
+    },
+  });
+}

@@ -1,0 +1,101 @@
+import { X } from "lucide-react";
+import { useState } from "react";
+import { valueAt } from "../../form/draft";
+import { fromText } from "../../form/FieldInput";
+import { choiceLabel, type SpecField } from "../../form/schema";
+import { Button, Field, IconButton } from "../../ui";
+import { toggled } from "../view";
+import { SettingPicker } from "./SettingPicker";
+
+type Grid = Record<string, unknown[]>;
+
+interface AxisProps {
+  path: string;
+  field?: SpecField;
+  values: unknown[];
+  error?: string;
+  onChange: (values: unknown[] | undefined) => void;
+}
+
+// The comma of "0,05" or "1,000" separates nothing, so the server refuses such a value.
+const SEPARATORS = /(?:\s|;|,(?!\d))+|,(?=\d+\.)/;
+
+function Axis({ path, field, values, error, onChange }: AxisProps) {
+  const [typed, setTyped] = useState(values.join(", "));
+  const label = field?.title ?? path;
+  const type = (text: string) => {
+    setTyped(text);
+    onChange(text.split(SEPARATORS).flatMap((word) => fromText(word, "number") ?? []));
+  };
+  const remove = (
+    <IconButton
+      compact
+      icon={X}
+      label={`Stop varying ${label}`}
+      onClick={() => onChange(undefined)}
+    />
+  );
+  return (
+    <Field
+      label={label}
+      symbol={field?.symbol}
+      help={field?.description}
+      aside={remove}
+      error={error}
+      hint={!field?.choices && "Several values, such as 0.1, 0.2"}
+    >
+      {field?.choices ? (
+        <fieldset className="axis-choices row" aria-label={label}>
+          {field.choices.map((choice) => (
+            <Button
+              key={String(choice)}
+              aria-pressed={values.includes(choice)}
+              onClick={() => onChange(toggled(values, choice))}
+            >
+              {choiceLabel(choice)}
+            </Button>
+          ))}
+        </fieldset>
+      ) : (
+        <input autoComplete="off" value={typed} onChange={({ target }) => type(target.value)} />
+      )}
+    </Field>
+  );
+}
+
+interface GridEditorProps {
+  grid: Grid;
+  fields: SpecField[];
+  /** The full spec of the base, whose value a new axis starts from. */
+  base: unknown;
+  errors: Record<string, string>;
+  onChange: (grid: Grid) => void;
+}
+
+export function GridEditor({ grid, fields, base, errors, onChange }: GridEditorProps) {
+  const set = (path: string, values: unknown[] | undefined) => {
+    const { [path]: _, ...others } = grid;
+    onChange(values ? { ...grid, [path]: values } : others);
+  };
+  const add = ({ path, choices }: SpecField) =>
+    set(path, choices?.slice(0, 2) ?? [valueAt(base, path)].filter((value) => value != null));
+  return (
+    <div className="stack">
+      {Object.entries(grid).map(([path, values]) => (
+        <Axis
+          key={path}
+          path={path}
+          field={fields.find((field) => field.path === path)}
+          values={values}
+          error={errors[`grid.${path}`]}
+          onChange={(next) => set(path, next)}
+        />
+      ))}
+      <SettingPicker
+        label="Vary a setting"
+        fields={fields.filter((field) => !(field.path in grid) && field.type !== "array")}
+        onPick={add}
+      />
+    </div>
+  );
+}

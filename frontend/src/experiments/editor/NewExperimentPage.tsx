@@ -1,0 +1,156 @@
+import "../experiments.css";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import type { FormEvent } from "react";
+import { useNavigate } from "react-router";
+import { ApiError, api, unwrap } from "../../api/client";
+import { useCanControl } from "../../api/server";
+import { useLastResolved, useUrlDraft, valueAt } from "../../form/draft";
+import { FieldInput } from "../../form/FieldInput";
+import { SpecForm } from "../../form/SpecForm";
+import type { SpecField } from "../../form/schema";
+import { Button, Card, formatCompact, Help, Page, plural, useDebounced } from "../../ui";
+import type { DraftExperiment } from "../api";
+import { useAllFields } from "../fields";
+import { GridEditor } from "./GridEditor";
+import { VariantsEditor } from "./VariantsEditor";
+
+const FIRST_DRAFT: DraftExperiment = {
+  base: { environment: { kind: "multiplexer" } },
+  grid: { "params.selection": ["roulette", "tournament"] },
+};
+
+const plain = { range: "", primary: true };
+const NAME: SpecField = {
+  ...plain,
+  path: "name",
+  title: "Name",
+  type: "string",
+  description: "A label for the experiment.",
+};
+const SEEDS: SpecField = {
+  ...plain,
+  path: "seeds",
+  title: "Seeds",
+  type: "integer",
+  description: "How many runs each variant gets. Every variant has the same seeds.",
+};
+
+/** The size of the experiment that a draft describes, or what is wrong with it. */
+function usePlan(draft: DraftExperiment) {
+  const text = useDebounced(JSON.stringify(draft), 200);
+  const { data } = useQuery({
+    queryKey: ["plan", text],
+    queryFn: async ({ signal }) => {
+      try {
+        const call = api.POST("/api/experiments/plan", { body: JSON.parse(text), signal });
+        return { plan: await unwrap(call) };
+      } catch (error) {
+        if (error instanceof ApiError && error.status === 422) return { refusal: error };
+        throw error;
+      }
+    },
+    placeholderData: keepPreviousData,
+  });
+  return { plan: data?.plan, refusal: data?.refusal };
+}
+
+export default function NewExperimentPage() {
+  const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
+  const { base = FIRST_DRAFT.base, grid = {}, variants = [] } = draft;
+  const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, base, ...changes });
+  const { plan, refusal } = usePlan(draft);
+  const errors = refusal?.fields ?? {};
+  const shared = { base: useLastResolved(base), errors };
+  const fields = useAllFields(valueAt(base, "environment.kind"));
+  const navigate = useNavigate();
+  const start = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/experiments", { body: draft as never })),
+    onSuccess: ({ id }) => navigate(`/experiments/${id}`),
+  });
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    start.mutate();
+  };
+
+  const gridHelp = <Help topic="the grid">Every combination of these values is run.</Help>;
+  const variantsHelp = (
+    <Help topic="named variants">
+      Each changes some of the shared settings. With a grid too, each is run at every point of it.
+    </Help>
+  );
+  return (
+    <Page title="New experiment" lead="Choose what to vary. Everything else is shared.">
+      <form className="stack" onSubmit={submit}>
+        <div className="experiment-editor">
+          <div className="stack">
+            <Card>
+              <div className="experiment-labels">
+                <FieldInput
+                  field={NAME}
+                  value={draft.name}
+                  error={errors.name}
+                  onChange={(name) => edit({ name: name as string })}
+                />
+                <FieldInput
+                  field={SEEDS}
+                  value={draft.seeds}
+                  fallback={10}
+                  onChange={(seeds) => edit({ seeds })}
+                />
+              </div>
+            </Card>
+            <Card title="Grid of values" aside={gridHelp}>
+              <GridEditor
+                {...shared}
+                grid={grid}
+                fields={fields}
+                onChange={(grid) => edit({ grid })}
+              />
+            </Card>
+            <Card title="Named variants" aside={variantsHelp}>
+              <VariantsEditor
+                {...shared}
+                variants={variants}
+                onChange={(variants) => edit({ variants })}
+              />
+            </Card>
+          </div>
+          <Card title="Shared settings">
+            <SpecForm
+              draft={base}
+              hide={["name", "seed", ...Object.keys(grid)]}
+              onChange={(base) => edit({ base })}
+            />
+          </Card>
+        </div>
+        <div className="card form-footer row">
+          <p role="status">
+            {refusal && <span className="field-error">{refusal.message}</span>}
+            {plan && (
+              <>
+                <strong>{plural(plan.runs, "run")}</strong>
+                <span className="muted">
+                  {" · "}
+                  {plural(plan.variants.length, "variant")} · {formatCompact(plan.problems)}{" "}
+                  problems in all
+                </span>
+              </>
+            )}
+          </p>
+          {useCanControl() && (
+            <Button
+              type="submit"
+              className="push"
+              variant="primary"
+              icon={Play}
+              disabled={refusal !== undefined || start.isPending}
+            >
+              Start experiment
+            </Button>
+          )}
+        </div>
+      </form>
+    </Page>
+  );
+}

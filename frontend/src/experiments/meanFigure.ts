@@ -1,0 +1,91 @@
+import type { Data, Layout } from "plotly.js";
+import type { Schemas } from "../api/client";
+import { describeMetric } from "../metrics/catalog";
+import { type Figure, plotText, type Range } from "../plot";
+import { seriesColor } from "../ui";
+
+const COLORS = 8;
+const DASHES = ["solid", "6px,3px", "2px,2px"];
+
+/** Once the colours are used up, they come round again with another dash. */
+export function lineStyle(index: number) {
+  const dash = DASHES[Math.floor(index / COLORS) % DASHES.length] as "solid";
+  return { color: seriesColor(index), dash };
+}
+
+function underlay({ index, problems, low, high, singles }: Schemas["Curve"]): Data[] {
+  const color = seriesColor(index);
+  const quiet = { mode: "lines", hoverinfo: "skip" } as const;
+  const band: Data = {
+    ...quiet,
+    x: [...problems, ...problems.toReversed()],
+    y: [...high, ...low.toReversed()],
+    fill: "toself",
+    fillcolor: color,
+    line: { width: 0 },
+    opacity: 0.16,
+  };
+  // One trace with gaps draws much faster than one for each seed.
+  const seeds: Data = {
+    ...quiet,
+    x: singles.flatMap((single) => [...single.problems, null]),
+    y: singles.flatMap((single) => [...single.values, null]),
+    line: { color, width: 0.6 },
+    opacity: 0.45,
+  };
+  return singles.length ? [band, seeds] : [band];
+}
+
+function meanLine({ name, index, problems, mean, seeds }: Schemas["Curve"]): Data {
+  return {
+    x: problems,
+    y: mean,
+    customdata: seeds,
+    mode: problems.length === 1 ? "markers" : "lines",
+    line: { ...lineStyle(index), width: 1.75 },
+    hovertemplate: `<b>%{y}</b> ${plotText(name)} (n=%{customdata})<extra></extra>`,
+  };
+}
+
+export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boolean): Figure {
+  const { curves, metric, measure, optimum } = data;
+  const { tickformat, hoverformat } = describeMetric(metric, measure ?? "return");
+  const inSteps = metric === "performance" && measure === "steps";
+  const first = Math.min(...curves.map((curve) => curve.problems[0] ?? Number.POSITIVE_INFINITY));
+  const last = Math.max(1, ...curves.map((curve) => curve.problems.at(-1) ?? 0));
+  const [start, end] = zoom ?? [0, last];
+  const range = log ? [Math.max(start, Math.min(first, end / 2)), end] : [start, end];
+  const traces = [...curves.flatMap(underlay), ...curves.map(meanLine)];
+  if (optimum !== null) {
+    traces.unshift({
+      x: range,
+      y: [optimum, optimum],
+      mode: "lines",
+      line: { color: "var(--muted)", width: 1, dash: "dot" },
+      hoverinfo: "skip",
+    });
+  }
+  const layout: Partial<Layout> = {
+    uirevision: `${metric} ${zoom} ${log}`,
+    showlegend: false,
+    margin: { l: 64, r: 24, t: 8, b: 44 },
+    xaxis: {
+      title: { text: "Explore problems" },
+      type: log ? "log" : "linear",
+      range: log ? range.map(Math.log10) : range,
+      exponentformat: "SI",
+      hoverformat: ",d",
+    },
+    yaxis: {
+      title: { text: data.label },
+      type: inSteps ? "log" : "linear",
+      dtick: inSteps ? "D2" : undefined,
+      minorloglabels: "complete",
+      rangemode: metric === "performance" ? "normal" : "tozero",
+      fixedrange: true,
+      tickformat,
+      hoverformat,
+    } as Layout["yaxis"],
+  };
+  return { data: traces, layout };
+}

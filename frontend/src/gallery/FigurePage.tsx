@@ -1,0 +1,116 @@
+import "./gallery.css";
+import { useQuery } from "@tanstack/react-query";
+import { Copy, Play, RotateCw } from "lucide-react";
+import { Link, useParams } from "react-router";
+import { api, apiUrl, unwrap } from "../api/client";
+import { isActive } from "../api/runs";
+import { useCanControl } from "../api/server";
+import { EXPERIMENTS, editorLink } from "../experiments/api";
+import { Controls } from "../experiments/Controls";
+import { ExportMenu, IMAGE_FORMATS } from "../experiments/ExportMenu";
+import { MeanCurves } from "../experiments/MeanCurves";
+import { ResultsTable } from "../experiments/ResultsTable";
+import { useView } from "../experiments/view";
+import {
+  Button,
+  Card,
+  ErrorNotice,
+  LinkButton,
+  Loading,
+  MenuDownload,
+  Page,
+  Progress,
+} from "../ui";
+import { type Exhibit, ofFigure, useRunFigure } from "./api";
+import { Claims } from "./Claims";
+import { FitPlot } from "./FitPlot";
+import { VerdictBadge } from "./VerdictBadge";
+
+function Details({ figure, experiment, judgement }: Exhibit) {
+  const view = useView(experiment ?? undefined, figure.metric);
+  const run = useRunFigure();
+  const canControl = useCanControl();
+  const underWay = experiment && (isActive(experiment) || experiment.status === "paused");
+  const lead = (
+    <>
+      <Link to="/gallery">{figure.paper}</Link>, {figure.source}
+      {experiment && (
+        <>
+          {" · "}
+          <Link to={`/experiments/${experiment.id}`}>Open as an experiment</Link>
+        </>
+      )}
+    </>
+  );
+  const actions = (
+    <>
+      {experiment && <Controls experiment={experiment} />}
+      {canControl && !underWay && (
+        <Button
+          variant={experiment ? "plain" : "primary"}
+          icon={experiment ? RotateCw : Play}
+          disabled={run.isPending}
+          onClick={() => run.mutate(figure.id)}
+        >
+          {experiment ? "Run again" : "Run ten seeds"}
+        </Button>
+      )}
+      {canControl && (
+        <LinkButton icon={Copy} to={editorLink({ ...figure.experiment, name: figure.title })}>
+          Edit a copy
+        </LinkButton>
+      )}
+      {experiment && (
+        <ExportMenu view={view}>
+          {judgement.fit &&
+            IMAGE_FORMATS.map((format) => (
+              <MenuDownload key={format} href={apiUrl(`/api/figures/${figure.id}/fit.${format}`)}>
+                Fitted law as {format.toUpperCase()}
+              </MenuDownload>
+            ))}
+        </ExportMenu>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={figure.title}
+      aside={<VerdictBadge verdict={judgement.verdict} />}
+      lead={lead}
+      actions={actions}
+    >
+      {experiment && (
+        <Progress value={experiment.counts.finished ?? 0} max={experiment.runs} label="Progress" />
+      )}
+      {experiment && !figure.law && <MeanCurves view={view} />}
+      {judgement.fit && <FitPlot fit={judgement.fit} />}
+      <Claims claims={judgement.claims} />
+      {experiment && figure.law && <MeanCurves view={view} />}
+      {experiment && <ResultsTable view={view} />}
+      <Card title="Assumptions">
+        <ul className="assumptions">
+          {figure.assumptions.map((assumption) => (
+            <li key={assumption}>{assumption}</li>
+          ))}
+        </ul>
+      </Card>
+    </Page>
+  );
+}
+
+export default function FigurePage() {
+  const { id = "" } = useParams();
+  const { data, error } = useQuery({
+    queryKey: [EXPERIMENTS, "figures", id],
+    queryFn: () => unwrap(api.GET("/api/figures/{figure_id}", ofFigure(id))),
+    refetchInterval: ({ state }) => state.data?.judgement.verdict === "running" && 1000,
+  });
+  if (data) return <Details key={id} {...data} />;
+  if (!error) return <Loading />;
+  return (
+    <Page title="Figure">
+      <ErrorNotice error={error} />
+      <Link to="/gallery">All figures</Link>
+    </Page>
+  );
+}
