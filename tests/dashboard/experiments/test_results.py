@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from tests.experiments import STUDY, copy_with_failed_run, finish_experiment
+
+
+def test_results_agree_with_the_librarys_runs(server, study, library_runs):
+    learns = server.get(f"{study}/results")["rows"][0]
+    runs = library_runs["Learns"]
+    assert (learns["reached"], learns["not_reached"]) == (6, 0)
+    assert learns["problems"]["value"] == np.median([run.solved_at for run in runs])
+    last_thousand = [run.metrics()["performance"][-10:].mean() for run in runs]
+    assert learns["performance"]["value"] == pytest.approx(np.mean(last_thousand))
+    sizes = [len(run.rules()) for run in runs]
+    assert learns["macroclassifiers"]["value"] == pytest.approx(np.mean(sizes))
+
+
+def test_only_the_settings_that_differ_are_shown(server, study):
+    settings = [row["settings"] for row in server.get(f"{study}/results")["rows"]]
+    assert settings == [{"params.population_size": "400"}, {"params.population_size": "4"}]
+
+
+def test_seeds_that_never_reach_the_threshold_are_counted_and_tested(server, study):
+    learns, cannot = server.get(f"{study}/results")["rows"]
+    assert (cannot["reached"], cannot["not_reached"]) == (0, 6)
+    assert cannot["problems"]["text"] == "> 8,000"
+    assert cannot["problems"]["p"] < 0.01
+    assert cannot["performance"]["significant"]
+    assert learns["problems"]["p"] is None
+
+
+def test_the_reference_can_be_chosen(server, study):
+    learns, cannot = server.get(f"{study}/results", reference="Cannot")["rows"]
+    assert learns["problems"]["significant"]
+    assert cannot["problems"]["p"] is None
+
+
+def test_another_threshold_is_judged_over_a_thousand_problems(server, study, library_runs):
+    seeds = server.get(f"{study}/seeds", variant="Learns", threshold=0.9)
+    for seed, run in zip(seeds, library_runs["Learns"], strict=True):
+        correct = np.round(100 * run.metrics()["performance"])
+        first = np.argmax(np.convolve(correct, np.ones(10), "valid") >= 900)
+        assert seed["reached_at"] == 1000 + 100 * first
+
+
+def test_a_run_that_stops_between_points_has_still_reached_its_target(server):
+    base = STUDY["base"] | {"target_performance": 0.9, "record_every": 8000}
+    path = f"/api/experiments/{finish_experiment(server, {'base': base, 'seeds': 1})['id']}"
+    (seed,) = server.get(f"{path}/seeds", variant="6-multiplexer", threshold=0.9)
+    assert seed["reached_at"] == seed["problems_done"] < 8000
+
+
+def test_in_the_woods_the_threshold_is_a_number_of_steps_to_get_under(server):
+    spec = {"base": {"environment": {"kind": "woods"}, "problems": 1500}, "seeds": 2}
+    path = f"/api/experiments/{finish_experiment(server, spec)['id']}/results"
+    (row,) = server.get(path)["rows"]
+    assert (row["threshold"], row["reached"]) == (1.86, 2)
+    assert server.get(path, threshold=1)["rows"][0]["reached"] == 0
+
+
+def test_a_failed_run_is_shown_and_left_out_of_the_means(server, study, library_runs):
+    copy = copy_with_failed_run(server, study.rpartition("/")[2], "Out of memory")
+    path = f"/api/experiments/{copy}"
+    assert server.get(path)["counts"]["failed"] == 1
+    learns = server.get(f"{path}/results")["rows"][0]
+    assert [(run["seed"], run["message"]) for run in learns["failures"]] == [(1, "Out of memory")]
+    assert (learns["seeds"], learns["reached"]) == (6, 5)
+    others = [len(run.rules()) for run in library_runs["Learns"][1:]]
+    assert learns["macroclassifiers"]["value"] == pytest.approx(np.mean(others))
+    assert set(server.get(f"{path}/curves")["curves"][0]["seeds"]) == {5}
+    assert "Out of memory" in server.http.get(f"{path}/report.html").text
