@@ -144,7 +144,7 @@ class Lab:
             max(job.step_until, job.run.problems_done) + problems, job.run.problems
         )
         self.scheduler.admit(job)
-        self.scheduler.dispatch()
+        await self.scheduler.commit()
         return await self.wait(run_id)
 
     async def extend(self, run_id: str, problems: int) -> RunView:

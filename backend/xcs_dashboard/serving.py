@@ -2,11 +2,13 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import re
 import signal
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -40,6 +42,8 @@ class Settings:
 def serve(settings: Settings) -> None:
     """Serve until Ctrl-C or SIGTERM. Threads may still be busy on return."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    # A handler that computes in a thread must hand the interpreter back to the event loop soon.
+    sys.setswitchinterval(0.0005)
     with _listen(settings.host, settings.port) as listener:
         loop = asyncio.new_event_loop()
         serving = loop.create_task(_serve(settings, listener))
@@ -72,7 +76,8 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
             timeout_graceful_shutdown=1,
         )
         _announce(settings, policy, port)
-        lab.states.load_engine()
+        # A full collection stalls every request while it walks the modules, unless they are frozen.
+        lab.states.load_engine().add_done_callback(lambda _: gc.freeze())
         # Uvicorn handles the signal, then raises it again. That must not cut the last save short.
         server = uvicorn.Server(config)
         _on_stop(lambda: setattr(server, "should_exit", True))

@@ -25,11 +25,6 @@ CACHE_RUNS = 16
 OPENED_AT_ONCE = 2
 
 
-def copy_of(run: Run) -> Run:
-    """A private copy of a shared state, free to advance."""
-    return run.fork()
-
-
 class States:
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler

@@ -138,19 +138,33 @@ def test_a_full_disk_pauses_runs_until_there_is_room(start_server):
     assert_undisturbed(server, run_id)
 
 
+def wipe_a_page_of(store, blob):
+    """As a failing disk would. SQLite can then neither read the row nor delete it."""
+    content, page = bytearray(store.read_bytes()), 4096
+    start = next(
+        start
+        for start in range(0, len(content), page)
+        if any(content[start : start + 4]) and content[start + 4 : start + page] in blob
+    )
+    content[start : start + page] = bytes(page)
+    store.write_bytes(content)
+
+
 def test_a_damaged_checkpoint_costs_only_that_runs_latest_progress(start_server):
     server = start_server("--workers", 1)
-    twice, once, intact = (server.create(MUX, paused=True)["id"] for _ in range(3))
+    twice, once, intact = (server.create(MUX | {"seed": n}, paused=True)["id"] for n in (2, 3, 4))
     for run_id in (twice, twice, once, intact):
         server.post(f"/api/runs/{run_id}/step", {"problems": 725})
     finished = server.finish(MUX)["id"]
     fork = server.wait(server.post(f"/api/runs/{finished}/fork", {})["id"])["id"]
     server.stop()
-    with closing(sqlite3.connect(server.data_dir / "runs.sqlite")) as db, db:
-        damage = (
-            "UPDATE states SET state = substr(state, 1, 999) WHERE run_id = ? AND problems >= ?"
-        )
-        db.executemany(damage, [(twice, 1450), (once, 0), (finished, 0), (fork, 0)])
+    store = server.data_dir / "runs.sqlite"
+    with closing(sqlite3.connect(store)) as db, db:
+        of_run = "id IN (SELECT blob_id FROM states WHERE run_id = ? AND problems >= ?)"
+        cut_short = f"UPDATE blobs SET state = substr(state, 1, 999) WHERE {of_run}"
+        db.executemany(cut_short, [(once, 0), (finished, 0), (fork, 0)])
+        (state,) = db.execute(f"SELECT state FROM blobs WHERE {of_run}", (twice, 1450)).fetchone()
+    wipe_a_page_of(store, state)
     server.start()
 
     server.get(f"/api/runs/{twice}/population")
@@ -168,6 +182,10 @@ def test_a_damaged_checkpoint_costs_only_that_runs_latest_progress(start_server)
 
     assert server.http.get(f"/api/runs/{fork}/population").status_code == 409
     assert "damaged" in server.wait(fork, "failed")["message"]
+    assert server.http.delete(f"/api/runs/{twice}").status_code == 204
+    with closing(sqlite3.connect(store)) as db:
+        unused = "SELECT count(*) FROM blobs WHERE id NOT IN (SELECT blob_id FROM states)"
+        assert db.execute(unused).fetchone() == (1,)
 
 
 def test_a_data_directory_in_use_is_refused(server):

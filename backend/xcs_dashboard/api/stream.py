@@ -1,9 +1,11 @@
 """The websocket that follows a run."""
 
 import asyncio
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from cachetools import LRUCache
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic_core import to_json
 
@@ -13,7 +15,6 @@ from xcs_dashboard.columns import Columns, rows
 from xcs_dashboard.downsampling import downsample
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.lab import Lab
-from xcs_dashboard.models import RunSummary
 
 router = APIRouter()
 
@@ -23,7 +24,9 @@ POINTS_A_MESSAGE = 2_000
 # A viewer that stalls holds at most this many points of a long history in memory.
 POINTS_A_READ = 20_000
 FEWEST_THINNED_POINTS = 12
-SECONDS_BETWEEN_UPDATES = 0.04
+
+# A crowd that follows one run needs each message made only once.
+_recent: LRUCache[Hashable, str] = LRUCache(4 * 2**20, getsizeof=len)
 
 
 @dataclass
@@ -43,48 +46,51 @@ class Follower:
             run = self.lab.ledger.job(self.run_id).run
             viewer.statuses.append((run.status, run.message))
             while True:
-                # Both are taken before the points, so `finished` never overtakes the last one.
-                run = self.lab.ledger.job(self.run_id).run.model_copy()
-                statuses = list(viewer.statuses)
+                # These are worded before the points, so `finished` never overtakes the last one.
+                record = self.lab.ledger.job(self.run_id).record
+                news = [_message("status", status=new, message=why) for new, why in viewer.statuses]
+                news += [_message("progress", run=record.summary)] if self.progress else []
                 viewer.statuses.clear()
-                await self._send_points(run)
-                for status, message in statuses:
-                    await self._send({"type": "status", "status": status, "message": message})
-                if self.progress:
-                    await self._send({"type": "progress", "run": run})
-                await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
+                await self._catch_up(record.summary.problems_done, record.details.spec.record_every)
+                for text in news:
+                    await self.socket.send_text(text)
                 await viewer.change()
 
-    async def _send_points(self, run: RunSummary) -> None:
-        if self.after >= run.problems_done:
-            return
-        if self.max_points:
-            await self._send_columns(await self._thinned(run, self.max_points))
-            self.after = run.problems_done
-            return
-        stride = POINTS_A_READ * self.lab.ledger.job(run.id).record.details.spec.record_every
-        while self.after < run.problems_done:
-            until = min(self.after + stride, run.problems_done)
-            await self._send_columns(await self.lab.metrics(run.id, self.names, self.after, until))
+    async def _catch_up(self, problems_done: int, record_every: int) -> None:
+        stride = problems_done if self.max_points else POINTS_A_READ * record_every
+        while self.after < problems_done:
+            until = min(self.after + stride, problems_done)
+            key = (self.run_id, self.after, until, self.max_points, *(self.names or ()))
+            if shared := _recent.get(key):
+                await self.socket.send_text(shared)
+            else:
+                await self._send_points(await self._points(until), key)
             self.after = until
 
-    async def _thinned(self, run: RunSummary, max_points: int) -> Columns:
-        """The new points, as dense as `max_points` over the run so far would be."""
-        points = await self.lab.metrics(run.id, self.names, self.after, run.problems_done)
-        share = (run.problems_done - self.after) / run.problems_done
-        allowed = max(round(share * max_points), min(max_points, FEWEST_THINNED_POINTS))
+    async def _points(self, until: int) -> Columns:
+        """The new points, if thinned then as densely as `max_points` over the run so far."""
+        points = await self.lab.metrics(self.run_id, self.names, self.after, until)
+        if not self.max_points:
+            return points
+        in_proportion = round(self.max_points * (until - self.after) / until)
+        allowed = max(in_proportion, min(self.max_points, FEWEST_THINNED_POINTS))
         if len(points["problems"]) > POINTS_A_READ:
             return await asyncio.to_thread(downsample, points, allowed)
         return downsample(points, allowed)
 
-    async def _send_columns(self, points: Columns) -> None:
-        for start in range(0, len(points["problems"]), POINTS_A_MESSAGE):
+    async def _send_points(self, points: Columns, key: Hashable) -> None:
+        count = len(points["problems"])
+        for start in range(0, count, POINTS_A_MESSAGE):
             body = encode(rows(points, slice(start, start + POINTS_A_MESSAGE))).decode()
-            await self.socket.send_text(f'{{"type":"metrics","metrics":{body}}}')
+            text = f'{{"type":"metrics","metrics":{body}}}'
+            if count <= POINTS_A_MESSAGE:
+                _recent[key] = text
+            await self.socket.send_text(text)
             await asyncio.sleep(0)  # Sending need not yield, and a history may be long.
 
-    async def _send(self, message: dict[str, object]) -> None:
-        await self.socket.send_text(to_json(message, inf_nan_mode="null").decode())
+
+def _message(kind: str, **fields: object) -> str:
+    return to_json({"type": kind, **fields}, inf_nan_mode="null").decode()
 
 
 @router.websocket("/runs/{run_id}/stream")

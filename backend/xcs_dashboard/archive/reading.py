@@ -78,7 +78,6 @@ class Contents:
             raise damaged("it has several runs and no experiment")
         self.records: list[Record] = []
         self._states: list[list[Progress]] = []
-        self._column_order: list[list[str]] = []
         self._constant: tuple[str, bytes] | None = None
 
     def check(self) -> None:
@@ -93,8 +92,7 @@ class Contents:
                 states.put(
                     db, run_id, states.Snapshot(progress, self._state(place, progress, record))
                 )
-            points = self._points(place, record)
-            metrics.append(db, run_id, {name: points[name] for name in self._column_order[place]})
+            metrics.append(db, run_id, self._points(place, record))
             if (key := spec.environment.data_hash()) and not constants.exists(db, key):
                 constants.put(db, self._data(spec) or b"")
 
@@ -126,7 +124,6 @@ class Contents:
         record.summary.latest = last_point(points)
         self.records.append(record)
         self._states.append(entry.states)
-        self._column_order.append(list(expected if len(points["problems"]) else points))
 
     def _state(self, place: int, progress: Progress, record: Record) -> bytes:
         limit = 4 * record.details.full_state_bytes + SPARE_BYTES

@@ -41,6 +41,7 @@ async def delete(scheduler: Scheduler, jobs: Sequence[Job]) -> None:
         scheduler.feed.announce(job.run)
     await scheduler.ledger.delete(jobs)
     scheduler.dispatch()
+    await scheduler.ledger.reclaim_space()
 
 
 async def wait(scheduler: Scheduler, run_id: str) -> Job:

@@ -70,8 +70,8 @@ class Job:
         self.restart_clock()
         rate = self.paced_rate
         if rate and self.run.pace == "auto" and self.run.problems_done == 0:
-            # A head start of up to a second puts the first point on the page at once.
-            head_start = min(1.0, (self.record.details.spec.record_every + 0.5) / rate)
+            # A short head start puts the first point on the page at once.
+            head_start = (self.record.details.spec.record_every + 0.5) / rate
             self._metronome = pace.Metronome(self._advanced_at - head_start)
 
     def due(self) -> float:

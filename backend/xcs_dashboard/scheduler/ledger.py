@@ -7,7 +7,8 @@ a status can be checked and changed with nothing else happening in between.
 import asyncio
 import time
 from collections.abc import Iterable, Sequence
-from sqlite3 import Connection
+from contextlib import suppress
+from sqlite3 import Connection, DatabaseError
 from typing import NamedTuple
 
 from xcs_dashboard import columns
@@ -99,6 +100,22 @@ class Ledger:
         finally:
             self._deleting.difference_update(doomed)
 
+    async def reclaim_space(self) -> None:
+        """Erase the bytes of states that were thinned out or deleted."""
+        with suppress(StorageError):  # They stay listed for the next time.
+            if blob_ids := await self.database.read(states.discarded):
+                await self._erase(blob_ids)
+
+    async def _erase(self, blob_ids: list[int]) -> None:
+        try:
+            await self.database.write(states.erase, blob_ids)
+        except DatabaseError:  # One lies on damaged pages. Find it, and leave it where it is.
+            if len(blob_ids) == 1:
+                await self.database.write(states.abandon, blob_ids)
+            else:
+                await self._erase(blob_ids[::2])
+                await self._erase(blob_ids[1::2])
+
     async def metrics(
         self,
         job: Job,
@@ -124,7 +141,8 @@ def _checkpoint(job: Job) -> Checkpoint:
 def _write(db: Connection, checkpoints: Iterable[Checkpoint]) -> None:
     for record, saved_problems, state, points in checkpoints:
         run = record.summary
-        runs.update(db, record)
+        if not runs.update(db, record):
+            continue
         # Anything later is left from before a return to an earlier state.
         states.truncate(db, run.id, saved_problems)
         metrics.truncate(db, run.id, saved_problems)

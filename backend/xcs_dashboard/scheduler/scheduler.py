@@ -229,3 +229,4 @@ class Scheduler:
             self._save_waiting = False
         with suppress(StorageError):  # `commit` has paused the runs and given them the reason.
             await self.commit()
+        await self.ledger.reclaim_space()

@@ -62,10 +62,10 @@ class Database:
         """Run `query` here and now. On the event loop this suits only look-ups by key."""
         connection = self._idle.pop()
         try:
-            with connection:
-                connection.execute("BEGIN")
-                return query(connection, *args, **kwargs)
+            connection.execute("BEGIN")
+            return query(connection, *args, **kwargs)
         finally:
+            connection.rollback()
             self._idle.append(connection)
 
     def close(self) -> None:

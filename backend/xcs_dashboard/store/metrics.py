@@ -7,18 +7,23 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from xcs_dashboard.columns import Columns, between, join
+from xcs_dashboard.columns import Columns, between, join, rows
 from xcs_dashboard.limits import MAX_WHOLE_NUMBER
+from xcs_engine.snapshot import METRICS
+
+# Small enough that zooming into a long run reads little more than it shows.
+POINTS_A_ROW = 16_384
 
 
 def append(db: Connection, run_id: str, points: Columns) -> None:
-    problems = points["problems"]
-    if len(problems):
+    for start in range(0, len(points["problems"]), POINTS_A_ROW):
+        chunk = rows(points, slice(start, start + POINTS_A_ROW))
+        first, last = chunk["problems"][[0, -1]].tolist()
         db.executemany(
             "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?)",
             [
-                (run_id, name, int(problems[-1]), int(problems[0]), data.dtype.str, data.tobytes())
-                for name, data in points.items()
+                (run_id, name, last, first, values.dtype.str, values.tobytes())
+                for name, values in chunk.items()
             ],
         )
 
@@ -35,7 +40,7 @@ def read(
         "SELECT name, dtype, data FROM metrics "
         "WHERE run_id = :run AND last_problem > :after AND first_problem <= :until "
         "AND (:names IS NULL OR name IN (SELECT value FROM json_each(:names))) "
-        "ORDER BY last_problem, rowid",
+        "ORDER BY last_problem",
         {
             "run": run_id,
             "after": -1 if after is None else after,
@@ -48,7 +53,8 @@ def read(
         pieces[name].append(np.frombuffer(data, dtype))
     if not pieces:
         return join([])
-    return between({name: np.concatenate(parts) for name, parts in pieces.items()}, after, until)
+    whole = {name: np.concatenate(pieces.pop(name)) for name in METRICS if name in pieces}
+    return between(whole, after, until)
 
 
 def truncate(db: Connection, run_id: str, problems: int) -> None:

@@ -43,12 +43,14 @@ def insert(db: Connection, record: Record) -> None:
     )
 
 
-def update(db: Connection, record: Record) -> None:
+def update(db: Connection, record: Record) -> bool:
+    """Returns whether the run still exists."""
     run = record.summary
-    db.execute(
+    changed = db.execute(
         "UPDATE runs SET status = ?, summary = ?, details = ? WHERE id = ?",
         (run.status, run.model_dump_json(), record.details_json, run.id),
     )
+    return changed.rowcount > 0
 
 
 def delete(db: Connection, ids: Iterable[str]) -> None:

@@ -20,9 +20,21 @@ CREATE TABLE states (
     problems INTEGER NOT NULL,
     progress TEXT NOT NULL,
     checksum INTEGER NOT NULL,
-    state BLOB NOT NULL,
-    UNIQUE (run_id, problems)
+    blob_id INTEGER NOT NULL,
+    PRIMARY KEY (run_id, problems)
 );
+
+-- A row on damaged pages can be neither read nor deleted. So the bytes of states, which fill most
+-- of the file, are kept apart and erased in commits of their own, where failing holds nothing up.
+CREATE TABLE blobs (
+    id INTEGER PRIMARY KEY,
+    state BLOB NOT NULL
+);
+CREATE TABLE discarded_blobs (id INTEGER PRIMARY KEY);
+CREATE TRIGGER discard_blob AFTER DELETE ON states
+BEGIN
+    INSERT INTO discarded_blobs VALUES (old.blob_id);
+END;
 
 -- One row holds one column of the points that a checkpoint added.
 CREATE TABLE metrics (

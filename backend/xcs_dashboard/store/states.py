@@ -1,7 +1,9 @@
 """The `states` table: each run's checkpoint and a bounded number of earlier states."""
 
 import zlib
-from sqlite3 import Connection
+from collections.abc import Sequence
+from contextlib import suppress
+from sqlite3 import Connection, DatabaseError
 from typing import NamedTuple
 
 from xcs_dashboard.models import Progress
@@ -19,9 +21,10 @@ class Snapshot(NamedTuple):
 def put(db: Connection, run_id: str, snapshot: Snapshot, *, in_group: bool = False) -> None:
     """Add a state, and thin out the run's earlier ones if they have become too many."""
     progress, state = snapshot
+    blob_id = db.execute("INSERT INTO blobs (state) VALUES (?)", [state]).lastrowid
     db.execute(
-        "INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?)",
-        (run_id, progress.problems_done, progress.model_dump_json(), zlib.crc32(state), state),
+        "INSERT INTO states VALUES (?, ?, ?, ?, ?)",
+        (run_id, progress.problems_done, progress.model_dump_json(), zlib.crc32(state), blob_id),
     )
     allowed = FEWEST_KEPT if in_group else min(MOST_KEPT, BYTES_KEPT // len(state))
     kept = index(db, run_id)
@@ -50,17 +53,15 @@ def index(db: Connection, run_id: str) -> list[Progress]:
 def newest_intact(db: Connection, run_id: str, until: int) -> Snapshot | None:
     """The last state at or before `until` problems that still matches its checksum."""
     found = db.execute(
-        "SELECT problems FROM states WHERE run_id = ? AND problems <= ? ORDER BY problems DESC",
+        "SELECT progress, checksum, blob_id FROM states "
+        "WHERE run_id = ? AND problems <= ? ORDER BY problems DESC",
         (run_id, until),
     )
-    for (problems,) in found.fetchall():
-        progress, checksum, state = db.execute(
-            "SELECT progress, checksum, CAST(state AS BLOB) FROM states "
-            "WHERE run_id = ? AND problems = ?",
-            (run_id, problems),
-        ).fetchone()
-        if zlib.crc32(state) == checksum:
-            return Snapshot(Progress.model_validate_json(progress), state)
+    for progress, checksum, blob_id in found.fetchall():
+        with suppress(DatabaseError):
+            for (state,) in db.execute("SELECT state FROM blobs WHERE id = ?", [blob_id]):
+                if isinstance(state, bytes) and zlib.crc32(state) == checksum:
+                    return Snapshot(Progress.model_validate_json(progress), state)
     return None
 
 
@@ -71,3 +72,18 @@ def delete(db: Connection, run_id: str, problems: int) -> None:
 def truncate(db: Connection, run_id: str, problems: int) -> None:
     """Drop the states after `problems`."""
     db.execute("DELETE FROM states WHERE run_id = ? AND problems > ?", (run_id, problems))
+
+
+def discarded(db: Connection) -> list[int]:
+    """The blobs that no state refers to any more."""
+    return [blob_id for (blob_id,) in db.execute("SELECT id FROM discarded_blobs")]
+
+
+def erase(db: Connection, blob_ids: Sequence[int]) -> None:
+    listed = "SELECT id FROM discarded_blobs WHERE id = ?"
+    db.executemany(f"DELETE FROM blobs WHERE id = ({listed})", [(key,) for key in blob_ids])
+    abandon(db, blob_ids)
+
+
+def abandon(db: Connection, blob_ids: Sequence[int]) -> None:
+    db.executemany("DELETE FROM discarded_blobs WHERE id = ?", [(key,) for key in blob_ids])

@@ -1,6 +1,7 @@
 """Workers as child processes. Each has a pipe of its own, so one death loses only one slice."""
 
 import asyncio
+import os
 import pickle
 import signal
 import sys
@@ -61,6 +62,7 @@ class LocalWorkers:
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=2**24,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # A worker has one core.
             )
             try:
                 await self._serve(process)

@@ -4,6 +4,7 @@ Messages are pickles, each after its length. They pass only between the server a
 its own, and a run's state is opaque bytes inside them.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -40,6 +41,7 @@ def main() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A stray print must not pass for an answer.
     slices.prepare()
+    gc.freeze()  # Otherwise a full collection, walking all of Numba, stalls a slice now and then.
     answer: object = "ready"
     while True:
         try:
