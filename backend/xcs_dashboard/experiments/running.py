@@ -97,7 +97,7 @@ async def wait_with_progress(lab: Lab, group_id: str, console: "Console") -> Non
             bar.update(task, completed=done, total=total, description=words)
             if ended == len(runs):
                 return
-            await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 1000))
+            await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 300))
 
 
 def _progress(runs: list[RunSummary]) -> tuple[int, int]:

@@ -18,6 +18,8 @@ from xcs_engine.params import Params
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000
 
+_SPEAK_FOR_THEMSELVES = {"selection", "map", "preset", "kind"}
+
 Draft = dict[str, JsonValue]
 """A run spec with any part left out."""
 
@@ -30,7 +32,7 @@ class ExperimentSpec(SpecModel):
     ...     grid={"params.beta": [0.05, 0.2]},
     ... )
     >>> list(spec.resolve())
-    ['beta=0.05', 'beta=0.2']
+    ['β=0.05', 'β=0.2']
     """
 
     name: str = Field(default="", max_length=MAX_NAME_LENGTH)
@@ -57,6 +59,8 @@ class ExperimentSpec(SpecModel):
         for path, values in self.grid.items():
             if not values:
                 raise refusals([(("grid", path), "Give at least one value", values)])
+            if path.partition(".")[0] in ("", "name") or path.endswith("."):
+                raise refusals([(("grid", path), "Give a path such as params.beta", values)])
             if path in Params.model_fields:
                 raise refusals([(("grid", path), f"Write this as params.{path}", values)])
         variants = max(len(self.variants), 1) * math.prod(map(len, self.grid.values()))
@@ -108,7 +112,7 @@ class ExperimentSpec(SpecModel):
                 for problem in error.errors()
             ) from None
         labels = [spec.name] if variant.get("name") else []
-        labels += [f"{path.rpartition('.')[2]}={value}" for path, value in point.items()]
+        labels += [_label(spec, path, value) for path, value in point.items()]
         fallback = f"Variant {index + 1}" if self.variants else spec.environment.info().title
         return spec.model_copy(update={"name": (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]})
 
@@ -146,6 +150,16 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
                 yield f"{prefix}{key}", value
 
     return dict(leaves("", nested))
+
+
+def _label(spec: RunSpec, path: str, value: JsonValue) -> str:
+    """A value of the grid as a paper's legend has it: `β=0.2`, `bits=20` or `tournament`."""
+    section, _, key = path.rpartition(".")
+    if key in _SPEAK_FOR_THEMSELVES:
+        return str(value)
+    field = type(getattr(spec, section, spec)).model_fields[key]
+    extra = field.json_schema_extra
+    return f"{extra.get('symbol', key) if isinstance(extra, dict) else key}={value}"
 
 
 def _nest(path: str, value: JsonValue) -> Draft:

@@ -19,9 +19,9 @@ def test_each_variant_is_run_at_each_point_of_the_grid():
         grid={"params.beta": [0.1, 0.2], "environment.bits": [11]},
     )
     assert list(specs) == [
-        f"{name}, beta={beta}, bits=11" for name in ("RW", "Usual") for beta in (0.1, 0.2)
+        f"{name}, β={beta}, bits=11" for name in ("RW", "Usual") for beta in (0.1, 0.2)
     ]
-    spec = specs["RW, beta=0.1, bits=11"]
+    spec = specs["RW, β=0.1, bits=11"]
     assert (spec.params.selection, spec.params.beta, spec.params.mu) == ("roulette", 0.1, 0.02)
 
 
@@ -42,7 +42,7 @@ def test_runs_go_seed_by_seed_with_the_same_seeds_for_every_variant():
 
 
 def test_a_toml_grid_needs_no_quotes():
-    assert list(resolve(**tomllib.loads("grid.params.beta = [0.1]"))) == ["beta=0.1"]
+    assert list(resolve(**tomllib.loads("grid.params.beta = [0.1]"))) == ["β=0.1"]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_toml_grid_needs_no_quotes():
         ({"grid": {"params.bta": [0.1]}}, "grid.params.bta", "Did you mean 'beta'"),
         ({"grid": {"beta": [0.1]}}, "grid.beta", "params.beta"),
         ({"grid": {"params.beta": []}}, "grid.params.beta", "at least one"),
-        ({"grid": {"params.beta": [0.1, 0.1]}}, "grid", "2 are 'beta=0.1'"),
+        ({"grid": {"params.beta": [0.1, 0.1]}}, "grid", "2 are 'β=0.1'"),
         ({"grid": {"seed": [1, 2]}}, "grid.seed", "first_seed"),
         ({"variants": [{}, {"environment": {"bits": 12}}]}, "variants.1.environment.bits", "6, 11"),
         ({"variants": [{"name": "a"}, {"name": "a"}]}, "variants", "2 are 'a'"),
