@@ -98,14 +98,14 @@ def _merged(rules: Population, judge: _Judge) -> Population:
 
 def _fewest_rows_covering(matched: Mask) -> Mask:
     """Solve set cover as an integer program. Gives no rows if the search finds no cover in time."""
-    from scipy.optimize import LinearConstraint, milp  # slow to import
+    from scipy.optimize import Bounds, LinearConstraint, milp  # slow to import
 
     columns = np.unique(matched.T[matched.any(axis=0)], axis=0)
     costs = np.ones(len(matched))
     result = milp(
         costs,
-        integrality=costs,
-        bounds=(0, 1),
+        integrality=costs.astype(np.intp),
+        bounds=Bounds(0, 1),
         constraints=LinearConstraint(columns.astype(np.float64), lb=1),
         options={"node_limit": _MAX_SEARCH_NODES},
     )

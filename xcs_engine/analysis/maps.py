@@ -17,7 +17,7 @@ class MapSurvey(BaseModel):
     rows: list[str]
     optimum: float = Field(description="The fewest steps to food, averaged over the blank cells.")
     distinct_inputs: int
-    cells: list[tuple[int, int]] = Field(description="Each cell's row and column, from 0.")
+    cells: list[list[int]] = Field(description="Each cell's row and column, from 0.")
     inputs: list[str] = Field(description="What the animat senses there.")
     distances: list[int] = Field(description="The fewest steps to food.")
     aliases: list[list[int]] = Field(

@@ -45,7 +45,7 @@ class Rule(BaseModel):
     sensors: list[str] | None = Field(
         description="In the woods: the map symbols that it accepts to the N, NE, ... NW."
     )
-    intervals: list[tuple[float, float]] | None = Field(
+    intervals: list[list[float]] | None = Field(
         description="With real inputs: low ≤ x < high for each, on a scale from 0 to 1."
     )
 

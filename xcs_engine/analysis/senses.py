@@ -26,6 +26,8 @@ def word_sensor(accepted: str) -> str | None:
     """Such as "rock O or food". None if the sensor accepts every cell."""
     if len(accepted) == len(SENSOR_CODES):
         return None
+    if len(accepted) == 3 and BLANK in accepted and set(accepted) & set(FOOD):
+        return "neither " + " nor ".join(s for s in SENSOR_CODES if s not in accepted)
     words = []
     for kind, symbols in _KINDS.items():
         present = [symbol for symbol in symbols if symbol in accepted]

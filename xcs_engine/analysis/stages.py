@@ -36,10 +36,10 @@ class Stage(BaseModel):
     kind: Kind
     title: str
     text: str
-    total: int = Field(0, description="How many rules are involved. A vast set is listed in part.")
-    rules: list[Rule] = []
-    before: list[Rule] = Field([], description="The same rules before this stage changed them.")
-    roles: list[str] = Field([], description="The part that each rule plays.")
+    total: int = Field(description="How many rules are involved. A vast set is listed in part.")
+    rules: list[Rule]
+    before: list[Rule] = Field(description="The same rules before this stage changed them.")
+    roles: list[str] = Field(description="The part that each rule plays.")
 
 
 class Narrator:
@@ -78,6 +78,7 @@ class Narrator:
             text=text,
             total=len(rules),
             rules=listed.describe(),
+            before=[],
             roles=list(roles),
         )
         self._stages.append(stage)

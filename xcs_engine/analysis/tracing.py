@@ -34,9 +34,9 @@ class StepOutline(BaseModel):
     explore: bool = Field(description="It belongs to the explore problem, not the test after it.")
     number: int = Field(description="Its place in its problem, from 1.")
     row: int = Field(description="In the woods, the blank cell.")
-    action: int = 0
-    payoff: float = 0.0
-    events: list[Sought] = []
+    action: int
+    payoff: float
+    events: list[Sought]
 
 
 class Trace(View):
@@ -67,7 +67,16 @@ class _Recorder:
             return
         if happening == Happening.INPUT:
             number = steps[-1].number + 1 if steps and steps[-1].explore == self.explore else 1
-            steps.append(StepOutline(explore=self.explore, number=number, row=int(event.value)))
+            steps.append(
+                StepOutline(
+                    explore=self.explore,
+                    number=number,
+                    row=int(event.value),
+                    action=0,
+                    payoff=0,
+                    events=[],
+                )
+            )
             if self.found is None:
                 self.events = []
         elif happening == Happening.ACTION:

@@ -2,6 +2,8 @@ import { Link, useParams } from "react-router";
 import { ApiError } from "../api/client";
 import type { Run } from "../api/runs";
 import { ErrorBoundary } from "../app/ErrorBoundary";
+import { EnvironmentView } from "../inspector/EnvironmentView";
+import { PopulationPanel } from "../population/PopulationPanel";
 import {
   Badge,
   Empty,
@@ -71,8 +73,13 @@ function LiveRun({ stored }: { stored: Run }) {
       <Controls run={run} />
       <div className="run-views">
         <Curves run={run} columns={curves} />
-        <ErrorBoundary>{null}</ErrorBoundary>
+        <ErrorBoundary>
+          <EnvironmentView key={run.id} run={run} />
+        </ErrorBoundary>
       </div>
+      <ErrorBoundary>
+        <PopulationPanel key={run.id} run={run} />
+      </ErrorBoundary>
     </Page>
   );
 }

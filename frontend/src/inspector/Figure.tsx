@@ -1,0 +1,161 @@
+import type { ReactNode } from "react";
+import type { Schemas } from "../api/client";
+import type { Run } from "../api/runs";
+import { Condition, Symbols } from "../population/Condition";
+import { formatPayoff } from "../population/columns";
+import { actionName } from "../population/rules";
+import { formatCount, plural } from "../ui";
+import { Standing } from "../woods/Animat";
+import { Board } from "../woods/Board";
+import { placeOf, placesOf } from "../woods/geometry";
+import { Marks } from "../woods/layers";
+import { useSurvey } from "../woods/useSurvey";
+import { PredictionBars } from "./PredictionBars";
+
+type Stage = Schemas["Stage"];
+
+const PREVIEWED_RULES = 4;
+
+/** The box of Wilson's figure in which each kind of stage takes place. */
+const BOX_OF: Record<Stage["kind"], string> = {
+  input: "input",
+  match: "match",
+  covering: "match",
+  prediction: "prediction",
+  action: "action",
+  payoff: "payoff",
+  update: "update",
+  ga: "ga",
+  crossover: "ga",
+  mutation: "ga",
+  subsumption: "population",
+  insertion: "population",
+  deletion: "population",
+};
+
+interface FigureProps {
+  run: Run;
+  trace: Schemas["Trace"];
+  current: number;
+  onPick: (stage: number) => void;
+}
+
+/** The cycle of XCS, filled in as far as the step has come. */
+export function Figure({ run, trace, current, onPick }: FigureProps) {
+  const info = run.environment;
+  const { data: survey } = useSurvey(run);
+  const { stages } = trace;
+  const step = trace.steps[trace.step];
+  if (!step) return null;
+  const reached = stages.slice(0, current + 1);
+  const latest = (...kinds: Stage["kind"][]) =>
+    reached.findLast(({ kind }) => kinds.includes(kind));
+  const totalOf = (kind: Stage["kind"]) =>
+    reached.reduce((sum, stage) => sum + (stage.kind === kind ? stage.total : 0), 0);
+
+  const box = (name: string, title: string, content: ReactNode) => {
+    const first = stages.findIndex(({ kind }) => BOX_OF[kind] === name);
+    const isCurrent = BOX_OF[stages[current]?.kind ?? "input"] === name;
+    const state = isCurrent ? "current" : first >= 0 && first < current ? "done" : "waiting";
+    return (
+      <div className="figure-box" data-box={name} data-state={state}>
+        <button type="button" className="bare" disabled={first < 0} onClick={() => onPick(first)}>
+          {title}
+        </button>
+        <div className="figure-content small">
+          {content || (first < 0 && <span className="muted">Not on this step</span>)}
+        </div>
+      </div>
+    );
+  };
+  const preview = (stage: Stage | undefined, caption = plural(stage?.total ?? 0, "rule")) =>
+    stage && (
+      <>
+        <span className="muted">{caption}</span>
+        {stage.rules.slice(0, PREVIEWED_RULES).map((rule, row) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: both parents may be one rule
+          <Condition key={row} info={info} rule={rule} before={stage.before[row]} />
+        ))}
+      </>
+    );
+
+  const input =
+    info.conditions === "ternary" ? <Symbols info={info} symbols={trace.input} /> : trace.input;
+  const board = survey && (
+    <Board rows={survey.rows} label="Where the animat stands">
+      <Marks kind="picked" places={placesOf(survey, [step.row])} />
+      <Standing place={placeOf(survey, step.row)} action={latest("action") ? step.action : 0} />
+    </Board>
+  );
+  const covered = totalOf("covering");
+  const matched = totalOf("match") + covered;
+  const matchSet = latest("prediction") ?? (covered ? latest("covering") : latest("match"));
+  const [update, breeding] = [latest("update"), latest("ga", "crossover", "mutation")];
+  const changes = [
+    [covered, "covered"],
+    [totalOf("insertion"), "inserted"],
+    [totalOf("subsumption") / 2, "subsumed"],
+    [totalOf("deletion"), "deleted"],
+  ].filter(([count]) => count);
+  return (
+    <figure className="figure" aria-label="The cycle of XCS">
+      {box("input", "Input", board || input)}
+      {box(
+        "match",
+        "Match set [M]",
+        preview(
+          matchSet,
+          covered ? `${plural(matched, "rule")}, ${covered} by covering` : undefined,
+        ),
+      )}
+      {box(
+        "prediction",
+        "Prediction array",
+        latest("prediction") && (
+          <PredictionBars
+            info={info}
+            predictions={trace.predictions}
+            chosen={latest("action") && step.action}
+          />
+        ),
+      )}
+      {box(
+        "action",
+        "Action set [A]",
+        preview(
+          latest("action"),
+          `Action ${actionName(info, step.action)}: ${plural(totalOf("action"), "rule")}`,
+        ),
+      )}
+      {box(
+        "payoff",
+        "Payoff",
+        latest("payoff") && <strong className="num">{formatPayoff(step.payoff, info)}</strong>,
+      )}
+      {box(
+        "update",
+        "Update",
+        update && (
+          <>
+            <strong className="num">{plural(update.total, "rule")}</strong>
+            <span className="muted">{update.title}</span>
+          </>
+        ),
+      )}
+      {box(
+        "ga",
+        "Genetic algorithm",
+        preview(breeding, breeding?.kind === "ga" ? "Parents" : "Offspring"),
+      )}
+      {box(
+        "population",
+        "Population [P]",
+        <>
+          <strong className="num">{formatCount(trace.macroclassifiers)}</strong>
+          <span className="muted">rules before this problem</span>
+          {changes.map((change) => change.join(" ")).join(", ")}
+        </>,
+      )}
+    </figure>
+  );
+}

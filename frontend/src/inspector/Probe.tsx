@@ -1,0 +1,115 @@
+import { Dices, ListFilter } from "lucide-react";
+import { type KeyboardEvent, useState } from "react";
+import { api } from "../api/client";
+import type { Run } from "../api/runs";
+import { RuleList } from "../population/RuleList";
+import { groupsOf, type Info } from "../population/rules";
+import { useLive } from "../population/useLive";
+import { Badge, Button, ErrorNotice, IconButton, plural, useUrlState } from "../ui";
+import { PredictionBars } from "./PredictionBars";
+
+function randomBits(length: number) {
+  return Array.from({ length }, () => (Math.random() < 0.5 ? "0" : "1")).join("");
+}
+
+interface BitsProps {
+  info: Info;
+  bits: string;
+  onChange: (bits: string) => void;
+}
+
+/** One stop for the Tab key however many bits there are. The arrow keys move between them. */
+function Bits({ info, bits, onChange }: BitsProps) {
+  const [focused, setFocused] = useState(0);
+  const onKeyDown = ({ key, currentTarget }: KeyboardEvent) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step) currentTarget.querySelectorAll("button")[focused + step]?.focus();
+  };
+  const flip = (place: number) =>
+    onChange(`${bits.slice(0, place)}${bits[place] === "1" ? 0 : 1}${bits.slice(place + 1)}`);
+  return (
+    <div className="bits" role="toolbar" aria-label="Input bits" onKeyDown={onKeyDown}>
+      {groupsOf(info).map(({ name, start, length }) => (
+        <div key={start}>
+          <span className="small muted">{name}</span>
+          <div className="bit-row">
+            {Array.from({ length }, (_, offset) => start + offset).map((place) => (
+              <button
+                key={place}
+                type="button"
+                className="mono"
+                aria-label={`${name} bit ${place - start}`}
+                title={`${name} bit ${place - start}`}
+                aria-pressed={bits[place] === "1"}
+                tabIndex={place === focused ? 0 : -1}
+                onFocus={() => setFocused(place)}
+                onClick={() => flip(place)}
+              >
+                {bits[place]}
+              </button>
+            ))}
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** Flip the bits of an input, and see the population's answer and the rules behind it. */
+export function Probe({ run, listsRules }: { run: Run; listsRules: boolean }) {
+  const info = run.environment;
+  const [text, setBits] = useUrlState("input");
+  const [, search] = useUrlState("q");
+  const fits = /^[01]+$/.test(text) && text.length === info.input_length;
+  const bits = fits ? text : "".padEnd(info.input_length, "01101");
+  const { data, error } = useLive(run, "probe", { input: bits }, (request) =>
+    api.GET("/api/runs/{run_id}/probe", request),
+  );
+  const isRight = data?.action === data?.answer;
+  return (
+    <>
+      <div className="probe-input">
+        <Bits info={info} bits={bits} onChange={setBits} />
+        <IconButton
+          icon={Dices}
+          label="Draw a random input"
+          onClick={() => setBits(randomBits(info.input_length))}
+        />
+      </div>
+      <ErrorNotice error={error} />
+      <div className="probe-answer">
+        <div>
+          <p className="row" data-testid="answer">
+            <strong>{data?.action == null ? "No answer" : `XCS answers ${data.action}`}</strong>
+            {data?.action != null && (
+              <Badge tone={isRight ? "good" : "bad"}>{isRight ? "right" : "wrong"}</Badge>
+            )}
+          </p>
+          <Button
+            compact
+            variant="ghost"
+            icon={ListFilter}
+            title="List them in the population table"
+            onClick={() => search(`matches:${bits}`)}
+          >
+            Match set: {plural(data?.total ?? 0, "rule")}
+          </Button>
+        </div>
+        <PredictionBars
+          info={info}
+          predictions={data?.predictions ?? [null, null]}
+          chosen={data?.action}
+        />
+      </div>
+      {listsRules && data && (
+        <RuleList
+          pickable
+          label="The match set's fittest rules"
+          info={info}
+          rules={data.rules}
+          columns="action,prediction,fitness"
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import "./population.css";
+import { Columns3, Download, Shrink } from "lucide-react";
+import { useMemo } from "react";
+import { fieldErrors } from "../api/client";
+import type { Run } from "../api/runs";
+import { useMoment } from "../run/HistorySlider";
+import {
+  Button,
+  Card,
+  ErrorNotice,
+  formatCount,
+  Menu,
+  MenuCheck,
+  MenuDownload,
+  plural,
+  useUrlState,
+} from "../ui";
+import { CompactDialog } from "./CompactDialog";
+import { COLUMNS, columnsNamed, USUAL_COLUMNS } from "./columns";
+import { exportUrl, FILE_KINDS } from "./files";
+import { RuleCard } from "./RuleCard";
+import { RuleTable } from "./RuleTable";
+import { DEFAULT_SORT, toggled } from "./rules";
+import { SearchBar } from "./SearchBar";
+import { useRuleWindow } from "./useRuleWindow";
+
+export function PopulationPanel({ run }: { run: Run }) {
+  const [at] = useMoment();
+  const [q] = useUrlState("q");
+  const [sort] = useUrlState("sort", DEFAULT_SORT);
+  const [names, setNames] = useUrlState("cols", USUAL_COLUMNS);
+  const [compacting, setCompacting] = useUrlState("compact");
+  const columns = useMemo(() => columnsNamed(names), [names]);
+  const window = useRuleWindow(run, q, sort);
+  const { page, error } = window;
+  const searchError = fieldErrors(error).q;
+
+  const count = page && (
+    <span className="muted num rule-count">
+      {q.trim() && `${formatCount(page.total)} of `}
+      {plural(page.macroclassifiers, "rule")}
+    </span>
+  );
+  const actions = (
+    <>
+      <Menu compact variant="ghost" label="Columns" icon={Columns3}>
+        {COLUMNS.map(({ name, title }) => (
+          <MenuCheck
+            key={name}
+            checked={names.split(",").includes(name)}
+            onChange={() => setNames(toggled(names.split(","), name).join())}
+          >
+            {title}
+          </MenuCheck>
+        ))}
+      </Menu>
+      {run.environment.measure !== "return" && (
+        <Button compact variant="ghost" icon={Shrink} onClick={() => setCompacting("1")}>
+          Compact
+        </Button>
+      )}
+      <Menu compact variant="ghost" label="Export" icon={Download}>
+        {(q.trim() && !searchError ? [q, undefined] : [undefined]).flatMap((terms) =>
+          FILE_KINDS.map((format) => (
+            <MenuDownload
+              key={`${terms} ${format}`}
+              href={exportUrl(run, { format, q: terms, sort, at })}
+            >
+              {terms ? "Search result" : "All rules"} as {format.toUpperCase()}
+            </MenuDownload>
+          )),
+        )}
+      </Menu>
+    </>
+  );
+  const aside = (
+    <>
+      {count}
+      <SearchBar info={run.environment} knowsOptimum={!!page?.knows_optimum} error={searchError} />
+    </>
+  );
+  return (
+    <Card flush className="population" title="Population" aside={aside} actions={actions}>
+      {!searchError && <ErrorNotice error={error} />}
+      <div className="population-body">
+        <RuleTable info={run.environment} columns={columns} window={window} />
+        <RuleCard run={run} />
+      </div>
+      {compacting && <CompactDialog run={run} onClose={() => setCompacting(null)} />}
+    </Card>
+  );
+}

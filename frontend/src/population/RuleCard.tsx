@@ -1,0 +1,116 @@
+import { X } from "lucide-react";
+import type { Schemas } from "../api/client";
+import type { Run } from "../api/runs";
+import {
+  Badge,
+  Button,
+  Empty,
+  ErrorNotice,
+  IconButton,
+  Loading,
+  Notice,
+  plural,
+  useUrlState,
+} from "../ui";
+import { Condition, Symbols } from "./Condition";
+import { type Info, usePickedRule } from "./rules";
+import { useExplanation } from "./useExplanation";
+
+interface RelativesProps {
+  title: string;
+  info: Info;
+  relatives: Schemas["Relatives"];
+  none: string;
+}
+
+function Relatives({ title, info, relatives, none }: RelativesProps) {
+  const [, pick] = usePickedRule();
+  const [, search] = useUrlState("q");
+  return (
+    <section aria-label={title}>
+      <header className="row">
+        <h4>{title}</h4>
+        {relatives.total > 0 && (
+          <Button compact variant="ghost" className="push" onClick={() => search(relatives.q)}>
+            List {plural(relatives.total, "rule")}
+          </Button>
+        )}
+      </header>
+      {relatives.total === 0 && <p className="muted">{none}</p>}
+      {relatives.rules.map((rule) => (
+        <button key={rule.id} type="button" className="bare" onClick={() => pick(rule.id)}>
+          <Condition info={info} rule={rule} />
+        </button>
+      ))}
+    </section>
+  );
+}
+
+function Details({ info, explanation }: { info: Info; explanation: Schemas["Explanation"] }) {
+  const { rule, sentence, standing, matches, examples } = explanation;
+  return (
+    <>
+      {!rule.intervals && <Condition info={info} rule={rule} />}
+      <p className="rule-sentence">{sentence}</p>
+      <p className="muted">{standing}</p>
+      <section aria-label="Matches">
+        <h4>Matches</h4>
+        <p className="muted">
+          {matches}
+          {examples.length > 0 ? ", such as" : "."}
+        </p>
+        {examples.map((example) => (
+          <Symbols key={example} info={info} symbols={example} />
+        ))}
+      </section>
+      <Relatives
+        title="Subsumes"
+        info={info}
+        relatives={explanation.subsumes}
+        none={
+          rule.accurate && rule.experienced
+            ? "Nothing. No rule with its action is more specific."
+            : "Nothing, until it is both accurate and experienced."
+        }
+      />
+      <Relatives
+        title="Subsumed by"
+        info={info}
+        relatives={explanation.subsumed_by}
+        none="Nothing. No accurate, experienced rule with its action is more general."
+      />
+    </>
+  );
+}
+
+export function RuleCard({ run }: { run: Run }) {
+  const [, pick] = usePickedRule();
+  const { id, explanation, error, isGone } = useExplanation(run);
+  if (id === undefined) {
+    return (
+      <aside className="rule-card unpicked" aria-label="Picked rule">
+        <Empty title="Pick a rule to read it">
+          Each row is a rule: if the input fits its condition, then its action will bring the
+          predicted payoff. {run.environment.conditions === "ternary" && "A # fits either bit."}
+        </Empty>
+      </aside>
+    );
+  }
+  return (
+    <aside className="rule-card stack" aria-label="Picked rule">
+      <header className="row">
+        <h3>Rule {id}</h3>
+        {explanation?.rule.optimal && <Badge tone="good">in [O]</Badge>}
+        <span className="push" />
+        <IconButton compact icon={X} label="Unpick the rule" onClick={() => pick(undefined)} />
+      </header>
+      {isGone ? (
+        <Notice tone="warn">This rule is not in the population at this point of the run.</Notice>
+      ) : (
+        <ErrorNotice error={error} />
+      )}
+      {explanation && <Details info={run.environment} explanation={explanation} />}
+      {!explanation && !error && <Loading />}
+    </aside>
+  );
+}

@@ -1,0 +1,114 @@
+import { type KeyboardEvent, memo, useId } from "react";
+import { Badge, Empty, Loading } from "../ui";
+import { Condition } from "./Condition";
+import type { Column } from "./columns";
+import { type Info, type Rule, usePickedRule } from "./rules";
+import { SortHeader } from "./SortHeader";
+import { ROW_HEIGHT, type useRuleWindow } from "./useRuleWindow";
+
+interface CellsProps {
+  info: Info;
+  columns: Column[];
+  rule: Rule;
+}
+
+const Cells = memo(({ info, columns, rule }: CellsProps) => (
+  <>
+    <td className="condition-cell">
+      <Condition info={info} rule={rule} />
+      {rule.optimal && <Badge tone="good">[O]</Badge>}
+    </td>
+    {columns.map(({ name, text }) => (
+      <td key={name} className="num" data-column={name}>
+        {text(rule, info)}
+      </td>
+    ))}
+  </>
+));
+
+function Gap({ rows }: { rows: number }) {
+  return rows > 0 && <tbody aria-hidden="true" style={{ height: rows * ROW_HEIGHT }} />;
+}
+
+type RuleTableProps = Omit<CellsProps, "rule"> & { window: ReturnType<typeof useRuleWindow> };
+
+export function RuleTable({ info, columns, window }: RuleTableProps) {
+  const { scroller, virtualizer, page, error } = window;
+  const [picked, pick] = usePickedRule();
+  const pickedRow = useId();
+  const indices = virtualizer.getVirtualItems().map((item) => item.index);
+  const ruleAt = (index: number) => page?.rules[index - page.offset];
+  const pickedIndex = indices.find((index) => picked !== undefined && ruleAt(index)?.id === picked);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Escape") pick(undefined);
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const index =
+      pickedIndex === undefined ? (virtualizer.range?.startIndex ?? 0) : pickedIndex + step;
+    const rule = ruleAt(index);
+    if (!rule) return;
+    pick(rule.id);
+    virtualizer.scrollToIndex(index);
+  };
+
+  return (
+    <div className="rule-scroller" ref={scroller}>
+      <table
+        className="table rule-table"
+        // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its rows can be picked
+        role="grid"
+        tabIndex={0}
+        aria-label="Rules"
+        aria-rowcount={(page?.total ?? 0) + 1}
+        aria-activedescendant={pickedIndex === undefined ? undefined : pickedRow}
+        onKeyDown={onKeyDown}
+      >
+        <thead>
+          <tr aria-rowindex={1}>
+            <SortHeader name="condition" title="Condition" help="The inputs that it applies to" />
+            {columns.map(({ name, title, help }) => (
+              <SortHeader key={name} name={name} title={title} help={help} />
+            ))}
+          </tr>
+        </thead>
+        <Gap rows={indices[0] ?? 0} />
+        <tbody>
+          {indices.map((index) => {
+            const rule = ruleAt(index);
+            const isPicked = index === pickedIndex;
+            return (
+              // Keyed by place, so that a row stays under the pointer while the rules change.
+              <tr
+                key={index}
+                id={isPicked ? pickedRow : undefined}
+                aria-rowindex={index + 2}
+                aria-selected={isPicked}
+                data-picked={isPicked}
+                data-rule={rule?.id}
+                onClick={() => rule && pick(isPicked ? undefined : rule.id)}
+              >
+                {rule ? (
+                  <Cells info={info} columns={columns} rule={rule} />
+                ) : (
+                  <td className="muted" colSpan={columns.length + 1}>
+                    …
+                  </td>
+                )}
+              </tr>
+            );
+          })}
+        </tbody>
+        <Gap rows={(page?.total ?? 0) - (indices.at(-1) ?? -1) - 1} />
+      </table>
+      {!page && !error && <Loading />}
+      {page?.macroclassifiers === 0 && (
+        <Empty title="No rules yet">The first problem will make some, by covering.</Empty>
+      )}
+      {page?.total === 0 && page.macroclassifiers > 0 && (
+        <Empty title="No rule passes the search" />
+      )}
+    </div>
+  );
+}

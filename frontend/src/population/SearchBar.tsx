@@ -1,0 +1,102 @@
+import { useEffect, useId, useState } from "react";
+import { Button, Help, useUrlState } from "../ui";
+import { actionName, type Info, toggled } from "./rules";
+
+const TYPING_MS = 150;
+
+const FILTERS = [
+  { term: "is:accurate", label: "Accurate", title: "Error under ε₀" },
+  { term: "is:experienced", label: "Experienced", title: "Experience over θ_sub" },
+  { term: "is:optimal", label: "In [O]", title: "One of the task's ideal rules" },
+];
+
+function syntax(info: Info): [string, string][] {
+  const action = actionName(info, 1).replaceAll(" ", "_");
+  const conditions: [string, string][] =
+    info.conditions === "ternary"
+      ? [
+          ["01#*1", "Conditions that begin like this. # is itself, * is any symbol."],
+          ["matches:010011", "Rules that match a whole input."],
+          ["general:01#1", "More general than a condition. The rest of it is #."],
+          ["specific:01#1", "More specific than a condition."],
+        ]
+      : [
+          [info.input_groups[0]?.name.split(" ")[0] ?? "x0", "Conditions that hold this word."],
+          ["matches:0.2,0.7", "Rules that match a whole input."],
+          ["general:@12", "More general than rule 12. Also specific:@12."],
+        ];
+  return [
+    ...conditions,
+    ["numerosity>=5", "Any column, with = != < <= > or >=."],
+    [`action=${action}`, "Rules with this action."],
+    ["subsumes:@12", "Rules that subsume rule 12. Also subsumed_by:@12."],
+    ["-is:accurate", "A minus turns any term round."],
+  ];
+}
+
+interface SearchBarProps {
+  info: Info;
+  knowsOptimum: boolean;
+  error?: string;
+}
+
+export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
+  const [q, setQ] = useUrlState("q");
+  // What has been typed but is not yet in the URL.
+  const [typed, setTyped] = useState<string>();
+  if (typed === q) setTyped(undefined);
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => setQ(typed), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed, setQ]);
+
+  const errorId = useId();
+  const text = typed ?? q;
+  const terms = text.split(/\s+/).filter(Boolean);
+  return (
+    <div className="search-bar row">
+      <div className="search-box">
+        <input
+          type="search"
+          className="mono"
+          aria-label="Search the rules"
+          aria-invalid={error ? true : undefined}
+          aria-describedby={error ? errorId : undefined}
+          placeholder="Search: prediction>500 numerosity>=5"
+          spellCheck={false}
+          autoCapitalize="off"
+          value={text}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Help topic="searching">
+          <p>Terms are separated by spaces, and all must hold.</p>
+          <dl className="search-help">
+            {syntax(info).map(([example, meaning]) => (
+              <div key={example}>
+                <dt className="mono">{example}</dt>
+                <dd className="muted">{meaning}</dd>
+              </div>
+            ))}
+          </dl>
+        </Help>
+        {error && (
+          <p id={errorId} className="search-error notice" data-tone="bad" role="alert">
+            {error}
+          </p>
+        )}
+      </div>
+      {FILTERS.filter(({ term }) => knowsOptimum || term !== "is:optimal").map((filter) => (
+        <Button
+          key={filter.term}
+          compact
+          title={filter.title}
+          aria-pressed={terms.includes(filter.term)}
+          onClick={() => setTyped(toggled(terms, filter.term).join(" "))}
+        >
+          {filter.label}
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useEffect, useRef, useState } from "react";
+import { api } from "../api/client";
+import type { Run } from "../api/runs";
+import { useLive } from "./useLive";
+
+export const ROW_HEIGHT = 36;
+/** Rules are fetched a block beyond the visible ones each way, so scrolling seldom waits. */
+const BLOCK = 25;
+
+/** The part of the searched and sorted population that is scrolled into view. */
+export function useRuleWindow(run: Run, q: string, sort: string) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [total, setTotal] = useState(0);
+  const virtualizer = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 4,
+    // The sticky header takes the room of one row.
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+  });
+  const firstBlock = Math.floor((virtualizer.range?.startIndex ?? 0) / BLOCK);
+  const query = { q, sort, offset: Math.max(0, firstBlock - 1) * BLOCK, limit: 4 * BLOCK };
+  const { data: page, error } = useLive(run, "population", query, (request) =>
+    api.GET("/api/runs/{run_id}/population", request),
+  );
+  if (page && page.total !== total) setTotal(page.total);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another list is read from its top
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [q, sort]);
+  return { scroller, virtualizer, page, error };
+}

@@ -1,0 +1,218 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Play, Settings2 } from "lucide-react";
+import { useEffect, useMemo, useState } from "react";
+import { ApiError, api, unwrap } from "../api/client";
+import { useStartRun } from "../api/runs";
+import { useCanControl } from "../api/server";
+import {
+  Button,
+  Card,
+  ErrorNotice,
+  Field,
+  formatCount,
+  formatNumber,
+  LinkButton,
+  Notice,
+  Page,
+  plural,
+  seriesColor,
+  useDebounced,
+  useUrlState,
+} from "../ui";
+import { Board } from "./Board";
+import { faultsIn, painted, resized } from "./editing";
+import { placesOf, type Survey, sizeOf } from "./geometry";
+import { Marks } from "./layers";
+import { Terrain } from "./Terrain";
+
+const FIRST_MAP = "OOOOOOOOO-O...O..FO-O.O...O.O-O..OO...O-O.O...O.O-O...O...O-OOOOOOOOO";
+const BRUSHES = { O: "Rock", F: "Food", ".": "Blank", Q: "Rock Q", G: "Food G" };
+/** A paste can be of any size. Past this, only the server's refusal is shown. */
+const MAX_DRAWN_SIDE = 200;
+
+/** The map as typed. It reaches the URL after a pause, since browsers limit how often that may be. */
+function useMapText() {
+  const [stored, store] = useUrlState("rows", FIRST_MAP);
+  const [edited, setEdited] = useState<string>();
+  const encoded = edited?.replaceAll("-", "–").replaceAll("\n", "-");
+  if (encoded === stored) setEdited(undefined);
+  useEffect(() => {
+    if (encoded === undefined) return;
+    const timer = setTimeout(() => store(encoded), 300);
+    return () => clearTimeout(timer);
+  }, [encoded, store]);
+  return [edited ?? stored.replaceAll("-", "\n").replaceAll("–", "-"), setEdited] as const;
+}
+
+function useVerdict(text: string) {
+  const settled = useDebounced(text, 80);
+  const { data, error } = useQuery({
+    queryKey: ["map", settled],
+    queryFn: async ({ signal }): Promise<{ survey?: Survey; fault?: string }> => {
+      try {
+        const body = { rows: [settled] };
+        return { survey: await unwrap(api.POST("/api/maps/survey", { body, signal })) };
+      } catch (refusal) {
+        if (refusal instanceof ApiError && refusal.fields.rows)
+          return { fault: refusal.fields.rows };
+        throw refusal;
+      }
+    },
+    placeholderData: keepPreviousData,
+  });
+  return { ...data, error };
+}
+
+function Annotations({ survey }: { survey: Survey }) {
+  return (
+    <>
+      <g data-layer="aliases">
+        {survey.aliases.flatMap((cells, group) =>
+          placesOf(survey, cells).map(([row, column]) => (
+            <circle
+              key={`${row} ${column}`}
+              cx={column + 0.5}
+              cy={row + 0.5}
+              r={0.33}
+              color={seriesColor(group + 1)}
+            />
+          )),
+        )}
+      </g>
+      <g className="distances" transform="scale(.01)">
+        {survey.cells.length <= 1500 &&
+          survey.cells.map(([row = 0, column = 0], cell) => (
+            <text key={`${row} ${column}`} x={100 * column + 50} y={100 * row + 61}>
+              {survey.distances[cell]}
+            </text>
+          ))}
+      </g>
+    </>
+  );
+}
+
+function Facts({ survey }: { survey: Survey }) {
+  const misleading = survey.aliases.flat().length;
+  return (
+    <>
+      <p>
+        <strong className="map-optimum num">{formatNumber(survey.optimum, 2)}</strong> steps to food
+        at best, averaged over {plural(survey.cells.length, "blank cell")}. They give{" "}
+        {plural(survey.distinct_inputs, "different input")}.
+      </p>
+      {misleading > 0 ? (
+        <Notice tone="warn">
+          {formatCount(misleading)} cells look like another that needs a different move. They are
+          ringed, in a colour for each look. XCS has no memory, so it cannot reach the optimum here.
+        </Notice>
+      ) : (
+        <Notice tone="good">Cells that look alike share a best move, so XCS can learn this.</Notice>
+      )}
+    </>
+  );
+}
+
+export default function MapEditorPage() {
+  const [text, setText] = useMapText();
+  const [brush, setBrush] = useState("O");
+  const rows = useMemo(() => {
+    const lines = text.trim().split("\n").slice(0, MAX_DRAWN_SIDE);
+    return lines.map((line) => line.trim().slice(0, MAX_DRAWN_SIDE));
+  }, [text]);
+  const setRows = (next: string[]) => setText(next.join("\n"));
+  const { survey, fault, error } = useVerdict(text);
+  const { data: published } = useQuery({
+    queryKey: ["maps"],
+    queryFn: () => unwrap(api.GET("/api/maps")),
+  });
+  const start = useStartRun();
+  const name = Object.entries(published ?? {}).find(([, map]) => `${map}` === `${rows}`)?.[0];
+  const spec = { environment: { kind: "woods", ...(name ? { map: name } : { rows: [text] }) } };
+  const size = sizeOf(rows);
+
+  const actions = useCanControl() && (
+    <>
+      {survey && (
+        <LinkButton icon={Settings2} to={`/new?spec=${encodeURIComponent(JSON.stringify(spec))}`}>
+          Choose settings
+        </LinkButton>
+      )}
+      <Button
+        variant="primary"
+        icon={Play}
+        disabled={!survey || start.isPending}
+        onClick={() => start.mutate(spec)}
+      >
+        Run on this map
+      </Button>
+    </>
+  );
+  const brushes = Object.entries(BRUSHES).map(([symbol, label]) => (
+    <Button key={symbol} aria-pressed={brush === symbol} onClick={() => setBrush(symbol)}>
+      <svg className="lucide" viewBox="0 0 1 1" aria-hidden="true">
+        <Terrain rows={[symbol]} />
+      </svg>
+      {label}
+    </Button>
+  ));
+  return (
+    <Page title="Map editor" lead="Paint or paste a map for the animat." actions={actions}>
+      <div className="map-editor">
+        <Card aside={brushes}>
+          <Board
+            paints
+            rows={rows}
+            label="The map. Arrow keys move, and Enter paints."
+            onPick={(place) => setRows(painted(rows, place, brush))}
+          >
+            {survey && <Annotations survey={survey} />}
+            {fault && <Marks kind="fault" places={faultsIn(fault, rows)} />}
+          </Board>
+          <p className="small muted">Numbers are steps to food. The map wraps at its edges.</p>
+        </Card>
+        <Card>
+          <div className="stack">
+            <Field label="Start from">
+              <select
+                value={name ?? ""}
+                onChange={({ target }) => setRows(published?.[target.value] ?? rows)}
+              >
+                <option value="">Own map</option>
+                {Object.keys(published ?? {}).map((map) => (
+                  <option key={map}>{map}</option>
+                ))}
+              </select>
+            </Field>
+            <div className="map-size">
+              {(["width", "height"] as const).map((side) => (
+                <Field key={side} label={`${side === "width" ? "Columns" : "Rows"}: ${size[side]}`}>
+                  <input
+                    type="range"
+                    min={3}
+                    max={Math.max(40, size[side])}
+                    value={size[side]}
+                    onChange={({ target }) =>
+                      setRows(resized(rows, { [side]: target.valueAsNumber }))
+                    }
+                  />
+                </Field>
+              ))}
+            </div>
+            <Field label="As text" hint=". blank, O and Q rock, F and G food" error={fault}>
+              <textarea
+                className="mono"
+                rows={9}
+                wrap="off"
+                spellCheck={false}
+                value={text}
+                onChange={({ target }) => setText(target.value)}
+              />
+            </Field>
+            <ErrorNotice error={error} />
+            {survey && <Facts survey={survey} />}
+          </div>
+        </Card>
+      </div>
+    </Page>
+  );
+}

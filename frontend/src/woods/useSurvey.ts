@@ -1,0 +1,17 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "../api/client";
+import { ofRun, type Run } from "../api/runs";
+
+export function woodsOf({ spec: { environment } }: Run) {
+  return environment.kind === "woods" ? environment : undefined;
+}
+
+/** The map of a run in the woods. */
+export function useSurvey(run: Run) {
+  return useQuery({
+    queryKey: ["survey", run.id],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}/woods", ofRun(run.id))),
+    enabled: woodsOf(run) !== undefined,
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+}
