@@ -26,7 +26,6 @@ def test_no_request_gets_a_server_error(start_server, tmp_path):
 
         [parameters]
         "path.run_id" = {{ dictionary = "runs", probability = 0.9 }}
-        "query.run" = {{ dictionary = "runs", probability = 0.9 }}
         "path.experiment_id" = {{ dictionary = "experiments", probability = 0.9 }}
         """
     )
@@ -38,6 +37,5 @@ def test_no_request_gets_a_server_error(start_server, tmp_path):
         ended = subprocess.run(
             [*command, deletions, "DELETE"], cwd=tmp_path, capture_output=True, text=True
         )
-        print(ended.stdout)
         assert ended.returncode == 0, ended.stdout + ended.stderr
     assert "Traceback" not in server.output

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Body, Query
 from pydantic import Field
 
 from xcs_dashboard import limits
@@ -13,6 +13,11 @@ from xcs_engine import RunSpec
 from xcs_engine.model import SpecModel
 
 router = APIRouter(prefix="/runs", tags=["runs"])
+
+EXAMPLES = [
+    {"environment": {"kind": "woods", "map": "woods2"}, "seed": 1, "pace": "auto"},
+    {"environment": {"kind": "multiplexer", "bits": 11}, "params": {"selection": "tournament"}},
+]
 
 
 class NewRun(RunSpec):
@@ -46,7 +51,7 @@ class Step(SpecModel):
 
 
 @router.post("", status_code=201)
-async def create_run(lab: LabDep, request: NewRun) -> RunView:
+async def create_run(lab: LabDep, request: Annotated[NewRun, Body(examples=EXAMPLES)]) -> RunView:
     return await lab.create(request.spec(), request.pace, paused=request.paused)
 
 

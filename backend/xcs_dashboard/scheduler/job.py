@@ -34,7 +34,7 @@ class Job:
         self.step_until = 0
         self.workers_lost = 0
         self.restart_clock()
-        self._overhead: float | None = None
+        self._overhead = 0.0  # not known before the first slice
 
     @property
     def run(self) -> RunSummary:
@@ -79,7 +79,8 @@ class Job:
         rate = self.paced_rate
         return 0 if rate is None or self.run.status == "queued" else self._metronome.due(rate)
 
-    def next_slice(self, *, watched: bool) -> Slice:
+    def next_slice(self, usual_overhead: float, *, watched: bool) -> Slice:
+        self._overhead = self._overhead or usual_overhead
         run, rate = self.run, self.paced_rate
         problems = (self.step_until if self.stepping else run.problems) - run.problems_done
         if rate is not None:
@@ -104,14 +105,13 @@ class Job:
             platform=result.platform,
         )
         # One hiccup must not make the next slices long, so the estimate rises only slowly.
-        overhead = max(0.0, round_trip - result.seconds)
-        known = self._overhead or SLICE_SECONDS * OVERHEAD_SHARE
-        self._overhead = known + SMOOTHING * (min(overhead, 4 * known) - known)
+        overhead = min(max(0.0, round_trip - result.seconds), 4 * self._overhead)
+        self._overhead += SMOOTHING * (overhead - self._overhead)
         if run.status == "running":
             self._measure_speed(problems, result.seconds)
 
     def _seconds(self, watched: bool) -> float:
-        overhead = self._overhead or 0.0
+        overhead = self._overhead
         seconds = max(SLICE_SECONDS, overhead / OVERHEAD_SHARE)
         if watched:
             cheapest = overhead / WATCHED_OVERHEAD_SHARE - overhead

@@ -187,7 +187,8 @@ class Scheduler:
             self._take(job, outcome, time.monotonic() - started)
 
     async def _compute(self, job: Job) -> Outcome:
-        work = job.next_slice(watched=self.feed.is_watched(job.run.id))
+        watched = self.feed.is_watched(job.run.id)
+        work = job.next_slice(self.workers.usual_overhead, watched=watched)
         outcome = await self.workers.submit(work)
         if isinstance(outcome, NeedsConstant):
             key = work.spec.environment.data_hash() or ""

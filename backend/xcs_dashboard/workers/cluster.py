@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
+import dask.config
 from distributed import Client
 
 from xcs_dashboard.background import Background
@@ -38,6 +39,8 @@ class Member:
 
 
 class DaskWorkers:
+    usual_overhead = 0.025
+
     def __init__(self, address: str) -> None:
         self._address = address
         self._client: Any = None
@@ -61,6 +64,8 @@ class DaskWorkers:
 
     async def start(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
+        # Dask would advise against every large state that is sent.
+        dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})
         try:
             await self._connect()
         except (OSError, ValueError) as error:

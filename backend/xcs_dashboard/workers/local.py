@@ -19,6 +19,8 @@ SECONDS_BETWEEN_FAILED_STARTS = 5
 
 
 class LocalWorkers:
+    usual_overhead = 0.0025
+
     def __init__(self, count: int) -> None:
         self.engine: EngineStatus = "compiling"
         self.message: str | None = None

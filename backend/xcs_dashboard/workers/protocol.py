@@ -13,6 +13,9 @@ class WorkerLostError(Exception):
 
 
 class Workers(Protocol):
+    usual_overhead: float
+    """Seconds that sending a small state there and back takes, until a run has measured its own."""
+
     @property
     def capacity(self) -> int:
         """How many slices can be computed at once, now."""

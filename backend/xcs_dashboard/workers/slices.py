@@ -1,8 +1,11 @@
 """The work that a worker does: advance a run's state for a moment and hand it back."""
 
+import threading
 import time
 from dataclasses import dataclass
 from importlib.metadata import version
+
+from cachetools import LRUCache
 
 import xcs_engine
 from xcs_dashboard.columns import Columns
@@ -12,8 +15,11 @@ from xcs_engine import RunSpec
 GOAL = ("problems", "target_performance")
 CONSTANT_BYTES_KEPT = 256 * 2**20
 
-# Most recently used last. A worker keeps nothing else between slices.
-_constants: dict[str, bytes] = {}
+# A worker keeps nothing else between slices.
+_constants: LRUCache[str, bytes] = LRUCache(
+    CONSTANT_BYTES_KEPT, getsizeof=lambda data: min(len(data), CONSTANT_BYTES_KEPT)
+)
+_constants_lock = threading.Lock()  # A Dask worker may have several threads.
 
 
 @dataclass(frozen=True)
@@ -96,9 +102,7 @@ def _advance(work: Slice, data: bytes | None) -> Advanced:
 
 
 def _recall(key: str, sent: bytes | None) -> bytes | None:
-    data = _constants.pop(key, sent)
-    if data is not None:
-        while _constants and sum(map(len, _constants.values())) > CONSTANT_BYTES_KEPT - len(data):
-            del _constants[next(iter(_constants))]
-        _constants[key] = data
-    return data
+    with _constants_lock:
+        if sent is not None:
+            _constants[key] = sent
+        return _constants.get(key)
