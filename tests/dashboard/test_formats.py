@@ -15,7 +15,7 @@ assert SAMPLES
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_the_store_the_exports_and_the_saved_run_open_and_go_on(start_server, tmp_path, sample):
     (tmp_path / "data").mkdir()
-    shutil.copy(sample / "store.bin", tmp_path / "data" / "runs.sqlite")
+    shutil.copy(sample / "runs.sqlite", tmp_path / "data")
     server = start_server("--workers", 1, folder=tmp_path)
     for name in ("run.xcs.zip", "saved.xcs", "experiment.xcs.zip"):
         response = server.http.post("/api/import", content=(sample / name).read_bytes())

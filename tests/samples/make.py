@@ -38,7 +38,7 @@ def main(folder):
         for name, path in [("run", run), ("experiment", experiment)]:
             (folder / f"{name}.xcs.zip").write_bytes(server.http.get(f"{path}/export").content)
         server.stop()
-        shutil.copy(server.data_dir / "runs.sqlite", folder / "store.bin")
+        shutil.copy(server.data_dir / "runs.sqlite", folder)
 
 
 if __name__ == "__main__":
