@@ -21,8 +21,9 @@ export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
         {metric.help && <Help topic={metric.title}>{metric.help}</Help>}
         <span className="push" />
         {level && (
-          <span className="curve-key dashed muted small">
-            {level.label} {metric.format(level.value)}
+          <span className="muted small">
+            <i className="curve-key dashed" style={{ color: level.color }} /> {level.label}{" "}
+            {metric.format(level.value)}
           </span>
         )}
         <strong className="num">{metric.format(value)}</strong>

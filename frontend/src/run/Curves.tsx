@@ -7,7 +7,7 @@ import { describeMetric, MAIN_METRICS } from "../metrics/catalog";
 import { exportFigure } from "../plot";
 import { Button, Card, Menu, MenuCheck, MenuItem, useUrlState } from "../ui";
 import { CurveChart } from "./CurveChart";
-import { type Curve, printFigure, type View } from "./curveFigure";
+import { BASELINE_COLOR, type Curve, printFigure, type View } from "./curveFigure";
 import { useMoment } from "./HistorySlider";
 import type { Columns } from "./stream";
 import { rowsBetween, useZoom } from "./useZoom";
@@ -45,6 +45,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
   const baseline = useBaseline(run);
   const { measure, optimum } = run.environment;
 
+  const learner = run.spec.preset === "q_learning" ? "Q-learning" : "XCS";
   const logarithmic = scale === "log";
   const spacing = run.spec.record_every ?? 1;
   const start = Math.max(zoom?.[0] ?? 0, logarithmic ? spacing : 0);
@@ -60,21 +61,22 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
     return names.map((name) => {
       const curve: Curve = {
         name,
+        learner,
         metric: describeMetric(name, measure),
         x: shown.problems,
         y: shown[name],
       };
       if (name === "performance" && optimum !== null)
-        curve.level = { label: "Optimum", value: optimum };
+        curve.level = { label: "Optimum", value: optimum, color: "var(--muted)" };
       if (name === "performance" && rival) {
         const rows = rowsBetween(rival.metrics, start - spacing - 1, end + (zoom ? spacing : 0));
         curve.baseline = { x: rows.problems, y: rows.performance };
       }
       if (name === "macroclassifiers" && rival)
-        curve.level = { label: "Q-table", value: rival.table_size };
+        curve.level = { label: "Q-table", value: rival.table_size, color: BASELINE_COLOR };
       return curve;
     });
-  }, [names, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
+  }, [names, learner, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
 
   const row =
     columns.problems?.findLastIndex((problems) => at === undefined || problems <= at) ?? -1;
@@ -100,7 +102,8 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
           onClick={baseline.toggle}
           title="Compare with tabular Q-learning on the same map"
         >
-          <span className="curve-key baseline">Q-learning</span>
+          <i className="curve-key" style={{ color: BASELINE_COLOR }} />
+          Q-learning
         </Button>
       )}
       <Menu compact iconOnly icon={SlidersHorizontal} label="Choose curves">

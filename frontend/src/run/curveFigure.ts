@@ -6,11 +6,13 @@ type Values = number[] | undefined;
 
 export interface Curve {
   name: string;
+  /** Who learns: XCS, unless the run itself is Q-learning. */
+  learner: string;
   metric: Metric;
   x: Values;
   y: Values;
   /** A level to compare with, such as the optimum. */
-  level?: { label: string; value: number };
+  level?: { label: string; value: number; color: string };
   baseline?: { x: Values; y: Values };
 }
 
@@ -24,7 +26,7 @@ export interface View {
 export const BASELINE_COLOR = "var(--series-2)";
 
 export function curveFigure(
-  { metric, x = [], y = [], level, baseline }: Curve,
+  { learner, metric, x = [], y = [], level, baseline }: Curve,
   view: View,
 ): Figure {
   const data: Data[] = [];
@@ -43,12 +45,12 @@ export function curveFigure(
       x: view.range,
       y: [level.value, level.value],
       mode: "lines",
-      line: { color: "var(--muted)", width: 1, dash: "4px,4px" as "dash" },
+      line: { color: level.color, width: 1, dash: "4px,4px" as "dash" },
       hoverinfo: "skip",
     });
   }
   const mode = x.length === 1 ? "markers" : "lines";
-  data.push({ name: "XCS", x, y, mode, line: { color: "var(--accent)", width: 1.75 } });
+  data.push({ name: learner, x, y, mode, line: { color: "var(--accent)", width: 1.75 } });
 
   const moment = { x0: view.at, x1: view.at, yref: "paper", y0: 0, y1: 1 } as const;
   const layout: Partial<Layout> = {
@@ -59,6 +61,8 @@ export function curveFigure(
       type: view.logarithmic ? "log" : "linear",
       range: view.logarithmic ? view.range.map(Math.log10) : view.range,
       exponentformat: "SI",
+      minorloglabels: "complete",
+      nticks: 9,
       separatethousands: true,
       hoverformat: ",d",
       automargin: false,
@@ -82,6 +86,8 @@ export function curveFigure(
 /** The curves one above the other, with the titles and legend that the page gives in HTML. */
 export function printFigure(curves: Curve[], view: View): Figure {
   const figures = curves.map((curve) => curveFigure(curve, { ...view, at: undefined }));
+  const named = new Set<unknown>();
+  const isNew = (name: unknown) => !named.has(name) && Boolean(named.add(name));
   const axis = (index: number) => (index ? String(index + 1) : "");
   const yAxes = figures.map(({ layout }, index) => [
     `yaxis${axis(index)}`,
@@ -90,7 +96,7 @@ export function printFigure(curves: Curve[], view: View): Figure {
   return {
     data: figures.flatMap(({ data }, index) =>
       data.map(
-        (trace) => ({ ...trace, yaxis: `y${axis(index)}`, showlegend: index === 0 }) as Data,
+        (trace) => ({ ...trace, yaxis: `y${axis(index)}`, showlegend: isNew(trace.name) }) as Data,
       ),
     ),
     layout: {
