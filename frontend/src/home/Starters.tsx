@@ -1,7 +1,8 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStartRun } from "../api/runs";
-import { MultiplexerPicture, WoodsPicture } from "./pictures";
+import { useRunFigure } from "../gallery/api";
+import { MultiplexerPicture, SelectionPicture, WoodsPicture } from "./pictures";
 
 // Recorded densely, since the slow start is there to be watched.
 const WOODS = { environment: { kind: "woods", map: "woods2" }, record_every: 2 };
@@ -30,6 +31,7 @@ function Starter({ action, picture, children, ...button }: StarterProps) {
 
 export function Starters() {
   const start = useStartRun();
+  const lesson = useRunFigure();
   return (
     <div className="starters">
       <Starter
@@ -48,6 +50,14 @@ export function Starters() {
         onClick={() => start.mutate(MULTIPLEXER)}
       >
         Three bits point at the one that holds the answer. XCS finds that out, and ignores the rest.
+      </Starter>
+      <Starter
+        action="Start Kharbat's lesson"
+        picture={<SelectionPicture />}
+        disabled={lesson.isPending}
+        onClick={() => lesson.mutate("kharbat-lesson")}
+      >
+        At a low learning rate, roulette selection falls behind tournament, until ν = 20 rescues it.
       </Starter>
     </div>
   );

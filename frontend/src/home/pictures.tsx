@@ -75,7 +75,7 @@ export function SelectionPicture() {
   return (
     <Picture>
       <path d="M14 8V100H276" className="stroke" stroke="var(--border-strong)" />
-      <path d="M22 90C80 88 180 86 272 80" className="stroke" stroke="var(--series-1)" />
+      <path d="M22 90C110 89 200 84 272 60" className="stroke" stroke="var(--series-1)" />
       <path d="M22 90C90 88 70 16 150 16H272" className="stroke" stroke="var(--series-2)" />
       <path d="M22 90C130 88 110 22 200 21H272" className="stroke" stroke="var(--series-3)" />
     </Picture>

@@ -23,7 +23,7 @@ const axis = {
 const template = {
   layout: {
     font: {
-      family: "Inter Variable, Helvetica, Arial, sans-serif",
+      family: "Greek nu, Inter Variable, Helvetica, Arial, sans-serif",
       size: 12,
       color: "var(--muted)",
     },

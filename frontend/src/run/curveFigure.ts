@@ -23,6 +23,9 @@ export interface View {
   at?: number;
 }
 
+// 20 and 50, not 2 and 5. The option is newer than Plotly's published types.
+const WHOLE_LOG_LABELS = { minorloglabels: "complete" };
+
 export const BASELINE_COLOR = "var(--series-2)";
 
 export function curveFigure(
@@ -61,7 +64,7 @@ export function curveFigure(
       type: view.logarithmic ? "log" : "linear",
       range: view.logarithmic ? view.range.map(Math.log10) : view.range,
       exponentformat: "SI",
-      minorloglabels: "complete",
+      ...WHOLE_LOG_LABELS,
       nticks: 9,
       separatethousands: true,
       hoverformat: ",d",
