@@ -57,7 +57,8 @@ export function Starters() {
         disabled={lesson.isPending}
         onClick={() => lesson.mutate("kharbat-lesson")}
       >
-        At a low learning rate, roulette selection falls behind tournament, until ν = 20 rescues it.
+        Can roulette selection keep up with tournament at a low learning rate? Does ν = 20 rescue
+        it?
       </Starter>
     </div>
   );
