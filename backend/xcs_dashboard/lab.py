@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from xcs_dashboard import history
 from xcs_dashboard.columns import Columns, join, last_point
+from xcs_dashboard.downsampling import downsample
 from xcs_dashboard.errors import ConflictError, InvalidError, NotFoundError
 from xcs_dashboard.groups import Groups
 from xcs_dashboard.intake import Intake, describe_spec, new_record
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from xcs_engine import Run
 
 READ_TOGETHER = 16
+QUICKLY_THINNED = 20_000
 
 
 @asynccontextmanager
@@ -52,6 +54,7 @@ class Lab:
         self.intake = Intake(scheduler)
         self.states = States(scheduler)
         self.groups = Groups(scheduler, self.intake)
+        self._thinning = asyncio.Semaphore(2)
 
     async def create(
         self, spec: RunSpec, pace: Pace = None, start: Run | None = None, paused: bool = False
@@ -206,9 +209,18 @@ class Lab:
         columns: Sequence[str] | None = None,
         after: int | None = None,
         until: int | None = None,
+        max_points: int | None = None,
     ) -> Columns:
-        """The points with `after < problems <= until`."""
-        return await self.ledger.metrics(self.ledger.job(run_id), columns, after, until)
+        """The points with `after < problems <= until`, thinned to `max_points` if that is given."""
+        job = self.ledger.job(run_id)
+        if max_points is None:
+            return await self.ledger.metrics(job, columns, after, until)
+        span = min(job.run.problems_done, until or job.run.problems_done) - (after or 0)
+        if span < QUICKLY_THINNED * job.record.details.spec.record_every:
+            return downsample(await self.metrics(run_id, columns, after, until), max_points)
+        async with self._thinning:  # A class that opens a long run must not each hold it whole.
+            points = await self.metrics(run_id, columns, after, until)
+            return await asyncio.to_thread(downsample, points, max_points)
 
     async def metrics_of(
         self, run_ids: Iterable[str], columns: Sequence[str] | None = None

@@ -1,15 +1,15 @@
 """A run's curves, whole or thinned for drawing."""
 
-import asyncio
+from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from xcs_dashboard.api.dependencies import LabDep
 from xcs_dashboard.columns import Columns
-from xcs_dashboard.downsampling import downsample
 from xcs_dashboard.models import Count
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
@@ -34,19 +34,20 @@ MaxPoints = Annotated[
     Query(ge=2, le=MAX_POINTS, description="Thin to this many points, keeping highs and lows."),
 ]
 
-# Encoding holds the interpreter's lock, so a long column goes in pieces that let requests in.
 VALUES_A_PIECE = 20_000
 
 
-def encode(points: Columns) -> bytes:
-    members = []
+def encoded(points: Columns) -> Iterator[bytes]:
+    """The columns as JSON, in pieces: millions of points make hundreds of megabytes."""
+    opening = b"{"
     for name, values in points.items():
-        pieces = (
-            to_json(values[start : start + VALUES_A_PIECE].tolist(), inf_nan_mode="null")[1:-1]
-            for start in range(0, len(values), VALUES_A_PIECE)
-        )
-        members.append(b"%s:[%s]" % (to_json(name), b",".join(pieces)))
-    return b"{%s}" % b",".join(members)
+        opening += to_json(name) + b":["
+        for start in range(0, max(1, len(values)), VALUES_A_PIECE):
+            piece = to_json(values[start : start + VALUES_A_PIECE].tolist(), inf_nan_mode="null")
+            yield opening + piece[1:-1]
+            opening = b","
+        opening = b"],"
+    yield b"]}"
 
 
 @router.get("/metrics", response_model=dict[str, list[float]])
@@ -58,9 +59,7 @@ async def get_metrics(
     until: Annotated[Count | None, Query(description="Only points up to this many.")] = None,
     max_points: MaxPoints = None,
 ) -> Response:
-    points = await lab.metrics(run_id, columns, after, until)
-
-    def render() -> bytes:
-        return encode(downsample(points, max_points) if max_points else points)
-
-    return Response(await asyncio.to_thread(render), media_type="application/json")
+    points = await lab.metrics(run_id, columns, after, until, max_points)
+    if len(points["problems"]) < VALUES_A_PIECE // 4:
+        return Response(b"".join(encoded(points)), media_type="application/json")
+    return StreamingResponse(encoded(points), media_type="application/json")

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Annotated
 
 from cachetools import LRUCache
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic_core import to_json
 
 from xcs_dashboard.api.dependencies import LabDep
-from xcs_dashboard.api.metrics import After, MaxPoints, Names, encode
-from xcs_dashboard.columns import Columns, rows
-from xcs_dashboard.downsampling import downsample
+from xcs_dashboard.api.metrics import After, Names, encoded
+from xcs_dashboard.columns import rows
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.lab import Lab
 
@@ -22,11 +22,14 @@ RUN_IS_GONE = 4404
 # This keeps a message under the 1 MiB that common clients accept.
 POINTS_A_MESSAGE = 2_000
 # A viewer that stalls holds at most this many points of a long history in memory.
-POINTS_A_READ = 20_000
+POINTS_A_READ = 8_000
+MOST_THINNED_POINTS = 20_000
 FEWEST_THINNED_POINTS = 12
 
 # A crowd that follows one run needs each message made only once.
-_recent: LRUCache[Hashable, str] = LRUCache(4 * 2**20, getsizeof=len)
+_recent: LRUCache[Hashable, list[str]] = LRUCache(
+    16 * 2**20, getsizeof=lambda texts: 1024 + sum(map(len, texts))
+)
 
 
 @dataclass
@@ -61,32 +64,26 @@ class Follower:
         while self.after < problems_done:
             until = min(self.after + stride, problems_done)
             key = (self.run_id, self.after, until, self.max_points, *(self.names or ()))
-            if shared := _recent.get(key):
-                await self.socket.send_text(shared)
-            else:
-                await self._send_points(await self._points(until), key)
+            texts = _recent.get(key)
+            if texts is None:
+                texts = _recent[key] = await self._new_points(until)
+            for text in texts:
+                await self.socket.send_text(text)
+                await asyncio.sleep(0)  # Sending need not yield, and a history may be long.
             self.after = until
 
-    async def _points(self, until: int) -> Columns:
-        """The new points, if thinned then as densely as `max_points` over the run so far."""
-        points = await self.lab.metrics(self.run_id, self.names, self.after, until)
-        if not self.max_points:
-            return points
-        in_proportion = round(self.max_points * (until - self.after) / until)
-        allowed = max(in_proportion, min(self.max_points, FEWEST_THINNED_POINTS))
-        if len(points["problems"]) > POINTS_A_READ:
-            return await asyncio.to_thread(downsample, points, allowed)
-        return downsample(points, allowed)
-
-    async def _send_points(self, points: Columns, key: Hashable) -> None:
-        count = len(points["problems"])
-        for start in range(0, count, POINTS_A_MESSAGE):
-            body = encode(rows(points, slice(start, start + POINTS_A_MESSAGE))).decode()
-            text = f'{{"type":"metrics","metrics":{body}}}'
-            if count <= POINTS_A_MESSAGE:
-                _recent[key] = text
-            await self.socket.send_text(text)
-            await asyncio.sleep(0)  # Sending need not yield, and a history may be long.
+    async def _new_points(self, until: int) -> list[str]:
+        """The messages, if thinned then as densely as `max_points` over the run so far."""
+        allowed = self.max_points and max(
+            round(self.max_points * (until - self.after) / until),
+            min(self.max_points, FEWEST_THINNED_POINTS),
+        )
+        points = await self.lab.metrics(self.run_id, self.names, self.after, until, allowed)
+        bodies = (
+            b"".join(encoded(rows(points, slice(start, start + POINTS_A_MESSAGE)))).decode()
+            for start in range(0, len(points["problems"]), POINTS_A_MESSAGE)
+        )
+        return [f'{{"type":"metrics","metrics":{body}}}' for body in bodies]
 
 
 def _message(kind: str, **fields: object) -> str:
@@ -100,7 +97,7 @@ async def stream(
     run_id: str,
     columns: Names = None,
     after: After = None,
-    max_points: MaxPoints = None,
+    max_points: Annotated[int | None, Query(ge=2, le=MOST_THINNED_POINTS)] = None,
     progress: bool = False,
 ) -> None:
     await socket.accept()

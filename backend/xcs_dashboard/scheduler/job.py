@@ -7,6 +7,7 @@ from xcs_dashboard.columns import Columns, last_point
 from xcs_dashboard.models import ACTIVE, RunSummary
 from xcs_dashboard.scheduler import pace
 from xcs_dashboard.store.runs import Record
+from xcs_dashboard.store.states import MOST_KEPT
 from xcs_dashboard.workers.slices import Advanced, Slice
 
 SLICE_SECONDS = 0.05
@@ -17,8 +18,12 @@ OVERHEAD_SHARE = 0.05
 WATCHED_ROUND_SECONDS = 0.085
 WATCHED_OVERHEAD_SHARE = 0.10
 
-CHECKPOINT_SECONDS = 2.0
+CHECKPOINT_SECONDS = 3.0
+GROUP_CHECKPOINT_SECONDS = 10.0  # Dozens of its runs are under way at once.
 CHECKPOINT_BYTES_A_SECOND = 2**20
+# A young single run is saved more often, so that each point of its history is a short replay.
+HISTORY_SECONDS = 0.25
+HISTORY_BYTES_A_SECOND = 8 * 2**20
 SMOOTHING = 0.2
 
 
@@ -27,7 +32,7 @@ class Job:
         self.record = record
         self.state: bytes | None = None  # None until it is read from the store or computed
         self.unsaved: list[Columns] = []
-        self.saved_problems = record.summary.problems_done
+        self.saved = record.summary.progress()
         self.saved_at = time.monotonic()
         self.ticket: object | None = None  # marks the slice in flight; without it a result is void
         self.last_turn = 0
@@ -54,8 +59,12 @@ class Job:
 
     @property
     def checkpoint_due(self) -> bool:
-        interval = max(CHECKPOINT_SECONDS, len(self.state or b"") / CHECKPOINT_BYTES_A_SECOND)
-        return time.monotonic() - self.saved_at > interval
+        size, run = len(self.state or b""), self.run
+        usual = GROUP_CHECKPOINT_SECONDS if run.group_id else CHECKPOINT_SECONDS
+        if time.monotonic() - self.saved_at > max(usual, size / CHECKPOINT_BYTES_A_SECOND):
+            return True
+        gap = max(HISTORY_SECONDS, size / HISTORY_BYTES_A_SECOND, run.compute_seconds / MOST_KEPT)
+        return not run.group_id and run.compute_seconds - self.saved.compute_seconds > gap
 
     def restart_clock(self) -> None:
         """Forget the recent speed, after a change of status or pace."""

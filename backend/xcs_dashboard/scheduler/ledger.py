@@ -81,7 +81,7 @@ class Ledger:
             self.storage_problem = None
             for job, written in pending.items():
                 del job.unsaved[: len(written.points)]
-                job.saved_problems = written.record.summary.problems_done
+                job.saved = written.record.summary.progress()
                 job.saved_at = time.monotonic()
                 if not job.wants_turns and job not in self._changed:
                     self.jobs.pop(job.run.id, None)
@@ -125,7 +125,7 @@ class Ledger:
     ) -> Columns:
         """The run's points as of this call, saved or not, with `after < problems <= until`."""
         chunks = [columns.between(columns.only(new, names), after, until) for new in job.unsaved]
-        saved = job.saved_problems if until is None else min(until, job.saved_problems)
+        saved = min(job.saved.problems_done, job.saved.problems_done if until is None else until)
         if after is None or after < saved:
             stored = await self.database.read(metrics.read, job.run.id, names, after, saved)
             chunks.insert(0, stored)
@@ -133,9 +133,9 @@ class Ledger:
 
 
 def _checkpoint(job: Job) -> Checkpoint:
-    moved_on = job.run.problems_done != job.saved_problems
+    moved_on = job.run.problems_done != job.saved.problems_done
     state = job.state if moved_on else None
-    return Checkpoint(job.record.copy(), job.saved_problems, state, list(job.unsaved))
+    return Checkpoint(job.record.copy(), job.saved.problems_done, state, list(job.unsaved))
 
 
 def _write(db: Connection, checkpoints: Iterable[Checkpoint]) -> None:

@@ -149,7 +149,7 @@ class Scheduler:
             )
             log.warning("Run %s: %s", run.id, message)
             run.update(**vars(progress))
-            job.saved_problems = run.problems_done
+            job.saved = progress
             goes_on = run.status in (*ACTIVE, "finished")
             self.set_status(job, "queued" if goes_on else run.status, message)
         self._save_soon(job)

@@ -35,7 +35,7 @@ def _listen(inbox: "queue.SimpleQueue[bytes]") -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, Ctrl-C reaches workers too.
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
