@@ -3,6 +3,7 @@
 from functools import partial
 
 from fastapi import APIRouter, Response
+from pydantic import Field
 
 from xcs_dashboard import archive
 from xcs_dashboard.api.dependencies import LabDep, archive_response, changes_nothing
@@ -14,6 +15,7 @@ from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.lab import Lab
 from xcs_dashboard.models import Model
 from xcs_dashboard.scheduler.controls import TRANSITIONS, Action
+from xcs_engine.cost import estimate
 
 router = APIRouter(prefix="/experiments", tags=["experiments"])
 
@@ -22,6 +24,7 @@ class Plan(Model):
     variants: list[str]
     runs: int
     problems: int
+    seconds: float = Field(description="On one core. It can be off by a few times.")
 
 
 @router.post("", status_code=201)
@@ -38,6 +41,7 @@ def plan_experiment(spec: ExperimentSpec) -> Plan:
         variants=list(variants),
         runs=len(variants) * spec.seeds,
         problems=sum(variant.problems for variant in variants.values()) * spec.seeds,
+        seconds=sum(estimate(variant).seconds for variant in variants.values()) * spec.seeds,
     )
 
 

@@ -50,7 +50,6 @@ def draw_curves(
     log: bool = False,
 ) -> bytes:
     """`span` is the range of problems to show, and `log` makes that axis logarithmic."""
-    from matplotlib.ticker import LogLocator
 
     def plot(axes: "Axes") -> list[tuple[Any, str]]:
         legend: list[tuple[Any, str]] = []
@@ -68,10 +67,7 @@ def draw_curves(
             legend.append((line, "Optimum"))
         if curves.metric == "performance" and curves.measure == "steps":
             # A random walk takes so many steps that a linear axis would flatten all the rest.
-            axes.set_yscale("log")
-            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axes.yaxis.set_major_formatter("{x:g}")
-            axes.tick_params(axis="y", which="minor", labelleft=False)
+            make_y_logarithmic(axes)
         start, end = span
         axes.margins(x=0)
         if log and any(curve.problems for curve in curves.curves):
@@ -82,6 +78,15 @@ def draw_curves(
         return legend
 
     return render(plot, image_format)
+
+
+def make_y_logarithmic(axes: "Axes") -> None:
+    from matplotlib.ticker import LogLocator
+
+    axes.set_yscale("log")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter("{x:,.10g}")
+    axes.tick_params(axis="y", which="minor", labelleft=False)
 
 
 def render(plot: Callable[["Axes"], list[tuple[Any, str]]], image_format: ImageFormat) -> bytes:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import Field
 
-from xcs_dashboard.experiments.drawing import ImageFormat, render
+from xcs_dashboard.experiments.drawing import ImageFormat, make_y_logarithmic, render
 from xcs_dashboard.experiments.lineup import Lineup
 from xcs_dashboard.experiments.results import Cell, Results
 from xcs_dashboard.figures.catalog import PowerLaw
@@ -60,14 +60,14 @@ def fit_law(lineup: Lineup, results: Results, published: PowerLaw) -> Fit | None
 def draw_fit(fit: Fit, image_format: ImageFormat = "svg") -> bytes:
     def plot(axes: "Axes") -> list[tuple[Any, str]]:
         rules = [size.rules for size in fit.sizes]
-        (points,) = axes.loglog(rules, [size.problems.value for size in fit.sizes], "o", zorder=3)
+        (points,) = axes.semilogx(rules, [size.problems.value for size in fit.sizes], "o", zorder=3)
         legend = [(points, "Median over seeds")]
         for line, color, dashes in zip(fit.lines, ("C0", "0.35"), ("-", "--"), strict=True):
             (drawn,) = axes.plot(rules, line.problems, dashes, color=color)
             legend.append((drawn, line.name))
         axes.set_xticks(rules, [f"{size.rules}\n{size.name}" for size in fit.sizes])
+        make_y_logarithmic(axes)
         axes.minorticks_off()
-        axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.set(xlabel="g, the size of [O]", ylabel="Explore problems to solve")
         return legend
 

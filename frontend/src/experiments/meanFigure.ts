@@ -7,6 +7,13 @@ import { seriesColor } from "../ui";
 const COLORS = 8;
 const DASHES = ["solid", "6px,3px", "2px,2px"];
 
+/** Ticks at 1, 2 and 5 times each power of ten, all written out. */
+export const LOG_AXIS: Layout["yaxis"] = {
+  type: "log",
+  tickformat: ",d",
+  tickvals: Array.from({ length: 8 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat(),
+};
+
 /** Once the colours are used up, they come round again with another dash. */
 export function lineStyle(index: number) {
   const dash = DASHES[Math.floor(index / COLORS) % DASHES.length] as "solid";
@@ -78,14 +85,13 @@ export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boo
     },
     yaxis: {
       title: { text: data.label },
-      type: inSteps ? "log" : "linear",
-      dtick: inSteps ? "D2" : undefined,
-      minorloglabels: "complete",
       rangemode: metric === "performance" ? "normal" : "tozero",
       fixedrange: true,
       tickformat,
       hoverformat,
-    } as Layout["yaxis"],
+      // A random walk takes so many steps that a linear axis would flatten all the rest.
+      ...(inSteps ? LOG_AXIS : { type: "linear" }),
+    },
   };
   return { data: traces, layout };
 }

@@ -1,6 +1,7 @@
 import type { Data } from "plotly.js";
 import { useMemo } from "react";
 import type { Schemas } from "../api/client";
+import { LOG_AXIS } from "../experiments/meanFigure";
 import { type Figure, Plot, plotText } from "../plot";
 import { Card } from "../ui";
 
@@ -37,8 +38,7 @@ function fitFigure({ sizes, lines }: Schemas["Fit"]): Figure {
       },
       yaxis: {
         title: { text: "Explore problems to solve" },
-        type: "log",
-        dtick: 1,
+        ...LOG_AXIS,
         fixedrange: true,
         hoverformat: ",d",
       },

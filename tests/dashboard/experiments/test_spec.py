@@ -1,4 +1,5 @@
 import tomllib
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -69,3 +70,10 @@ def test_a_refusal_names_the_place_where_the_fault_was_written(fields, field, wo
     with pytest.raises(ValidationError) as refusal:
         resolve(**fields)
     assert words in dict(describe(refusal.value))[field]
+
+
+def test_the_example_in_the_docs_gives_the_variants_that_it_promises():
+    page = (Path(__file__).parents[3] / "docs" / "experiments.md").read_text("utf-8")
+    example = page.partition("```toml")[2].partition("```")[0]
+    first, _, _, last = ExperimentSpec.model_validate(tomllib.loads(example)).resolve()
+    assert f"from `{first}` to `{last}`" in page

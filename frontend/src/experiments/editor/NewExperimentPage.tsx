@@ -9,7 +9,16 @@ import { useLastResolved, useUrlDraft, valueAt } from "../../form/draft";
 import { FieldInput } from "../../form/FieldInput";
 import { SpecForm } from "../../form/SpecForm";
 import type { SpecField } from "../../form/schema";
-import { Button, Card, formatCompact, Help, Page, plural, useDebounced } from "../../ui";
+import {
+  Button,
+  Card,
+  formatCompact,
+  formatDuration,
+  Help,
+  Page,
+  plural,
+  useDebounced,
+} from "../../ui";
 import type { DraftExperiment } from "../api";
 import { useAllFields } from "../fields";
 import { GridEditor } from "./GridEditor";
@@ -133,7 +142,7 @@ export default function NewExperimentPage() {
                 <span className="muted">
                   {" · "}
                   {plural(plan.variants.length, "variant")} · {formatCompact(plan.problems)}{" "}
-                  problems in all
+                  problems in all · roughly {formatDuration(plan.seconds)} on one core
                 </span>
               </>
             )}
