@@ -5,10 +5,10 @@ from pydantic import BaseModel, Field
 from xcs_engine.snapshot import POINT
 from xcs_engine.spec import RunSpec
 
-# Fitted to `python -m benchmarks.engine` on one core of a 2024 server.
-_SECONDS_PER_STEP = 0.2e-6
-_SECONDS_PER_RULE = 0.05e-9
-_SECONDS_PER_RULE_BIT = 0.8e-12
+# Fitted to runs with recommended settings, on the machine of docs/performance.md.
+_SECONDS_PER_STEP = 0.25e-6
+_SECONDS_PER_RULE = 0.04e-9
+_SECONDS_PER_RULE_BIT = 0.2e-12
 _RULE_BYTES = 130
 _BYTES_PER_RULE_BIT = 1.25
 # A random walk takes about this many times the steps of the best path.

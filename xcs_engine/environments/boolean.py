@@ -93,4 +93,8 @@ class BooleanEnvironment(Environment):
         """Noise gives even a perfect rule a mean error of 0.8σ, and calls for longer averages."""
         if not self.noise_sd:
             return {}
-        return {"epsilon_0": round(10 + 0.9 * self.noise_sd, 2), "beta": 0.05, "theta_sub": 100}
+        threshold = round(10 + 0.9 * self.noise_sd, 2)
+        return {"epsilon_0": threshold, "beta": 0.05, "theta_sub": 100, "theta_ga": 25}
+
+    def noise_slowdown(self) -> int:
+        return 4 if self.noise_sd else 1

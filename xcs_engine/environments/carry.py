@@ -64,4 +64,4 @@ class Carry(BooleanEnvironment):
         return self.noise_params()
 
     def recommended_problems(self) -> int:
-        return 50_000
+        return 50_000 * self.noise_slowdown()

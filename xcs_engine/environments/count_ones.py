@@ -60,4 +60,4 @@ class CountOnes(RelevantBitsEnvironment):
         return {"selection": "tournament", "crossover": "uniform"} | self.noise_params()
 
     def recommended_problems(self) -> int:
-        return 100_000
+        return 100_000 * self.noise_slowdown()

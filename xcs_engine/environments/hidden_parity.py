@@ -31,4 +31,4 @@ class HiddenParity(RelevantBitsEnvironment):
         return {"selection": "tournament", "crossover": "uniform"} | self.noise_params()
 
     def recommended_problems(self) -> int:
-        return 200_000
+        return 200_000 * self.noise_slowdown()

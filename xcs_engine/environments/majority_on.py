@@ -54,4 +54,4 @@ class MajorityOn(BooleanEnvironment):
         return self.noise_params()
 
     def recommended_problems(self) -> int:
-        return 50_000
+        return 50_000 * self.noise_slowdown()

@@ -108,16 +108,18 @@ class Woods(Environment):
         gamma = max(0.71, round(_FARTHEST_WORTH ** (1 / farthest), 4))
         smallest_gap = FOOD_PAYOFF * gamma ** (farthest - 1) * (1 - gamma)
         return {
-            "population_size": min(max(800, 12 * self.table_size()), 100_000),
+            "population_size": min(max(800, 12 * self.table_size(), 250 * farthest), 100_000),
             "gamma": gamma,
-            "epsilon_0": float(f"{min(smallest_gap / 10, 10):.2g}"),
+            "epsilon_0": float(f"{min(smallest_gap / 6, 10):.2g}"),
             "gradient": True,
-            "p_hash": 0.2,
+            "nu": 20,
+            "mu": 0.005,
+            "p_hash": 0.15,
             "theta_ga": 50,
         }
 
     def recommended_problems(self) -> int:
-        return min(max(4000, 50 * self.grid.distinct_inputs), 100_000)
+        return min(max(4000, 50 * self.grid.distinct_inputs, 400 * self._farthest()), 100_000)
 
     def _recommended_step_limit(self) -> int:
         return min(max(USUAL_STEP_LIMIT, 5 * self._farthest()), MAX_STEPS)

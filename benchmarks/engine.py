@@ -1,0 +1,135 @@
+"""The engine beside xcsf, on one core: `python -m benchmarks.engine [--quick]`.
+
+Times are the process's CPU time, and ours include making the problems and recording metrics.
+"""
+
+import argparse
+import multiprocessing
+import os
+import time
+from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+# Idle BLAS threads would count as CPU time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from rich.console import Console
+from rich.table import Table
+
+from benchmarks.peer import Timing, time_xcsf
+from xcs_engine import Params, Run, RunSpec, warm_up
+
+SEEDS = range(1, 6)
+PEER_SEEDS = range(1, 4)
+
+
+def textbook(environment: dict[str, Any], problems: int, **params: Any) -> RunSpec:
+    return RunSpec.model_validate(
+        {
+            "environment": environment,
+            "params": Params().model_dump() | params,
+            "problems": problems,
+            "record_every": 50,
+        }
+    )
+
+
+def multiplexer(bits: int) -> dict[str, Any]:
+    return {"kind": "multiplexer", "bits": bits}
+
+
+WORKLOADS = {
+    "11-multiplexer": textbook(multiplexer(11), 20_000, population_size=800),
+    "20-multiplexer": textbook(multiplexer(20), 100_000, population_size=2000, p_hash=0.5),
+    "37-multiplexer": textbook(multiplexer(37), 100_000, population_size=5000, p_hash=0.65),
+    "Woods2": textbook({"kind": "woods"}, 4000, mu=0.01, p_hash=0.5, update_on_exploit=True),
+}
+
+
+def time_engine(spec: RunSpec) -> Timing:
+    started = time.process_time()
+    run = Run(spec)
+    run.finish()
+    performance = run.metrics()["performance"]
+    return Timing(time.process_time() - started, float(performance[-1000 // spec.window :].mean()))
+
+
+def typical(timer: Any, spec: RunSpec, seeds: range) -> Timing:
+    timings = [timer(spec.changed({"seed": seed})) for seed in seeds]
+    return Timing(median(t.seconds for t in timings), median(t.performance for t in timings))
+
+
+def compare(console: Console, names: list[str], peer_seeds: range) -> float:
+    """Print the ratios, and return xcsf's seconds on the 20-multiplexer."""
+    peer_name = f"xcsf {version('xcsf')}"
+    table = Table("Workload", "Ours, µs a pair", peer_name, "Ratio", "Performance: ours, xcsf")
+    peer_seconds = {}
+    for name in names:
+        spec = WORKLOADS[name]
+        peer, ours = typical(time_xcsf, spec, peer_seeds), typical(time_engine, spec, SEEDS)
+        peer_seconds[name] = peer.seconds
+        table.add_row(
+            name,
+            f"{ours.seconds / spec.problems * 1e6:.2f}",
+            f"{peer.seconds / spec.problems * 1e6:.0f}",
+            f"{peer.seconds / ours.seconds:.0f}×",
+            f"{ours.performance:.3f}, {peer.performance:.3f}",
+        )
+    console.print(table)
+    return peer_seconds["20-multiplexer"]
+
+
+def scale(console: Console) -> None:
+    small = WORKLOADS["37-multiplexer"]
+    large = small.changed({"params": {"population_size": 50_000}})
+    before, after = (typical(time_engine, spec, SEEDS).seconds for spec in (small, large))
+    console.print(f"37-multiplexer, from N=5,000 to N=50,000: {after / before:.1f}× the cost")
+
+
+def solve(bits: int, seed: int) -> tuple[float, float, float]:
+    """Return problems (infinite if it never solves), seconds and the process's peak megabytes."""
+    warm_up()
+    started = time.process_time()
+    run = Run({"environment": multiplexer(bits), "target_performance": 0.99, "seed": seed})
+    run.finish()
+    seconds = time.process_time() - started
+    # Linux's own figure, since `getrusage` would report the parent's peak too.
+    megabytes = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+    return run.solved_at or float("inf"), seconds, megabytes
+
+
+def solve_with_defaults(console: Console, sizes: list[int], peer_seconds: float) -> None:
+    table = Table("Defaults solve", "Problems (median)", "Worst", "Seconds", "× xcsf's 20", "MB")
+    spawn = multiprocessing.get_context("spawn")
+    for bits in sizes:
+        with ProcessPoolExecutor(1, spawn) as fresh_process:
+            results = list(fresh_process.map(solve, [bits] * len(SEEDS), SEEDS))
+        problems, seconds, megabytes = zip(*results, strict=True)
+        table.add_row(
+            f"{bits}-multiplexer",
+            f"{median(problems):,}",
+            f"{max(problems):,}",
+            f"{median(seconds):.2f}",
+            f"{median(seconds) / peer_seconds:.3f}",
+            f"{max(megabytes):.0f}",
+        )
+    console.print(table)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="skip what takes minutes")
+    quick = parser.parse_args().quick
+    console = Console(width=100)
+    warm_up()
+    names = [name for name in WORKLOADS if not (quick and name == "37-multiplexer")]
+    peer_seconds = compare(console, names, PEER_SEEDS[:1] if quick else PEER_SEEDS)
+    scale(console)
+    solve_with_defaults(console, [20, 37] if quick else [20, 37, 70, 135], peer_seconds)
+
+
+if __name__ == "__main__":
+    main()
