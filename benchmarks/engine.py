@@ -20,7 +20,7 @@ from rich.console import Console
 from rich.table import Table
 
 from benchmarks.peer import Timing, time_xcsf
-from xcs_engine import Params, Run, RunSpec, warm_up
+from xcs_engine import Run, RunSpec, warm_up
 
 SEEDS = range(1, 6)
 PEER_SEEDS = range(1, 4)
@@ -30,7 +30,8 @@ def textbook(environment: dict[str, Any], problems: int, **params: Any) -> RunSp
     return RunSpec.model_validate(
         {
             "environment": environment,
-            "params": Params().model_dump() | params,
+            "preset": "textbook",
+            "params": params,
             "problems": problems,
             "record_every": 50,
         }

@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from xcs_engine.environments import Environment
 
-Preset = Literal["recommended", "wilson_1995", "wilson_1998", "butz_wilson_2001", "q_learning"]
+Preset = Literal[
+    "recommended", "textbook", "wilson_1995", "wilson_1998", "butz_wilson_2001", "q_learning"
+]
 
 _WILSON: dict[str, Any] = {
     "accuracy": "exponential",
@@ -14,6 +16,7 @@ _WILSON: dict[str, Any] = {
 }
 
 _PUBLISHED: dict[Preset, dict[str, Any]] = {
+    "textbook": {},
     "wilson_1995": _WILSON
     | {
         "ga_site": "match_set",

@@ -46,8 +46,8 @@ class RunSpec(SpecModel):
     preset: Preset = setting(
         "recommended",
         "Preset",
-        "Where parameters that are left out come from: settings tuned for the environment, a "
-        "published system, or tabular Q-learning.",
+        "Where parameters that are left out come from: settings tuned for the environment, the "
+        "textbook's, a published system, or tabular Q-learning.",
         primary=True,
     )
     params: Params = Field(default_factory=Params, title="Parameters")
