@@ -40,7 +40,7 @@ const PERFORMANCE: Record<Measure, Metric> = {
   steps: {
     title: "Steps to food",
     gist: "performance: fewer is better",
-    help: `${TESTS} This is the mean number of steps that the animat needed in recent tests.`,
+    help: `${TESTS} This is the mean number of steps that the animat needed in recent tests. The optimum is the mean over all start cells, so a few lucky starts can dip below it.`,
     ...amount,
   },
   return: {

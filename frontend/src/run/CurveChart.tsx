@@ -21,8 +21,8 @@ export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
         {metric.help && <Help topic={metric.title}>{metric.help}</Help>}
         <span className="push" />
         {level && (
-          <span className="muted small">
-            <i className="curve-key dashed" style={{ color: level.color }} /> {level.label}{" "}
+          <span className="curve-level muted small">
+            <i className="curve-key dashed" style={{ color: level.color }} /> {level.label}
             {metric.format(level.value)}
           </span>
         )}

@@ -58,13 +58,14 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
 
   const curves = useMemo(() => {
     const rival = baseline.data;
-    return names.map((name) => {
+    return names.map((name, index) => {
       const curve: Curve = {
         name,
         learner,
         metric: describeMetric(name, measure),
         x: shown.problems,
         y: shown[name],
+        isLast: index === names.length - 1,
       };
       if (name === "performance" && optimum !== null)
         curve.level = { label: "Optimum", value: optimum, color: "var(--muted)" };

@@ -1,3 +1,4 @@
+import { memo } from "react";
 import { Link, useParams } from "react-router";
 import { ApiError } from "../api/client";
 import type { Run } from "../api/runs";
@@ -17,8 +18,15 @@ import {
 } from "../ui";
 import { Controls } from "./Controls";
 import { Curves, useShownMetrics } from "./Curves";
-import { RunMenu } from "./RunMenu";
+import { RunActions } from "./RunActions";
 import { useLiveRun, useStoredRun } from "./useLiveRun";
+import { useThrottled } from "./useThrottled";
+
+// Only the curves and the controls need every update. The rest is costly to draw.
+const SLOW_VIEWS_MS = 500;
+const Actions = memo(RunActions);
+const Environment = memo(EnvironmentView);
+const Population = memo(PopulationPanel);
 
 const missing = (
   <Empty title="There is no such run">
@@ -54,6 +62,7 @@ function Origin({ run }: { run: Run }) {
 function LiveRun({ stored }: { stored: Run }) {
   const [metrics] = useShownMetrics();
   const { run, curves, connection } = useLiveRun(stored, metrics);
+  const slowRun = useThrottled(run, SLOW_VIEWS_MS);
   if (connection === "gone") return missing;
   const aside = (
     <>
@@ -66,7 +75,7 @@ function LiveRun({ stored }: { stored: Run }) {
     </>
   );
   return (
-    <Page wide title={run.name} aside={aside} lead={run.notes} actions={<RunMenu run={run} />}>
+    <Page wide title={run.name} aside={aside} lead={run.notes} actions={<Actions run={slowRun} />}>
       {run.message && (
         <Notice tone={run.status === "failed" ? "bad" : "warn"}>{run.message}</Notice>
       )}
@@ -74,11 +83,11 @@ function LiveRun({ stored }: { stored: Run }) {
       <div className="run-views">
         <Curves run={run} columns={curves} />
         <ErrorBoundary>
-          <EnvironmentView key={run.id} run={run} />
+          <Environment run={slowRun} />
         </ErrorBoundary>
       </div>
       <ErrorBoundary>
-        <PopulationPanel key={run.id} run={run} />
+        <Population run={slowRun} />
       </ErrorBoundary>
     </Page>
   );

@@ -13,6 +13,8 @@ export interface Curve {
   y: Values;
   /** A level to compare with, such as the optimum. */
   level?: { label: string; value: number; color: string };
+  /** The curves share one x axis, whose numbers stand under the last. */
+  isLast: boolean;
   baseline?: { x: Values; y: Values };
 }
 
@@ -29,7 +31,7 @@ const WHOLE_LOG_LABELS = { minorloglabels: "complete" };
 export const BASELINE_COLOR = "var(--series-2)";
 
 export function curveFigure(
-  { learner, metric, x = [], y = [], level, baseline }: Curve,
+  { learner, metric, x = [], y = [], level, baseline, isLast }: Curve,
   view: View,
 ): Figure {
   const data: Data[] = [];
@@ -59,13 +61,18 @@ export function curveFigure(
   const layout: Partial<Layout> = {
     uirevision: `${view.range} ${view.logarithmic}`,
     showlegend: false,
-    margin: { l: 52, r: 24, t: 6, b: 24 },
+    margin: { l: 52, r: 24, t: 6, b: isLast ? 26 : 10 },
     xaxis: {
       type: view.logarithmic ? "log" : "linear",
       range: view.logarithmic ? view.range.map(Math.log10) : view.range,
       exponentformat: "SI",
       ...WHOLE_LOG_LABELS,
       nticks: 9,
+      tickangle: 0,
+      ticks: "outside",
+      ticklen: 3,
+      tickcolor: "var(--border-strong)",
+      showticklabels: isLast,
       separatethousands: true,
       hoverformat: ",d",
       automargin: false,
@@ -75,7 +82,7 @@ export function curveFigure(
       rangemode: "tozero",
       tickformat: metric.tickformat,
       hoverformat: metric.hoverformat,
-      nticks: 5,
+      nticks: 4,
       automargin: false,
     },
     shapes:
@@ -105,7 +112,7 @@ export function printFigure(curves: Curve[], view: View): Figure {
     layout: {
       grid: { rows: curves.length, columns: 1, ygap: 0.14 },
       margin: { l: 72, r: 24, t: 36, b: 52 },
-      xaxis: { ...figures[0]?.layout?.xaxis, title: { text: "Explore problems" } },
+      xaxis: { ...figures.at(-1)?.layout?.xaxis, title: { text: "Explore problems" } },
       ...Object.fromEntries(yAxes),
     },
   };

@@ -4,8 +4,8 @@ import { api, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { followRun, type Live } from "./stream";
 
-/** About 13 redraws a second look smooth, and leave the page time to answer the user. */
-const REDRAW_MS = 75;
+/** A dozen redraws a second look smooth, and leave the page time to answer the user. */
+const REDRAW_MS = 80;
 
 function useStream(id: string, columns: string[]): Live {
   const [live, setLive] = useState<Live>({ curves: {}, connection: "open" });

@@ -1,0 +1,21 @@
+import { Footprints } from "lucide-react";
+import type { Run } from "../api/runs";
+import { LinkButton } from "../ui";
+import { useMoment } from "./HistorySlider";
+import { RunMenu } from "./RunMenu";
+
+export function RunActions({ run }: { run: Run }) {
+  const [at] = useMoment();
+  return (
+    <>
+      <LinkButton
+        icon={Footprints}
+        to={`/runs/${run.id}/step${at === undefined ? "" : `?at=${at}`}`}
+        title="Follow one problem through XCS, stage by stage"
+      >
+        Step inspector
+      </LinkButton>
+      <RunMenu run={run} />
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+"""Make the pictures in docs/images from a real run: `python -m scripts.screenshots`."""
+
+import io
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from tests.browser.chromium import LAPTOP, running_chromium
+from tests.browser.pages import wait_for_curve
+from tests.live import LiveServer
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+WOODS2 = {"environment": {"kind": "woods", "map": "woods2"}, "record_every": 2, "seed": 1}
+PROBLEMS_BEFORE_THE_PICTURE = 1500
+# Long enough for the animat to have a few walks behind it.
+SETTLE_MS = 9000
+
+
+def save(png: bytes, path: Path) -> None:
+    """A palette makes the file a third of the size, and a flat design shows no loss."""
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
+        server = LiveServer(folder)
+        try:
+            for theme in ("light", "dark"):
+                run_id = server.create(WOODS2, paused=True, pace=20)["id"]
+                server.post(f"/api/runs/{run_id}/step", {"problems": PROBLEMS_BEFORE_THE_PICTURE})
+                server.post(f"/api/runs/{run_id}/resume")
+                viewport = LAPTOP | {"height": 1020}
+                with browser.new_page(
+                    viewport=viewport, color_scheme=theme, device_scale_factor=1.5
+                ) as page:
+                    page.goto(f"{server.url}/#/runs/{run_id}?baseline=on")
+                    wait_for_curve(page, "x.length > 0")
+                    page.wait_for_timeout(SETTLE_MS)
+                    save(page.screenshot(), IMAGES / f"run-{theme}.png")
+        finally:
+            server.stop()
+
+
+if __name__ == "__main__":
+    main()
