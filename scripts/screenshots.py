@@ -1,10 +1,7 @@
 """Make the pictures in docs/images from a real run: `python -m scripts.screenshots`."""
 
-import io
 import tempfile
 from pathlib import Path
-
-from PIL import Image
 
 from tests.browser.chromium import LAPTOP, running_chromium
 from tests.browser.pages import wait_for_curve
@@ -17,12 +14,6 @@ PROBLEMS_BEFORE_THE_PICTURE = 1500
 SETTLE_MS = 9000
 
 
-def save(png: bytes, path: Path) -> None:
-    """A palette makes the file a third of the size, and a flat design shows no loss."""
-    image = Image.open(io.BytesIO(png)).convert("RGB")
-    image.quantize(method=Image.Quantize.FASTOCTREE).save(path, optimize=True)
-
-
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
@@ -32,14 +23,14 @@ def main() -> None:
                 run_id = server.create(WOODS2, paused=True, pace=20)["id"]
                 server.post(f"/api/runs/{run_id}/step", {"problems": PROBLEMS_BEFORE_THE_PICTURE})
                 server.post(f"/api/runs/{run_id}/resume")
-                viewport = LAPTOP | {"height": 1020}
+                viewport = LAPTOP | {"height": 1060}
                 with browser.new_page(
                     viewport=viewport, color_scheme=theme, device_scale_factor=1.5
                 ) as page:
                     page.goto(f"{server.url}/#/runs/{run_id}?baseline=on")
                     wait_for_curve(page, "x.length > 0")
                     page.wait_for_timeout(SETTLE_MS)
-                    save(page.screenshot(), IMAGES / f"run-{theme}.png")
+                    page.screenshot(path=IMAGES / f"run-{theme}.png")
         finally:
             server.stop()
 
