@@ -18,9 +18,9 @@ def curves_csv(lineup: Lineup) -> Iterator[str]:
     """One row for each point of each run, in pieces, since the whole may be larger than memory."""
     names = ["problems", *get_args(Metric)]
     differences = lineup.differences()
-    yield _csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
+    yield to_csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
     for index, variant in enumerate(lineup.variants):
-        labels = [_as_text(variant.name), *(_as_text(each[index]) for each in differences.values())]
+        labels = [as_text(variant.name), *(as_text(each[index]) for each in differences.values())]
         for run, points in lineup.read(variant, variant.runs):
             for start in range(0, len(points["problems"]), ROWS_A_PIECE):
                 piece = slice(start, start + ROWS_A_PIECE)
@@ -28,7 +28,7 @@ def curves_csv(lineup: Lineup) -> Iterator[str]:
                     points[name][piece].tolist() if name in points else repeat("") for name in names
                 ]
                 same = map(repeat, [*labels, run.seed, run.status])
-                yield _csv(zip(*same, *columns, strict=False))
+                yield to_csv(zip(*same, *columns, strict=False))
 
 
 def seeds_csv(lineup: Lineup, threshold: float | None = None) -> str:
@@ -37,15 +37,15 @@ def seeds_csv(lineup: Lineup, threshold: float | None = None) -> str:
     for variant in lineup.variants:
         for each in outcomes_of(lineup, variant, variant.runs, threshold_for(variant, threshold)):
             values = [getattr(each, name) for name in names]
-            rows.append([_as_text(variant.name), *values, _as_text(each.message or "")])
-    return _csv(rows)
+            rows.append([as_text(variant.name), *values, as_text(each.message or "")])
+    return to_csv(rows)
 
 
 def results_csv(results: Results) -> str:
     records = []
     for row in results.rows:
-        record: dict[str, object] = {"variant": _as_text(row.name)}
-        record |= {_column_name(path): _as_text(value) for path, value in row.settings.items()}
+        record: dict[str, object] = {"variant": as_text(row.name)}
+        record |= {_column_name(path): as_text(value) for path, value in row.settings.items()}
         record |= row.model_dump(
             include={"threshold", "seeds", "reached", "not_reached", "unfinished"}
         )
@@ -55,7 +55,7 @@ def results_csv(results: Results) -> str:
             record[name] = cell and cell.value
             record |= {f"{name}_{key}": cell and getattr(cell, key) for key in ("low", "high", "p")}
         records.append(record)
-    return _csv([records[0] if records else ["variant"], *(each.values() for each in records)])
+    return to_csv([records[0] if records else ["variant"], *(each.values() for each in records)])
 
 
 def _column_name(path: str) -> str:
@@ -63,14 +63,14 @@ def _column_name(path: str) -> str:
     return path if "." in path else f"run.{path}"
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """Keep a spreadsheet from running a user's text as a formula."""
     starts_formula = text.lstrip().startswith(("=", "+", "-", "@"))
     is_number = text.removeprefix("-").replace(".", "", 1).isdecimal()
     return f"'{text}" if starts_formula and not is_number else text
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> str:
+def to_csv(rows: Iterable[Iterable[object]]) -> str:
     file = io.StringIO()
     csv.writer(file).writerows(rows)
     return file.getvalue()
