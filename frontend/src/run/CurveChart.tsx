@@ -22,7 +22,8 @@ export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
         <span className="push" />
         {level && (
           <span className="curve-level muted small">
-            <i className="curve-key dashed" style={{ color: level.color }} /> {level.label} {metric.format(level.value)}
+            <i className="curve-key dashed" style={{ color: level.color }} /> {level.label}{" "}
+            {metric.format(level.value)}
           </span>
         )}
         <strong className="num">{metric.format(value)}</strong>
