@@ -72,8 +72,12 @@ class Lineup:
             flatten(variant.spec.model_dump(exclude={"name", "seed"})) for variant in self.variants
         ]
         paths = dict.fromkeys(path for each in settings for path in each)
-        values = {path: [_text(each.get(path)) for each in settings] for path in paths}
-        return {path: texts for path, texts in values.items() if len(set(texts)) > 1}
+        values = {path: [each.get(path) for each in settings] for path in paths}
+        return {
+            path: list(map(_text, found))
+            for path, found in values.items()
+            if found.count(found[0]) < len(found)
+        }
 
     def read(
         self, variant: Variant, runs: Sequence[RunSummary], names: Sequence[str] | None = None
