@@ -3,7 +3,7 @@ import type { FormEvent } from "react";
 import type { Schemas } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
-import { Button, Card, formatBytes, formatDuration, Page, plural, Tabs, useUrlState } from "../ui";
+import { Button, Card, formatBytes, formatForecast, Page, plural, Tabs, useUrlState } from "../ui";
 import { useUrlDraft, useVerdict } from "./draft";
 import { SpecForm } from "./SpecForm";
 
@@ -14,7 +14,7 @@ const SPEEDS = [
 ] as const;
 
 function Size({ spec, environment, estimate }: Schemas["Resolved"]) {
-  const time = `${estimate.seconds < 1 ? "" : "roughly "}${formatDuration(estimate.seconds)} flat out`;
+  const time = `${formatForecast(estimate.seconds)} flat out`;
   const facts = [
     plural(spec.problems ?? 0, "problem"),
     `about ${formatBytes(estimate.memory_bytes)}`,

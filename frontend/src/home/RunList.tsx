@@ -57,8 +57,14 @@ function RunRow({ run, picked, onPick }: { run: Run; picked: boolean; onPick: ()
         />
       </td>
       <td className="run-name truncate">
-        <Link to={`/runs/${run.id}`}>{run.name}</Link>
-        {!run.name.includes(title) && <span className="muted"> {title}</span>}
+        <Link className="row-link" to={`/runs/${run.id}`}>
+          {run.name}
+        </Link>
+        <span className="muted">
+          {" "}
+          #{run.number}
+          {!run.name.includes(title) && ` · ${title}`}
+        </span>
       </td>
       <td title={run.message ?? undefined}>
         <StatusBadge status={run.status} />

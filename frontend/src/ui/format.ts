@@ -38,6 +38,10 @@ export function formatDuration(seconds: number): string {
   return `${formatCount(seconds / 86_400)} days`;
 }
 
+export function formatForecast(seconds: number): string {
+  return `${seconds < 1 ? "" : "roughly "}${formatDuration(seconds)}`;
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1e6) return `${significant.format(bytes / 1e3)} kB`;
   if (bytes < 1e9) return `${significant.format(bytes / 1e6)} MB`;
