@@ -98,11 +98,6 @@ class Ternary(Conditions):
     def read(self, texts: list[str]) -> Words:
         return pack_ternary(texts, self.length)
 
-    def read_input(self, text: str) -> Words:
-        if len(text) != self.length or text.strip("01"):
-            raise ValueError(f"An input here is {self.length} bits, each 0 or 1")
-        return pack_ternary([text], self.length)[0, :, 1].copy()
-
 
 class Intervals(Conditions):
     def _covers_word(self, general: Words, specific: Words) -> Mask:

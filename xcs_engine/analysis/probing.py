@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from xcs_engine.analysis.conditions import Floats, Ternary
+from xcs_engine.analysis.conditions import Floats
+from xcs_engine.analysis.inputs import read_input
 from xcs_engine.analysis.rules import Rule, Rules, View
 from xcs_engine.environments.boolean import BooleanEnvironment
 from xcs_engine.errors import refusal
@@ -34,7 +35,7 @@ def probe(run: Run, bits: str) -> Probe:
     if not isinstance(environment, BooleanEnvironment):
         raise refusal("environment", "Only a Boolean task can be probed", environment.kind)
     try:
-        deck = environment.deck_of(Ternary(environment.length).read_input(bits)[None])
+        deck = environment.deck_of(read_input(environment, bits)[None])
     except ValueError as error:
         raise refusal("input", str(error), bits) from None
     assert deck.answers is not None

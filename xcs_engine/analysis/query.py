@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from xcs_engine.analysis.conditions import Mask, Ternary
+from xcs_engine.analysis.inputs import read_input
 from xcs_engine.analysis.rules import NUMBER_COLUMNS, Rules
-from xcs_engine.encoding import Words, pack_bits, pack_inputs
+from xcs_engine.encoding import Words, pack_bits
 from xcs_engine.errors import refusal, suggest
 
 MAX_TERMS = 32
@@ -107,11 +108,7 @@ def _padded(rules: Rules, pattern: str, filler: str) -> str:
 
 
 def _matches(rules: Rules, text: str) -> Mask:
-    if isinstance(rules.conditions, Ternary):
-        situation = rules.conditions.read_input(text)
-    else:
-        values = [_number(value, []) for value in text.split(",")]
-        situation = pack_inputs([values], rules.info.input_length, True)[0]
+    situation = read_input(rules.spec.environment, text)
     return rules.conditions.matches(rules.population.conditions, situation)
 
 

@@ -5,11 +5,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from xcs_engine.analysis.conditions import Ternary, conditions_of
 from xcs_engine.analysis.rules import Rule, Rules
 from xcs_engine.analysis.wording import word_action, word_count, word_number
-from xcs_engine.encoding import GRID_STEPS
-from xcs_engine.environments.table import Table
 from xcs_engine.events import Event, Happening
 from xcs_engine.spec import RunSpec
 
@@ -49,16 +46,6 @@ class Narrator:
         self._latest: dict[Happening, Event] = {}
         self._stages: list[Stage] = []
 
-    def read_input(self, event: Event) -> str:
-        conditions = conditions_of(self._info)
-        if isinstance(conditions, Ternary):
-            return conditions.write(conditions.only(event.situation[None]))[0]
-        if isinstance(self._spec.environment, Table):
-            return self._spec.environment.read_input(event.situation)
-        return ", ".join(
-            f"x{at} = {word / GRID_STEPS:.3f}" for at, word in enumerate(event.situation)
-        )
-
     def tell(self, events: list[Event]) -> list[Stage]:
         for event in events:
             self._latest[event.happening] = event
@@ -72,12 +59,16 @@ class Narrator:
         rules = Rules(event.rules, self._spec)
         # Rules with roles come in the order of their roles.
         listed = rules if roles else rules.take(rules.most_numerous()[:MAX_LISTED_RULES])
+        described = listed.describe()
+        for rule in described:
+            # The kernel counts an offspring only once it is in the population.
+            rule.numerosity = max(rule.numerosity, 1)
         stage = Stage(
             kind=kind,
             title=title,
             text=text,
             total=len(rules),
-            rules=listed.describe(),
+            rules=described,
             before=[],
             roles=list(roles),
         )

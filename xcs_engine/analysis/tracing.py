@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
+from xcs_engine.analysis.inputs import word_input
 from xcs_engine.analysis.probing import offered
 from xcs_engine.analysis.rules import View
 from xcs_engine.analysis.stages import Narrator, Stage
@@ -101,7 +102,8 @@ def trace(run: Run, ahead: int = 0, step: int = 0, seek: Sought | None = None) -
     """
     if not 0 <= ahead <= MAX_AHEAD:
         raise refusal("problem", f"A trace can look at most {MAX_AHEAD:,} problems ahead", ahead)
-    copy = type(run).from_bytes(run.to_bytes(history=False), run.data, verify=False)
+    state, environment = run.to_bytes(history=False), run.spec.environment
+    copy = type(run).from_bytes(state, run.data, verify=False, environment=environment)
     deadline = time.monotonic() + MAX_SECONDS
     while copy.problems_done < run.problems_done + ahead:
         if time.monotonic() > deadline:
@@ -131,7 +133,7 @@ def trace(run: Run, ahead: int = 0, step: int = 0, seek: Sought | None = None) -
         problem=copy.problems_done,
         steps=steps,
         step=recorder.found,
-        input=narrator.read_input(events[0]),
+        input=word_input(run.spec.environment, events[0].situation),
         macroclassifiers=size,
         predictions=offered(predicted.predictions),
         stages=narrator.tell(events),

@@ -17,7 +17,7 @@ import {
   MenuItem,
   Page,
 } from "../ui";
-import { Figure } from "./Figure";
+import { Cycle } from "./Cycle";
 import { Timeline } from "./Timeline";
 import { type Sought, useTrace } from "./useTrace";
 
@@ -93,7 +93,7 @@ function Inspector({ run }: { run: Run }) {
                 </form>
                 <Timeline info={run.environment} trace={trace} onPick={(step) => goTo({ step })} />
               </div>
-              <Figure run={run} trace={trace} current={current} onPick={pickStage} />
+              <Cycle run={run} trace={trace} current={current} onPick={pickStage} />
             </div>
           </Card>
           <div className="stage">

@@ -4,13 +4,17 @@ import { actionName, type Info } from "../population/rules";
 /** A problem may have thousands of steps, so only those near the current one get a button. */
 const REACH = 60;
 
+function reveal(button: HTMLElement | null) {
+  button?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 interface TimelineProps {
   info: Info;
   trace: Schemas["Trace"];
   onPick: (step: number) => void;
 }
 
-/** The steps of the explore problem and of the test problem that follows it. */
+/** The steps of the explore problem and of the test problem that follows it. GA steps are underlined. */
 export function Timeline({ info, trace, onPick }: TimelineProps) {
   const near = trace.steps
     .map((step, index) => ({ ...step, index }))
@@ -28,6 +32,7 @@ export function Timeline({ info, trace, onPick }: TimelineProps) {
                 return (
                   <button
                     key={index}
+                    ref={index === trace.step ? reveal : undefined}
                     type="button"
                     className="num"
                     aria-label={label}

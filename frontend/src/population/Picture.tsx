@@ -58,6 +58,7 @@ export function Picture({ run }: { run: Run }) {
   const info = run.environment;
   const bands = stacked(data?.bands ?? []);
   const picked = bands[data?.picked ?? -1];
+  const most = Math.max(0.01, ...(data?.importance ?? []));
   const groups = groupsOf(info);
   const [low, high] = info.conditions === "ternary" ? ["0", "1"] : ["low", "high"];
   const onClick = ({ currentTarget, nativeEvent }: MouseEvent) => {
@@ -73,14 +74,14 @@ export function Picture({ run }: { run: Run }) {
       <ErrorNotice error={error} />
       <svg
         className="importance"
-        viewBox={`0 0 ${info.input_length} 1`}
+        viewBox={`0 0 ${info.input_length} ${most}`}
         preserveAspectRatio="none"
         role="img"
         aria-label="How many of the rules use each input"
       >
         {data?.importance.map((share, input) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: an input's place is its identity
-          <rect key={input} x={input + 0.08} y={1 - share} width={0.84} height={share}>
+          <rect key={input} x={input + 0.08} y={most - share} width={0.84} height={share}>
             <title>{`${nameOf(input)}: used by ${formatPercent(share, 0)} of the rules`}</title>
           </rect>
         ))}

@@ -22,7 +22,7 @@ function syntax(info: Info): [string, string][] {
         ]
       : [
           [info.input_groups[0]?.name.split(" ")[0] ?? "x0", "Conditions that hold this word."],
-          ["matches:0.2,0.7", "Rules that match a whole input."],
+          ["matches:0.2,0.7", "Rules that match a value for each input. Write _ for a space."],
           ["general:@12", "More general than rule 12. Also specific:@12."],
         ];
   return [

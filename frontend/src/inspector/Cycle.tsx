@@ -33,7 +33,7 @@ const BOX_OF: Record<Stage["kind"], string> = {
   deletion: "population",
 };
 
-interface FigureProps {
+interface CycleProps {
   run: Run;
   trace: Schemas["Trace"];
   current: number;
@@ -41,7 +41,7 @@ interface FigureProps {
 }
 
 /** The cycle of XCS, filled in as far as the step has come. */
-export function Figure({ run, trace, current, onPick }: FigureProps) {
+export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const info = run.environment;
   const { data: survey } = useSurvey(run);
   const { stages } = trace;
@@ -58,11 +58,11 @@ export function Figure({ run, trace, current, onPick }: FigureProps) {
     const isCurrent = BOX_OF[stages[current]?.kind ?? "input"] === name;
     const state = isCurrent ? "current" : first >= 0 && first < current ? "done" : "waiting";
     return (
-      <div className="figure-box" data-box={name} data-state={state}>
+      <div className="cycle-box" data-box={name} data-state={state}>
         <button type="button" className="bare" disabled={first < 0} onClick={() => onPick(first)}>
           {title}
         </button>
-        <div className="figure-content small">
+        <div className="cycle-content small">
           {content || (first < 0 && <span className="muted">Not on this step</span>)}
         </div>
       </div>
@@ -98,7 +98,7 @@ export function Figure({ run, trace, current, onPick }: FigureProps) {
     [totalOf("deletion"), "deleted"],
   ].filter(([count]) => count);
   return (
-    <figure className="figure" aria-label="The cycle of XCS">
+    <figure className="cycle" aria-label="The cycle of XCS">
       {box("input", "Input", board || input)}
       {box(
         "match",

@@ -1,0 +1,130 @@
+from collections import Counter
+
+import pytest
+from pydantic import ValidationError
+
+from xcs_engine import Run, analysis
+
+MUX = {"environment": {"kind": "multiplexer", "bits": 6}, "seed": 1}
+WOODS = {"environment": {"kind": "woods", "map": "woods1"}, "seed": 1}
+
+
+def after(spec, problems, **params):
+    run = Run(spec | {"params": params})
+    run.advance(problems)
+    return run
+
+
+def stage(trace, kind):
+    return next(stage for stage in trace.stages if stage.kind == kind)
+
+
+def test_the_first_problem_is_covered_and_learned_from():
+    trace = analysis.trace(after(MUX, 0, covering="missing_actions", mam=True))
+    kinds = [stage.kind for stage in trace.stages]
+    assert kinds == ["input", "match", "covering", "prediction", "action", "payoff", "update"]
+    assert stage(trace, "match").rules == []
+    assert [rule.action for rule in stage(trace, "covering").rules] == [0, 1]
+    assert trace.predictions == [10, 10]
+
+    answer = int(trace.input[2 + int(trace.input[:2], 2)])
+    assert trace.steps[0].payoff == 1000 * (trace.steps[0].action == answer)
+    [before], [now] = stage(trace, "update").before, stage(trace, "update").rules
+    assert (before.prediction, now.prediction) == (10, trace.steps[0].payoff)
+    assert [step.explore for step in trace.steps] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("spec", "params"),
+    [
+        (MUX, {"population_size": 60, "theta_ga": 3, "theta_sub": 2}),
+        (MUX, {"population_size": 60, "action_set_subsumption": True, "theta_sub": 2}),
+        (WOODS, {"population_size": 200, "ga_site": "match_set"}),
+    ],
+)
+def test_the_stages_account_for_every_change_that_the_run_then_makes(spec, params):
+    run, seen = after(spec, 60, **params), set()
+    for _ in range(8 if spec is WOODS else 100):
+        copies = Counter({rule["id"]: rule["numerosity"] for rule in run.rules()})
+        predictions = {rule["id"]: rule["prediction"] for rule in run.rules()}
+        for step in range(len(analysis.trace(run).steps)):
+            for told in analysis.trace(run, step=step).stages:
+                seen.add(told.kind)
+                ids = [rule.id for rule in told.rules]
+                if told.kind in ("covering", "insertion"):
+                    copies.update(ids)
+                elif told.kind == "deletion":
+                    copies.subtract(ids)
+                elif told.kind == "subsumption":
+                    for subsumer, absorbed, role in zip(
+                        ids[::2], told.rules[1::2], told.roles[1::2], strict=True
+                    ):
+                        copies[subsumer] += absorbed.numerosity
+                        copies[absorbed.id] -= absorbed.numerosity * (role == "Absorbed")
+                if told.kind in ("covering", "insertion", "update"):
+                    predictions |= {rule.id: rule.prediction for rule in told.rules}
+        run.advance(1)
+        assert +copies == {rule["id"]: rule["numerosity"] for rule in run.rules()}
+        assert all(predictions[rule["id"]] == rule["prediction"] for rule in run.rules())
+    assert seen >= {"update", "ga", "crossover", "mutation", "insertion", "deletion"}
+
+
+def test_seeking_finds_the_very_next_ga_event():
+    run = after(MUX, 0, chi=1)
+    found = analysis.trace(run, seek="ga")
+    assert found.problem > 1
+    assert all(
+        "ga" not in analysis.trace(run, ahead).steps[0].events for ahead in range(found.problem - 1)
+    )
+    assert analysis.trace(run, found.problem - 1, found.step) == found
+
+    parents, crossed = stage(found, "ga").rules, stage(found, "crossover")
+    assert crossed.before == parents
+    assert stage(found, "mutation").before == crossed.rules
+    symbols = [
+        [sorted(pair) for pair in zip(a.condition, b.condition, strict=True)]
+        for a, b in (parents, crossed.rules)
+    ]
+    assert symbols[0] == symbols[1]
+
+
+def test_a_later_step_updates_the_previous_action_set():
+    run = after(WOODS, 0)
+    ahead = next(n for n in range(50) if analysis.trace(run, n).steps[2].number == 3)
+    first, second = (analysis.trace(run, ahead, step) for step in (0, 1))
+    update = stage(second, "update")
+    assert update.title == "Update of the previous [A]"
+    assert {rule.id for rule in update.rules} == {rule.id for rule in stage(first, "action").rules}
+    assert (
+        second.input
+        == analysis.survey_map(run.spec.environment.grid.rows).inputs[second.steps[1].row]
+    )
+
+
+def test_what_cannot_be_traced_is_refused(monkeypatch):
+    run = after(MUX, 10, theta_ga=1e9)
+    monkeypatch.setattr(analysis.tracing, "MAX_AHEAD", 50)
+    for options, message in [
+        ({"step": 2}, "steps are 0 to 1"),
+        ({"ahead": 51}, "at most 50"),
+        ({"seek": "ga"}, "none in the next"),
+    ]:
+        with pytest.raises(ValidationError, match=message):
+            analysis.trace(run, **options)
+
+
+def test_an_inspected_run_ends_identical_to_an_untouched_one(any_run):
+    inspected, untouched = (Run(any_run.spec, any_run.data) for _ in range(2))
+    for _ in range(4):
+        inspected.advance(50)
+        analysis.explain(inspected, analysis.search(inspected, "numerosity>0").rules[0].id)
+        for look in (analysis.picture, analysis.compact, analysis.export_population):
+            look(inspected)
+        assert analysis.trace(inspected, seek="ga").problem > inspected.problems_done
+        if inspected.info.measure == "steps":
+            analysis.policy(inspected)
+            analysis.walk(inspected)
+        elif inspected.info.conditions == "ternary":
+            analysis.probe(inspected, "0" * 11)
+    untouched.advance(200)
+    assert inspected.to_bytes() == untouched.to_bytes()
