@@ -106,7 +106,9 @@ function Facts({ survey }: { survey: Survey }) {
           ringed, in a colour for each look. XCS has no memory, so it cannot reach the optimum here.
         </Notice>
       ) : (
-        <Notice tone="good">Cells that look alike share a best move, so the optimum needs no memory.</Notice>
+        <Notice tone="good">
+          Cells that look alike share a best move, so the optimum needs no memory.
+        </Notice>
       )}
     </>
   );
