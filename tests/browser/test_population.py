@@ -36,10 +36,11 @@ def scroll(page, top):
 
 def test_search_sort_and_columns_survive_a_reload(page, server, run_id, axe):
     page.goto(f"/#/runs/{run_id}")
+    expect_rows(page, rules(server, run_id))
     search = page.get_by_role("searchbox")
     search.fill("1 fitnes>0.1")
     expect(page.get_by_role("alert")).to_contain_text("In 'fitnes>0.1'")
-    expect_rows(page, rules(server, run_id))
+    expect(row(page, 0)).to_be_visible()
     search.fill("1 fitness>0.1")
     button(page, "In [O]").click()
     button(page, "Action").click()
@@ -97,7 +98,7 @@ def test_a_rule_is_picked_by_keyboard_or_in_the_picture_and_explained(page, serv
     axe()
 
     page.get_by_role("img", name="one row a rule").click()
-    expect(card.get_by_role("heading", level=3)).not_to_have_text(f"Rule {listed[1]['id']}")
+    expect(card.locator("header .num").first).not_to_have_text(f"id {listed[1]['id']}")
 
     subsumed = rules(server, run_id, q="specific:0001 action=1") + rules(
         server, run_id, q="specific:0001"

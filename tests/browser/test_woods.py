@@ -43,7 +43,7 @@ def expect_shapes(page, layer, count, strokes_each=1):
 
 def test_woods2_starts_in_one_click_and_is_watched_and_searched(page, server):
     page.goto("/")
-    button(page, "Start Woods2").click()
+    page.get_by_role("button", name="Start Woods2").click()
     run_id = open_run_id(page)
     wait_for_curve(page, "x.length >= 1")
     log = page.locator(".walk-log[data-cell]")
@@ -71,8 +71,8 @@ def test_layers_show_the_policy_and_the_picked_rule_at_any_moment(page, server, 
     assert wrong > 0
     expect_shapes(page, "not optimal", wrong, strokes_each=2)
     expect_shapes(page, "matched", len(server.get(f"{base}/rules/{rule}", at=10)["cells"]))
-    expect(page.locator("[data-layer=value]")).to_be_visible()
     axe()
+    button(page, "Picked rule").click()
     button(page, "Policy").click()
     page.reload()
     expect(page.locator("[data-layer=value]")).to_be_visible()

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from xcs_engine.analysis.query import select
 from xcs_engine.analysis.rules import Rule, Rules, View, rules_of
-from xcs_engine.analysis.wording import word_count, word_rule, word_standing
+from xcs_engine.analysis.wording import word_count, word_distance, word_rule, word_standing
 from xcs_engine.encoding import pack_bits
 from xcs_engine.environments.boolean import BooleanEnvironment
 from xcs_engine.environments.woods import Woods
@@ -30,7 +30,7 @@ class Relatives(BaseModel):
 class Explanation(View):
     rule: Rule
     sentence: str
-    standing: str = Field(description="How far the rule can be trusted.")
+    standing: str = Field(description="What its numbers mean, and how far it can be trusted.")
     matches: str = Field(description="How much it matches, in words.")
     examples: list[str] = Field(description="On Boolean tasks: a few inputs that it matches.")
     cells: list[int] = Field(description="In the woods: the blank cells that it matches.")
@@ -44,9 +44,11 @@ def explain(run: Run, rule_id: int) -> Explanation:
     picked = rules.take(np.array([rules.position(rule_id)]))
     [rule], environment = picked.describe(), run.spec.environment
     cells, examples = [], []
+    standing = word_standing(rule, run.spec.params.epsilon_0)
     if isinstance(environment, Woods):
         inputs = pack_bits(environment.grid.senses)
         matched = rules.conditions.matches(picked.population.conditions, inputs)
+        standing = f"{word_distance(rule.prediction, run.spec.params.gamma)} {standing}".strip()
         cells = np.flatnonzero(matched).tolist()
         matches = f"{len(cells):,} of the map's {word_count(len(inputs), 'blank cell')}"
     else:
@@ -56,7 +58,7 @@ def explain(run: Run, rule_id: int) -> Explanation:
         problems_done=run.problems_done,
         rule=rule,
         sentence=word_rule(rule, rules.info),
-        standing=word_standing(rule, run.spec.params.epsilon_0),
+        standing=standing,
         matches=matches,
         examples=examples,
         cells=cells,

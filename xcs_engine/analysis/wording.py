@@ -1,10 +1,15 @@
 """Rules and numbers in plain sentences."""
 
+import math
+
 from xcs_engine.analysis.rules import Rule
 from xcs_engine.analysis.senses import word_sensor
 from xcs_engine.environments.base import EnvironmentInfo, InputGroup
+from xcs_engine.environments.woods import FOOD_PAYOFF
 from xcs_engine.environments.woods.grid import DIRECTIONS
 
+_POINTS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+_COMPASS = ["-".join(_POINTS[letter] for letter in direction) for direction in DIRECTIONS]
 _MAX_CLAUSES = 8
 _MAX_QUOTED_BITS = 10
 
@@ -18,9 +23,10 @@ def word_count(count: int, noun: str) -> str:
 
 
 def word_action(action: int, info: EnvironmentInfo) -> str:
+    if info.measure == "steps":
+        return f"moving {_COMPASS[action]}"
     name = info.action_names[action] if info.action_names else str(action)
-    verb = {"accuracy": "answering", "steps": "moving", "return": "action"}[info.measure]
-    return f"{verb} {name}"
+    return f"{'answering' if info.measure == 'accuracy' else 'action'} {name}"
 
 
 def word_rule(rule: Rule, info: EnvironmentInfo) -> str:
@@ -41,8 +47,8 @@ def _clauses(rule: Rule, info: EnvironmentInfo) -> list[str]:
     if rule.intervals is not None:
         return [rule.condition]
     if rule.sensors is not None:
-        seen = zip(DIRECTIONS, map(word_sensor, rule.sensors), strict=True)
-        return [f"{direction} is {words}" for direction, words in seen if words]
+        seen = zip(_COMPASS, map(word_sensor, rule.sensors), strict=True)
+        return [f"the {direction} cell is {words}" for direction, words in seen if words]
     groups = info.input_groups or [InputGroup(name="input", start=0, length=info.input_length)]
     clauses = []
     for group in groups:
@@ -56,6 +62,17 @@ def _clauses(rule: Rule, info: EnvironmentInfo) -> list[str]:
                 if symbol != "#"
             ]
     return clauses
+
+
+def word_distance(prediction: float, gamma: float) -> str:
+    """What a prediction in the woods says about the way to food."""
+    if not (0 < gamma < 1 and 0 < prediction <= 1.01 * FOOD_PAYOFF):
+        return ""
+    steps = 1 + round(math.log(min(prediction / FOOD_PAYOFF, 1), gamma))
+    return (
+        f"Food pays {FOOD_PAYOFF:,.0f}, times γ = {gamma:g} for each step before the last, so it "
+        f"expects food in {word_count(steps, 'step')}."
+    )
 
 
 def word_standing(rule: Rule, epsilon_0: float) -> str:

@@ -36,7 +36,7 @@ function paint(canvas: HTMLCanvasElement, bands: Band[], theme: ReturnType<typeo
       const top = Math.round(band.top * CANVAS_HEIGHT);
       const bottom = Math.round((band.top + band.height) * CANVAS_HEIGHT);
       band[side].forEach((percent, input) => {
-        context.globalAlpha = percent / 100;
+        context.globalAlpha = (0.75 * percent) / 100;
         if (percent) context.fillRect(input, top, 1, bottom - top);
       });
     }

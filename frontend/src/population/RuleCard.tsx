@@ -99,7 +99,8 @@ export function RuleCard({ run }: { run: Run }) {
   return (
     <aside className="rule-card stack" aria-label="Picked rule">
       <header className="row">
-        <h3>Rule {id}</h3>
+        <h3>Picked rule</h3>
+        <span className="small muted num">id {id}</span>
         {explanation?.rule.optimal && <Badge tone="good">in [O]</Badge>}
         <span className="push" />
         <IconButton compact icon={X} label="Unpick the rule" onClick={() => pick(undefined)} />

@@ -2,19 +2,16 @@ import { plural } from "../ui";
 import type { FinishedWalk, Stride } from "./useWalker";
 
 function describe({ phase, steps, fewest }: Stride): [string, string] {
-  const shortest = `The shortest way takes ${plural(fewest, "step")}.`;
+  const shortest = `the shortest way takes ${plural(fewest, "step")}`;
   switch (phase) {
     case "appearing":
       return ["A new problem", shortest];
     case "moving":
       return [`Step ${steps}`, shortest];
     case "food":
-      return [
-        `Food in ${plural(steps, "step")}`,
-        steps === fewest ? "The shortest way." : shortest,
-      ];
+      return [`Food in ${plural(steps, "step")}`, steps === fewest ? "the shortest way" : shortest];
     case "stuck":
-      return ["Stuck", "Its rules would repeat this for ever."];
+      return ["Stuck", "its rules would repeat this for ever"];
     case "timed out":
       return [`No food in ${plural(steps, "step")}`, shortest];
   }
@@ -32,7 +29,8 @@ export function WalkLog({ stride, walks, maxSteps }: WalkLogProps) {
   return (
     <div className="walk-log" data-phase={stride?.phase} data-cell={stride?.move.cell}>
       <p className="truncate">
-        <strong className="num">{headline}</strong> <span className="muted">{detail}</span>
+        <strong className="num">{headline}</strong>{" "}
+        <span className="muted">{detail && `· ${detail}`}</span>
       </p>
       <div className="walk-bars" role="img" aria-label="The length of recent walks">
         {walks.map(({ number, steps, fewest, outcome }) => (

@@ -1,4 +1,4 @@
-import { Pause, Pencil, Play, X } from "lucide-react";
+import { ArrowUpRight, Pause, Pencil, Play, X } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api } from "../api/client";
@@ -75,6 +75,7 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
         ? { cell: null, ...(start !== undefined && { q: null }) }
         : { cell: String(cell), q: `matches:${survey.inputs[cell]}` },
     );
+  const matched = layers.includes("rule") && !isGone ? explanation?.cells : undefined;
   const offered = LAYERS.filter(({ name }) => name !== "rule" || explanation);
   const actions = (
     <>
@@ -111,7 +112,7 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
         onPick={(place) => drop(cellAt(survey, place))}
         moving={stride && <Animat rows={survey.rows} stride={stride} />}
       >
-        {policy && layers.includes("value") && (
+        {policy && !matched && layers.includes("value") && (
           <ValueLayer
             survey={survey}
             policy={policy}
@@ -119,9 +120,7 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
             gamma={run.spec.params?.gamma ?? 1}
           />
         )}
-        {explanation && !isGone && layers.includes("rule") && (
-          <Marks kind="matched" places={placesOf(survey, explanation.cells)} />
-        )}
+        {matched && <Marks kind="matched" places={placesOf(survey, matched)} />}
         {policy && layers.includes("policy") && <PolicyLayer survey={survey} policy={policy} />}
         {start !== undefined && <Marks kind="picked" places={placesOf(survey, [start])} />}
       </Board>
@@ -136,10 +135,25 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
               action={stride.move.action}
             />
           )}
+          <figcaption className="small muted">Payoff of each move</figcaption>
         </figure>
         <div className="stack">
-          <p className="small muted">
-            Left: what it senses, and the payoff that it predicts for each move.
+          <p className="row small muted woods-key">
+            {layers.includes("policy") && (
+              <>
+                <span>
+                  <ArrowUpRight /> its best-rated move
+                </span>
+                <span>
+                  <ArrowUpRight color="var(--bad)" /> not the shortest way
+                </span>
+              </>
+            )}
+            {(matched || layers.includes("value")) && (
+              <span className="swatch" data-swatch="shade">
+                {matched ? "the picked rule matches" : "it expects food soon"}
+              </span>
+            )}
           </p>
           <WalkLog stride={stride} walks={walks} maxSteps={maxSteps} />
           <div className="row small woods-score">

@@ -37,8 +37,10 @@ def test_a_woods_rule_reads_as_what_the_animat_senses():
     )
     explanation = analysis.explain(run, 0)
     assert explanation.sentence == (
-        "If NE is blank, S is food and SW is rock, then moving S is worth 1,000."
+        "If the north-east cell is blank, the south cell is food and the south-west cell is rock, "
+        "then moving south is worth 1,000."
     )
+    assert "expects food in 1 step." in explanation.standing
     grid = run.spec.environment.grid
     assert len(explanation.cells) == 18
     assert all(grid.rows[row + 1][column] in "FG" for row, column in grid.cells[explanation.cells])
