@@ -12,7 +12,7 @@ from xcs_engine.environments.real import RealEnvironment
 from xcs_engine.errors import refusal
 from xcs_engine.model import setting
 
-MAX_SQUARES = 1024
+MAX_SQUARES = 256
 
 
 class Checkerboard(RealEnvironment):
@@ -20,7 +20,7 @@ class Checkerboard(RealEnvironment):
 
     kind: Literal["checkerboard"] = "checkerboard"
     divisions: int = setting(
-        4, "Divisions", "Squares along each side of the board.", primary=True, ge=2, le=32
+        4, "Divisions", "Squares along each side of the board.", primary=True, ge=2, le=16
     )
     dimensions: int = setting(
         2, "Dimensions", "With two, the rules are drawn as rectangles.", primary=True, ge=1, le=6
@@ -53,8 +53,23 @@ class Checkerboard(RealEnvironment):
         colours: NDArray[np.intp] = (inputs * self.divisions).astype(np.intp).sum(axis=1) % 2
         return colours
 
+    def ticks(self, position: int) -> list[tuple[float, str]]:
+        return [(edge, f"{edge:.3g}") for edge in np.linspace(0, 1, self.divisions + 1).tolist()]
+
     def textbook_params(self) -> dict[str, Any]:
-        return {"population_size": max(800, 100 * self.squares), "p_hash": 0}
+        return {
+            "population_size": max(800, 40 * self.squares * self.dimensions),
+            "p_hash": 0,
+            "cover_spread": round(1 / self.divisions, 3),
+        }
+
+    def recommended_params(self) -> dict[str, Any]:
+        return {
+            "selection": "tournament",
+            "crossover": "uniform",
+            "mu": round(0.3 / self.dimensions, 3),
+            "mutation_spread": round(0.25 / self.divisions, 3),
+        }
 
     def recommended_problems(self) -> int:
-        return max(20_000, 3000 * self.squares)
+        return max(20_000, 1500 * self.squares * self.dimensions)

@@ -17,6 +17,13 @@ class RealEnvironment(Environment):
     def answers(self, inputs: NDArray[np.float64]) -> NDArray[np.integer[Any]]:
         """The right action for each row of inputs."""
 
+    def input_name(self, position: int) -> str:
+        return f"x{position}"
+
+    @abstractmethod
+    def ticks(self, position: int) -> list[tuple[float, str]]:
+        """The places worth marking on an input's axis, with their labels."""
+
     def dealer(self, data: bytes | None) -> Dealer:
         length = self.info().input_length
 

@@ -16,7 +16,7 @@ class RealMultiplexer(RealEnvironment):
     """A multiplexer on real inputs. The learner must also find where 0 turns into 1."""
 
     kind: Literal["real_multiplexer"] = "real_multiplexer"
-    inputs: Literal[3, 6, 11, 20, 37] = setting(
+    inputs: Literal[3, 6, 11, 20] = setting(
         6, "Inputs", "k address inputs and 2^k data inputs.", primary=True
     )
     threshold: float = setting(
@@ -32,9 +32,21 @@ class RealMultiplexer(RealEnvironment):
     def answers(self, inputs: NDArray[np.float64]) -> Bits:
         return Multiplexer(bits=self.inputs).answers((inputs >= self.threshold).astype(np.uint8))
 
+    def ticks(self, position: int) -> list[tuple[float, str]]:
+        return [(edge, f"{edge:g}") for edge in (0, self.threshold, 1)]
+
     def textbook_params(self) -> dict[str, Any]:
-        sizes = {3: 400, 6: 800, 11: 3000, 20: 10_000, 37: 30_000}
+        sizes = {3: 400, 6: 800, 11: 3000, 20: 10_000}
         return {"population_size": sizes[self.inputs], "p_hash": 0, "cover_spread": 1}
 
+    def recommended_params(self) -> dict[str, Any]:
+        return {
+            "population_size": max(1000, self.textbook_params()["population_size"]),
+            "selection": "tournament",
+            "crossover": "uniform",
+            "p_hash": round(max(0, 1 - 5 / self.inputs), 2),
+            "mu": round(min(0.2, 0.7 / self.inputs), 3),
+        }
+
     def recommended_problems(self) -> int:
-        return {3: 10_000, 6: 30_000, 11: 100_000, 20: 300_000, 37: 2_000_000}[self.inputs]
+        return {3: 10_000, 6: 30_000, 11: 100_000, 20: 400_000}[self.inputs]

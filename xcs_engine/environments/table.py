@@ -102,8 +102,41 @@ class Table(Environment):
     def read_input(self, words: Words) -> str:
         return read_input(self.columns, words)
 
+    def input_name(self, position: int) -> str:
+        return self.columns[position].name
+
+    def ticks(self, position: int) -> list[tuple[float, str]]:
+        """The places worth marking on an input's axis, with their labels."""
+        column = self.columns[position]
+        return [(slot, column.read_value(slot)) for slot in column.all_slots().tolist()]
+
     def textbook_params(self) -> dict[str, Any]:
-        return {"population_size": 2000}
+        inputs = len(self.columns)
+        for_each_class = min(max(30 * math.sqrt(self.training_rows), 200), 2500)
+        size = int(round(for_each_class * len(self.classes), -2))
+        return {
+            "population_size": min(size, 30_000, 2_000_000 // inputs),
+            # However wide the table, a new rule bounds about three columns and mutation alters one.
+            "p_hash": round(max(0, 1 - 3 / inputs), 3),
+            "mu": round(min(0.3, 1.2 / inputs), 4),
+            "cover_spread": 1,
+        }
+
+    def recommended_params(self) -> dict[str, Any]:
+        return {
+            "selection": "tournament",
+            "crossover": "uniform",
+            "mutation_spread": 0.2,
+            "beta": 0.25,
+            # Real classes overlap, so a nearly right rule must not lose out too steeply.
+            "nu": 2,
+            "epsilon_0": 5,
+            "theta_sub": 50,
+            "theta_del": 50,
+            # With many classes, random actions would mostly teach what a row is not.
+            "p_explore": 0.5,
+        }
 
     def recommended_problems(self) -> int:
-        return 50_000
+        problems = 800 * math.sqrt(self.training_rows) * len(self.classes)
+        return int(round(min(problems, 2_000_000), -3))

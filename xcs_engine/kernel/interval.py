@@ -7,6 +7,7 @@ from xcs_engine.kernel.state import GROUP_BITS, GROUP_VALUES, Learner
 
 LOWER, UPPER = 0, 1
 TOP = GRID_STEPS - 1
+CLEARING_CHANCE = 1 / 3
 # The index sorts each input into 16 bins. `matches` then settles the bins at an interval's ends.
 _BIN_SHIFT = WORD_BITS - GROUP_BITS
 
@@ -88,10 +89,34 @@ def swap_at_random(xcs: Learner, first: int, second: int) -> None:
 
 @compiled
 def mutate_at(xcs: Learner, slot: int, position: int, situation: Words) -> None:
-    spread = xcs.params.mutation_spread * GRID_STEPS
-    lower = xcs.conditions[slot, position, LOWER] + spread * (2 * uniform(xcs.rng) - 1)
-    upper = xcs.conditions[slot, position, UPPER] + spread * (2 * uniform(xcs.rng) - 1)
-    if xcs.params.mutation_niche:
-        lower = min(lower, float(situation[position]))
-        upper = max(upper, float(situation[position]))
+    """Free mutation shifts both bounds. Niche mutation changes one, and keeps the input inside."""
+    lower = float(xcs.conditions[slot, position, LOWER])
+    upper = float(xcs.conditions[slot, position, UPPER])
+    value = float(situation[position])
+    if not xcs.params.mutation_niche:
+        lower, upper = lower + _shift(xcs), upper + _shift(xcs)
+    elif uniform(xcs.rng) < 0.5:
+        lower = min(_mutate_bound(xcs, lower, 0.0, value), value)
+    else:
+        upper = max(_mutate_bound(xcs, upper, float(TOP), value), value)
     _set_bounds(xcs, slot, position, lower, upper)
+
+
+@inlined
+def _shift(xcs: Learner) -> float:
+    shift: float = xcs.params.mutation_spread * GRID_STEPS * (2 * uniform(xcs.rng) - 1)
+    return shift
+
+
+@compiled
+def _mutate_bound(xcs: Learner, bound: float, end: float, value: float) -> float:
+    """A bound at the end of the range is like #: one step can set it or clear it.
+
+    With shifts alone, rules gather bounds just short of the ends, which say nothing.
+    """
+    if bound == end:
+        return end + (value - end) * uniform(xcs.rng)
+    if uniform(xcs.rng) < CLEARING_CHANCE:
+        return end
+    # Small shifts are the commonest, so that a bound can settle on an edge.
+    return bound + _shift(xcs) * uniform(xcs.rng)

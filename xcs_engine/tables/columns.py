@@ -5,6 +5,7 @@ middle of one. Missing values get the first slot, so that a rule can take or lea
 """
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated, Literal, Self
@@ -30,12 +31,17 @@ class _Column(SpecModel):
     name: Name
     gaps: bool = Field(default=False, description="Whether any training row lacks a value.")
 
-    def _slots(self, count: int) -> Reals:
-        """The positions of `count` values, after that of a missing one."""
-        return (np.arange(self.gaps, self.gaps + count) + 0.5) / (self.gaps + count)
+    @property
+    @abstractmethod
+    def landmarks(self) -> tuple[object, ...]:
+        """The values that have a slot each."""
 
-    def _gap_slot(self, count: int) -> float:
-        return 0.5 / (count + 1)
+    def all_slots(self) -> Reals:
+        count = self.gaps + len(self.landmarks)
+        return (np.arange(count) + 0.5) / count
+
+    def _value_slots(self) -> Reals:
+        return self.all_slots()[int(self.gaps) :]
 
 
 class NumericColumn(_Column):
@@ -58,6 +64,10 @@ class NumericColumn(_Column):
             raise ValueError(f"Numbers of this size have no {self.decimals} decimals")
         return self
 
+    @property
+    def landmarks(self) -> tuple[float, ...]:
+        return self.quantiles
+
     @classmethod
     def fit(cls, name: str, values: Reals) -> Self:
         present = values[~np.isnan(values)]
@@ -74,19 +84,18 @@ class NumericColumn(_Column):
 
     def encode(self, values: Reals) -> Reals:
         missing = np.isnan(values)
-        count = len(self.quantiles)
         steps = self._steps(np.where(missing, self.usual, values))
-        positions = np.interp(steps, self._steps(np.array(self.quantiles)), self._slots(count))
-        return np.where(missing & self.gaps, self._gap_slot(count), positions)
+        positions = np.interp(steps, self._steps(np.array(self.quantiles)), self._value_slots())
+        return np.where(missing & self.gaps, self.all_slots()[0], positions)
 
     def read(self, lows: Reals, highs: Reals) -> list[str | None]:
         """Word each interval, or give None where it takes every value."""
-        slots, knots = self._slots(len(self.quantiles)), self._steps(np.array(self.quantiles))
+        slots, knots = self._value_slots(), self._steps(np.array(self.quantiles))
         least, past = (
             np.ceil(np.interp(bounds, slots, knots, left=-np.inf, right=np.inf)).tolist()
             for bounds in (lows, highs)
         )
-        gap = self._gap_slot(len(slots))
+        gap = self.all_slots()[0]
         return [
             self._phrase(low if low > knots[0] else -math.inf, high, takes_gap)
             for low, high, takes_gap in zip(
@@ -95,8 +104,8 @@ class NumericColumn(_Column):
         ]
 
     def read_value(self, position: float) -> str:
-        slots = self._slots(len(self.quantiles))
-        if self.gaps and position < (self._gap_slot(len(slots)) + slots[0]) / 2:
+        slots = self._value_slots()
+        if self.gaps and position < (self.all_slots()[0] + slots[0]) / 2:
             return "missing"
         knots = self._steps(np.array(self.quantiles))
         return self._number(round(np.interp(position, slots, knots)))
@@ -117,7 +126,7 @@ class NumericColumn(_Column):
     def _steps(self, values: Reals) -> Reals:
         """Count whole units of the last decimal. The nudge keeps 2.4 from becoming 23.99..."""
         inside = values.clip(self.quantiles[0], self.quantiles[-1])
-        return np.floor(inside * 10.0**self.decimals + 1e-6)
+        return np.asarray(np.floor(inside * 10.0**self.decimals + 1e-6))
 
     def _number(self, steps: float) -> str:
         return f"{steps / 10.0**self.decimals + 0.0:.{_EXACT_DIGITS}g}"
@@ -154,6 +163,10 @@ class CategoricalColumn(_Column):
             raise ValueError(f"usual should be below {len(self.categories)}")
         return self
 
+    @property
+    def landmarks(self) -> tuple[str, ...]:
+        return self.categories
+
     @classmethod
     def fit(
         cls, name: str, names: list[str], codes: NDArray[np.intp], labels: NDArray[np.intp]
@@ -173,15 +186,15 @@ class CategoricalColumn(_Column):
         )
 
     def encode(self, names: list[str], codes: NDArray[np.intp]) -> Reals:
-        slots = self._slots(len(self.categories))
+        slots = self._value_slots()
         slot_of = dict(zip(self.categories, slots, strict=True))
-        gap = self._gap_slot(len(slots)) if self.gaps else slots[self.usual]
+        gap = self.all_slots()[0] if self.gaps else slots[self.usual]
         return np.array([*(slot_of.get(name, slots[self.usual]) for name in names), gap])[codes]
 
     def read(self, lows: Reals, highs: Reals) -> list[str | None]:
         """Word each interval, or give None where it takes every value."""
         names = self._slot_names()
-        slots = (np.arange(len(names)) + 0.5) / len(names)
+        slots = self.all_slots()
         firsts, ends = (np.searchsorted(slots, bounds).tolist() for bounds in (lows, highs))
         return [
             self._phrase(names[first:end], names[:first] + names[end:])

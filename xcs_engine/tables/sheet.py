@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, get_args
 
-import clevercsv
 import numpy as np
 from numpy.typing import NDArray
 
@@ -104,6 +103,8 @@ def _decode(content: bytes, encoding: str) -> str:
 
 
 def _find_delimiter(text: str) -> str:
+    import clevercsv  # Slow to import, and the server loads this module before its first page.
+
     sample = text[:_SAMPLE_CHARACTERS]
     if len(text) > len(sample):
         sample = sample.rpartition("\n")[0] or sample
