@@ -1,0 +1,137 @@
+"""XCS as a scikit-learn classifier. Needs the `sklearn` extra."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from xcs_engine.encoding import pack_reals
+from xcs_engine.limits import MAX_ACTIONS
+from xcs_engine.run import Run
+from xcs_engine.tables.columns import NumericColumn
+from xcs_engine.tables.limits import MAX_COLUMNS, MAX_NAME_LENGTH
+from xcs_engine.tables.options import TableOptions
+from xcs_engine.tables.preparing import PreparedTable, assemble
+
+__all__ = ["XCSClassifier"]
+
+_NUMBERS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+_NAMED_PARAMS = ("population_size", "epsilon_0", "nu", "p_hash")
+
+
+class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Learn readable interval rules. Columns need no scaling and may hold NaN.
+
+    A row that no rule matches gets the commonest training class, and the training classes' shares
+    as its probabilities.
+
+    Parameters
+    ----------
+    problems : int, optional
+        How many training rows to draw, with replacement.
+    population_size, epsilon_0, nu, p_hash : optional
+        As in `xcs_engine.Params`. A right answer pays 1000, which is the scale of `epsilon_0`.
+    params : dict, optional
+        Any other fields of `Params`.
+    random_state : int, RandomState or None
+        The same number and data give the same model.
+
+    What is left as None takes a value that suits the table's size.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+    run_ : Run
+        The finished run, with its resolved `spec` and its `metrics()` on the training rows.
+    """
+
+    def __init__(
+        self,
+        *,
+        problems: int | None = None,
+        population_size: int | None = None,
+        epsilon_0: float | None = None,
+        nu: float | None = None,
+        p_hash: float | None = None,
+        params: dict[str, Any] | None = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.problems = problems
+        self.population_size = population_size
+        self.epsilon_0 = epsilon_0
+        self.nu = nu
+        self.p_hash = p_hash
+        self.params = params
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803 (scikit-learn's name)
+        rows, targets = validate_data(self, X, y, **_NUMBERS)
+        check_classification_targets(targets)
+        self.classes_, labels = np.unique(targets, return_inverse=True)
+        if not 2 <= len(self.classes_) <= MAX_ACTIONS:
+            raise ValueError(f"y has {len(self.classes_)} class(es), and needs 2 to {MAX_ACTIONS}")
+        if rows.shape[1] > MAX_COLUMNS:
+            raise ValueError(f"X has {rows.shape[1]:,} columns, and the limit is {MAX_COLUMNS:,}")
+
+        table = self._tabulate(rows, labels)
+        named = {name: getattr(self, name) for name in _NAMED_PARAMS}
+        given = {name: value for name, value in named.items() if value is not None}
+        spec = {
+            "environment": table.environment,
+            "params": (self.params or {}) | given,
+            "problems": self.problems,
+            "seed": int(check_random_state(self.random_state).randint(2**31 - 1)),
+        }
+        self.run_ = Run(spec, table.data)
+        self.run_.finish()
+        self._columns = table.environment.columns
+        self._class_shares = np.bincount(labels) / len(labels)
+        return self
+
+    def _tabulate(self, rows: NDArray[np.float64], labels: NDArray[np.intp]) -> PreparedTable:
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(rows.shape[1])])
+        columns = [
+            NumericColumn.fit(name[:MAX_NAME_LENGTH], values)
+            for name, values in zip(names, rows.T, strict=True)
+        ]
+        return assemble(
+            ((column, column.encode(rows[:, at])) for at, column in enumerate(columns)),
+            labels,
+            notes=[],
+            source=TableOptions(file="X", class_column="y", test_share=0),
+            classes=[str(label)[:MAX_NAME_LENGTH] for label in self.classes_],
+            training_rows=len(rows),
+        )
+
+    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:  # noqa: N803
+        """Each class's share of the predicted payoff. These are not calibrated."""
+        check_is_fitted(self, "run_")
+        rows = validate_data(self, X, reset=False, **_NUMBERS)
+        inputs = [
+            pack_reals(column.encode(values))
+            for column, values in zip(self._columns, rows.T, strict=True)
+            if isinstance(column, NumericColumn)
+        ]
+        # The small extra keeps a row whose rules all predict 0 from dividing by it.
+        weights = np.nan_to_num(self.run_.predict_packed(np.stack(inputs, axis=1)) + 1e-9)
+        weights[~weights.any(axis=1)] = self._class_shares
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:  # noqa: N803
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def rules(self) -> list[dict[str, Any]]:
+        """The rules in X's names and units, the most numerous first, each with its `class`."""
+        check_is_fitted(self, "run_")
+        classes = self.classes_.tolist()
+        return [rule | {"class": classes[rule["action"]]} for rule in self.run_.rules()]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
