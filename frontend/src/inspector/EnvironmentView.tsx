@@ -1,6 +1,8 @@
 import "./inspector.css";
 import type { Run } from "../api/runs";
 import { Picture } from "../population/Picture";
+import { RegionsView } from "../regions/RegionsView";
+import { TableView } from "../tables/TableView";
 import { Card, Help, Tabs, useUrlState } from "../ui";
 import { woodsOf } from "../woods/useSurvey";
 import { WoodsView } from "../woods/WoodsView";
@@ -36,12 +38,8 @@ function BooleanView({ run }: { run: Run }) {
 
 /** The panel beside a run's curves, which shows the task as the population sees it. */
 export function EnvironmentView({ run }: { run: Run }) {
-  const { conditions, measure } = run.environment;
   if (woodsOf(run)) return <WoodsView run={run} />;
-  if (conditions === "ternary" && measure === "accuracy") return <BooleanView run={run} />;
-  return (
-    <Card className="environment" title="Which inputs matter">
-      <Picture run={run} />
-    </Card>
-  );
+  if (run.spec.environment.kind === "table") return <TableView run={run} />;
+  if (run.environment.conditions === "interval") return <RegionsView run={run} />;
+  return <BooleanView run={run} />;
 }

@@ -1,5 +1,6 @@
 import { Footprints } from "lucide-react";
 import type { Run } from "../api/runs";
+import { CopyAs } from "../snippets/CopyAs";
 import { LinkButton } from "../ui";
 import { useMoment } from "./HistorySlider";
 import { RunMenu } from "./RunMenu";
@@ -15,6 +16,7 @@ export function RunActions({ run }: { run: Run }) {
       >
         Step inspector
       </LinkButton>
+      <CopyAs run={run.id} />
       <RunMenu run={run} />
     </>
   );

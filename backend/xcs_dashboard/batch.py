@@ -1,0 +1,108 @@
+"""Run a spec file to its end in a lab of its own, and leave the results as files."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from rich.console import Console, RenderableType
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+from xcs_dashboard import archive
+from xcs_dashboard.experiments import files, running
+from xcs_dashboard.experiments.results import Results
+from xcs_dashboard.experiments.scales import scale_of
+from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.experiments.spreadsheets import to_csv
+from xcs_dashboard.lab import Lab, open_lab
+from xcs_dashboard.models import Model, RunView
+from xcs_dashboard.spec_files import SpecFile
+from xcs_engine import RunSpec, analysis
+
+PROGRESS_SECONDS = 0.2
+
+
+class _Outcome(Model):
+    archive: Path
+    """The file that the dashboard imports."""
+    failure: str | None
+
+
+class RunOutcome(_Outcome):
+    run: RunView
+
+    def summary(self) -> RenderableType:
+        run = self.run
+        table = Table(box=None, show_header=False, title=Text(run.name), title_justify="left")
+        table.add_row("Seed", str(run.seed))
+        table.add_row("Problems", f"{run.problems_done:,}")
+        if run.solved_at:
+            table.add_row("Solved at", f"{run.solved_at:,}")
+        for metric in ("performance", "error", "macroclassifiers"):
+            if metric in run.latest:
+                scale = scale_of(metric, run.environment.measure)
+                table.add_row(scale.label, scale.write(run.latest[metric]))
+        return table
+
+
+class ExperimentOutcome(_Outcome):
+    results: Results
+
+    def summary(self) -> RenderableType:
+        return files.results_table(self.results)
+
+
+async def run_batch(
+    batch: SpecFile, folder: Path, workers: int, console: Console
+) -> RunOutcome | ExperimentOutcome:
+    spec = batch.spec
+    with tempfile.TemporaryDirectory() as data_dir:
+        async with open_lab(Path(data_dir), 1 if isinstance(spec, RunSpec) else workers) as lab:
+            for table in batch.tables:
+                await lab.put_constant(table.data)
+            if isinstance(spec, RunSpec):
+                return await _run(lab, spec, folder, console)
+            return await _experiment(lab, spec, folder, console)
+
+
+async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunOutcome:
+    run = await lab.create(spec)
+    ending = asyncio.create_task(lab.wait(run.id))
+    with Progress(console=console, transient=True) as bar:
+        task = bar.add_task("Preparing the engine", total=spec.problems)
+        while not (await asyncio.wait([ending], timeout=PROGRESS_SECONDS))[0]:
+            if done := (await lab.get(run.id)).problems_done:
+                bar.update(task, completed=done, description=f"{done:,} problems")
+    run = ending.result()
+
+    metrics = await lab.metrics(run.id)
+    rows = zip(*(column.tolist() for column in metrics.values()), strict=True)
+    (folder / "metrics.csv").write_text(to_csv([metrics, *rows]), "utf-8", newline="")
+    failure = None if run.status == "finished" else f"The run is {run.status}: {run.message}"
+    if not failure:
+        rules = analysis.export_population(await lab.state(run.id), "csv")
+        (folder / "rules.csv").write_bytes(rules)
+    outcome = RunOutcome(archive=folder / "run.xcs.zip", failure=failure, run=run)
+    with outcome.archive.open("wb") as file:
+        await archive.export_run(lab, run.id, file)
+    return outcome
+
+
+async def _experiment(
+    lab: Lab, spec: ExperimentSpec, folder: Path, console: Console
+) -> ExperimentOutcome:
+    group = await running.start(lab, spec)
+    await running.wait_with_progress(lab, group.id, console)
+    runs = await lab.groups.runs(group.id)
+    unfinished = [run for run in runs if run.status != "finished"]
+    outcome = ExperimentOutcome(
+        archive=folder / "experiment.xcs.zip",
+        failure=f"{len(unfinished):,} of {len(runs):,} runs did not finish: {unfinished[0].message}"
+        if unfinished
+        else None,
+        results=await files.write_results(lab, group, folder),
+    )
+    with outcome.archive.open("wb") as file:
+        await archive.export_group(lab, group.id, file)
+    return outcome

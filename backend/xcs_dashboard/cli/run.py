@@ -1,0 +1,79 @@
+"""`xcs-dashboard run`."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from pydantic import ValidationError
+
+from xcs_dashboard.errors import DashboardError
+from xcs_engine.errors import describe
+
+FAILED, REFUSED = 1, 2
+
+
+def command(
+    spec_file: Annotated[
+        Path,
+        typer.Argument(
+            help="A run or an experiment, in TOML or JSON.", exists=True, dir_okay=False
+        ),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="A new or empty folder.", file_okay=False, show_default="NAME-results"),
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="Worker processes.", min=1, show_default="one a core")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Run a spec file without a server, and write its results to a folder."""
+    from rich.console import Console
+
+    from xcs_dashboard.batch import run_batch
+    from xcs_dashboard.spec_files import read_spec_file
+
+    try:
+        batch = read_spec_file(spec_file)
+    except ValidationError as error:
+        lines = [f"{spec_file}: {field}: {message}" for field, message in describe(error)]
+        _exit("\n".join(lines), REFUSED)
+    except (OSError, ValueError) as error:
+        _exit(f"{spec_file}: {error}", REFUSED)
+    for table in batch.tables:
+        for note in table.notes:
+            typer.echo(f"{table.environment.source.file}: {note}", err=True)
+
+    folder = out or _unused_folder(spec_file.stem)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            _exit(f"{folder} is not empty, and results are never overwritten.", REFUSED)
+        cores = workers or os.cpu_count() or 1
+        outcome = asyncio.run(run_batch(batch, folder, cores, Console(stderr=True)))
+    except (OSError, DashboardError) as error:
+        _exit(str(error), FAILED)
+
+    if as_json:
+        typer.echo(outcome.model_dump_json(indent=2))
+    else:
+        Console().print(outcome.summary())
+        typer.echo(f"The results are in {folder}. To explore them, import {outcome.archive}.")
+    if outcome.failure:
+        _exit(outcome.failure, FAILED)
+
+
+def _unused_folder(stem: str) -> Path:
+    folder, number = Path(f"{stem}-results"), 1
+    while folder.exists():
+        number += 1
+        folder = Path(f"{stem}-results-{number}")
+    return folder
+
+
+def _exit(message: str, code: int) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(code)

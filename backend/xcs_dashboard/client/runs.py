@@ -1,0 +1,102 @@
+"""A run on a server."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from xcs_dashboard.client import figures
+from xcs_dashboard.client.connection import RunFailedError, TableSource, wait_while_active
+from xcs_dashboard.client.remote import Remote
+from xcs_dashboard.models import RunView
+from xcs_engine.analysis.rules import Rule
+
+_RULES_A_PAGE = 10_000
+_FIGURE_POINTS = 4000
+_FILLER_COLUMN = "(filler)"
+
+
+class RemoteRun(Remote):
+    _collection = "runs"
+
+    def info(self) -> RunView:
+        """Its status, progress and resolved spec, as of now."""
+        return RunView.model_validate(self._connection.get(self._path))
+
+    def wait(self, timeout: float | None = None) -> RunView:
+        """Return once it has finished, or is stopped or paused.
+
+        Raises RunFailedError if it fails, and TimeoutError after `timeout` seconds.
+        """
+        info = wait_while_active(self.info, timeout)
+        if info.status == "failed":
+            raise RunFailedError(info.message)
+        return info
+
+    def stream(self) -> Iterator[pd.DataFrame]:
+        """Yield the metrics so far and then each batch of new points, until the run ends."""
+        for message in self._connection.messages(f"{self._path}/stream"):
+            if message["type"] == "metrics":
+                yield pd.DataFrame(message["metrics"])
+            elif message.get("status") == "failed":
+                raise RunFailedError(message["message"])
+            elif message.get("status") in ("finished", "stopped"):
+                return
+
+    def metrics(self, max_points: int | None = None) -> pd.DataFrame:
+        """A row for each point, or at most `max_points` that keep the highs and lows."""
+        return pd.DataFrame(self._connection.get(f"{self._path}/metrics", max_points=max_points))
+
+    def rules(self, q: str = "", sort: str = "-numerosity", at: int | None = None) -> pd.DataFrame:
+        """A row for each rule that passes the search `q`, now or after `at` problems."""
+        rules: list[dict[str, Any]] = []
+        while True:
+            page = self._connection.get(
+                f"{self._path}/population",
+                q=q,
+                sort=sort,
+                at=at,
+                offset=len(rules),
+                limit=_RULES_A_PAGE,
+            )
+            rules += page["rules"]
+            if len(rules) >= page["total"]:
+                break
+            # Later pages must come from the same population, though the run goes on.
+            at = page["problems_done"]
+        frame = pd.DataFrame(rules, columns=list(Rule.model_fields))
+        return frame.drop(columns=["sensors", "intervals"]).set_index("id")
+
+    def figure(self) -> Figure:
+        """Performance, system error and macroclassifiers, as a Plotly figure."""
+        return figures.run_figure(self.info(), self.metrics(_FIGURE_POINTS))
+
+    def fork(self, changes: Mapping[str, Any] | None = None, at: int | None = None) -> "RemoteRun":
+        """Start a new run from this one's population, with changes to its spec."""
+        body = {"at": at, "changes": dict(changes or {})}
+        return RemoteRun(self._connection, self._connection.post(f"{self._path}/fork", body)["id"])
+
+    def confusion(self) -> pd.DataFrame:
+        """For a table: held-out rows counted by true class (rows) and predicted class."""
+        confusion = self._connection.get(f"{self._path}/confusion")
+        true, predicted = (pd.Index(confusion["classes"], name=n) for n in ("true", "predicted"))
+        return pd.DataFrame(confusion["counts"], index=true, columns=predicted)
+
+    def predict(self, rows: TableSource, **file_format: Any) -> pd.DataFrame:
+        """For a table: each new row's class, and the conditions of the rules that decided it."""
+        index = None
+        if isinstance(rows, pd.DataFrame):
+            # The reader would skip a row whose values are all missing.
+            index, rows = rows.index, rows.assign(**{_FILLER_COLUMN: 1})
+        answer = self._connection.post_table(f"{self._path}/predictions", rows, **file_format)
+        for note in answer["notes"]:
+            warnings.warn(note, stacklevel=2)
+        found = answer["rows"]
+        columns = {
+            "predicted": [row["predicted"] for row in found],
+            "rules": [[rule["condition"] for rule in row["rules"]] for row in found],
+        }
+        lines = pd.Index([row["line"] for row in found], name="line")
+        return pd.DataFrame(columns, index=lines if index is None else index)

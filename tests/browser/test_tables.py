@@ -1,0 +1,97 @@
+"""An analyst's path: upload a spreadsheet's file, read the rules, predict new rows."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.orchard import orchard
+
+AS_EXCEL_SAVES = {"index": False, "sep": ";", "decimal": ",", "lineterminator": "\r\n"}
+
+
+def choose(page, text, encoding="utf-8-sig", within="main"):
+    file = {"name": "orchard.csv", "mimeType": "text/csv", "buffer": text.encode(encoding)}
+    page.locator(within).locator("input[type=file]").set_input_files(file)
+
+
+def test_a_table_is_uploaded_learned_and_asked(page, server, axe):
+    frame = orchard().replace("cider", "<b>cider</b>")
+    page.goto("/#/tables")
+    choose(page, "Harvest;;;;\r\n" + frame.to_csv(**AS_EXCEL_SAVES))
+
+    expect(page.get_by_text("400 rows · 5 columns")).to_be_visible()
+    expect(page.get_by_label("Class column")).to_have_value("use")
+    page.get_by_label("Read organic as").select_option("Left out")
+    axe()
+    page.get_by_role("button", name="Start run").click()
+    page.wait_for_url(re.compile("#/runs/"))
+    run_id = page.url.rpartition("/")[2]
+    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
+    assert server.wait(run_id)["environment"]["input_length"] == 3
+
+    expect(page.locator(".table-score")).to_contain_text(re.compile(r"^(9\d|100)\.\d%"))
+    expect(page.get_by_role("rowheader", name="<b>cider</b>")).to_be_visible()
+    expect(page.get_by_role("grid", name="Rules")).to_contain_text("size (cm)")
+    axe()
+
+    page.get_by_role("tab", name="Predict").click()
+    page.get_by_label("colour", exact=True).select_option("green")
+    page.get_by_role("button", name="Predict this row").click()
+    predictions = page.get_by_role("list", name="Predictions")
+    expect(predictions).to_contain_text("<b>cider</b>")
+    axe()
+    predictions.get_by_role("button").first.click()
+    expect(page).to_have_url(re.compile(r"rule=\d+"))
+
+    choose(page, orchard(60, seed=1).to_csv(index=False), within=".environment")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save 60 predictions").click()
+    assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 61
+
+
+def test_each_fault_of_a_file_is_shown_with_its_way_out(page):
+    frame = orchard().replace("green", "grün").astype({"weight": object})
+    frame.loc[3, "weight"] = "heavy"
+    frame.loc[5, "use"] = ""
+    start = page.get_by_role("button", name="Start run")
+    page.goto("/#/tables")
+    choose(page, frame.to_csv(index=False), "windows-1252")
+
+    expect(page.get_by_role("alert")).to_contain_text("not utf-8")
+    page.get_by_label("Encoding").select_option("Windows, Western")
+    expect(page.get_by_role("alert")).to_contain_text("Line 5 has 'heavy'")
+    expect(start).to_be_disabled()
+    page.get_by_label("Read weight as").select_option("Left out")
+    start.click()
+    expect(page.get_by_text("Rows without a class are left out: 1")).to_be_visible()
+    page.get_by_role("button", name="Change settings").click()
+    expect(page.get_by_role("heading", name="New run")).to_be_visible()
+    expect(start).to_be_enabled()
+
+
+def test_rectangles_follow_a_live_run_and_pick_a_rule(page, server, axe):
+    run = server.create({"environment": {"kind": "checkerboard"}, "seed": 1}, paused=True)
+    rectangles = page.locator(".region-plot rect")
+    page.goto(f"/#/runs/{run['id']}")
+    expect(page.locator(".region-plot circle").first).to_be_attached()
+    expect(rectangles).to_have_count(0)
+
+    server.post(f"/api/runs/{run['id']}/resume")
+    server.wait(run["id"])
+
+    expect(rectangles).to_have_count(150)
+    page.locator(".region-plot svg").click(position={"x": 40, "y": 40})
+    expect(page.locator(".region-plot .picked")).to_be_visible()
+    expect(page).to_have_url(re.compile(r"rule=\d+"))
+    axe()
+
+
+def test_a_run_is_copied_as_a_script(page, server, axe):
+    run = server.finish({"environment": {"kind": "multiplexer", "bits": 6}, "seed": 77})
+    snippets = server.get(f"/api/runs/{run['id']}/snippets")
+    page.goto(f"/#/runs/{run['id']}")
+    page.get_by_role("button", name="Copy as").click()
+    for tab, form in {"Python": "python", "curl": "curl", "Spec file": "spec_file"}.items():
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_label("Snippet")).to_have_value(snippets[form]["text"])
+    axe()

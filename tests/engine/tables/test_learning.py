@@ -1,0 +1,99 @@
+"""A run on a table, from the file to predictions for new rows."""
+
+import hashlib
+
+import numpy as np
+import pytest
+
+from tests.orchard import orchard
+from xcs_engine import Run, StateError
+from xcs_engine.tables.limits import TableError
+from xcs_engine.tables.predicting import confusion, predict_file
+from xcs_engine.tables.preparing import load_table
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "orchard.csv"
+    orchard().to_csv(path, index=False)
+    return load_table(path, "use")
+
+
+def finished(environment, data, **spec):
+    run = Run({"environment": environment, "seed": 1} | spec, data)
+    run.finish()
+    return run
+
+
+@pytest.fixture(scope="module")
+def run(table):
+    return finished(table.environment, table.data)
+
+
+def test_the_rules_behind_the_table_are_found(run):
+    result = confusion(run)
+    assert result.accuracy == run.evaluate().performance >= 0.97
+    shares = orchard()["use"].value_counts().sort_index() / 4
+    assert np.sum(result.counts, axis=1).tolist() == shares.round().tolist()
+    assert result.baseline < 0.4
+    said = [(result.classes[rule["action"]], rule["condition"]) for rule in run.rules()[:60]]
+    assert ("cider", "colour is green") in said
+
+
+def test_held_out_rows_leave_no_mark_on_the_rules(table, run):
+    rows = np.frombuffer(table.data, np.uint32).reshape(400, -1).copy()
+    held_out = rows[table.environment.training_rows :]
+    held_out[:, :-1] = np.random.default_rng(0).integers(2**32, size=held_out[:, :-1].shape)
+    held_out[:, -1] = 0
+    data = rows.tobytes()
+    environment = table.environment.model_copy(update={"data": hashlib.sha256(data).hexdigest()})
+
+    other = finished(environment, data)
+
+    assert other.rules() == run.rules()
+    assert other.metrics()["performance"][-1] < 0.7 < run.metrics()["performance"][-1]
+
+
+def test_a_slices_state_does_not_hold_the_table(table, run):
+    state = run.to_bytes(history=False)
+    assert table.data[:200] not in state
+    assert table.data in run.to_bytes()
+    with pytest.raises(StateError, match="SHA-256"):
+        Run.from_bytes(state)
+
+
+def test_a_spec_that_does_not_fit_its_data_is_refused(table):
+    for lie in ({"training_rows": 5000}, {"classes": ("a", "b"), "commonest_class": 0}):
+        with pytest.raises(StateError, match="The table's data"):
+            finished(table.environment.model_copy(update=lie), table.data)
+
+
+def test_new_rows_are_predicted_with_the_rules_that_decided(run, tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text(
+        "Colour;organic;weight;size (cm);id\ngreen;0;;9,5;a\n\nred;1;120;4;b\nblue;1;99;9;c\n"
+    )
+    before = run.to_bytes()
+
+    predictions = predict_file(run, path)
+
+    green, red, _ = predictions.rows
+    assert [(row.line, row.predicted) for row in (green, red)] == [(2, "cider"), (4, "juice")]
+    assert "colour is green" in green.rules[0].condition
+    assert "size (cm) < " in red.rules[0].condition
+    assert 0 < red.rules[1].weight <= red.rules[0].weight < 1
+    assert "'blue'" in predictions.notes[0]
+    assert run.to_bytes() == before
+
+
+def test_new_rows_need_the_same_columns(run, tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text("size,weight,colour,organic\n5,100,red,1\n")
+    with pytest.raises(TableError, match=r"no column 'size \(cm\)'. Did you mean 'size'"):
+        predict_file(run, path)
+
+
+def test_before_any_rule_exists_the_commonest_class_is_the_answer(table):
+    result = confusion(Run({"environment": table.environment}, table.data))
+    assert result.unmatched == table.environment.held_out_rows
+    assert result.accuracy == result.baseline
