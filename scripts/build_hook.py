@@ -10,8 +10,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class FrontendBuildHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        # An editable install serves the checkout's own build, which its developer keeps fresh.
-        if version == "editable":
+        # An editable install serves the checkout's own build, which a developer keeps fresh.
+        if version == "editable" and Path(self.root, "backend/xcs_dashboard/static").is_dir():
             return
         npm = [sys.executable, str(Path(self.root, "scripts", "npm.py"))]
         subprocess.run([*npm, "ci", "--prefer-offline"], check=True)

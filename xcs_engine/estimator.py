@@ -12,9 +12,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from xcs_engine.encoding import pack_reals
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.run import Run
-from xcs_engine.tables.columns import NumericColumn
-from xcs_engine.tables.limits import MAX_COLUMNS, MAX_NAME_LENGTH
-from xcs_engine.tables.options import TableOptions
+from xcs_engine.sheets.columns import NumericColumn
+from xcs_engine.sheets.limits import MAX_COLUMNS, MAX_NAME_LENGTH
+from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import PreparedTable, assemble
 
 __all__ = ["XCSClassifier"]

@@ -18,7 +18,7 @@ from xcs_engine import limits
 from xcs_engine.deck import ENDED, TIMED_OUT, Deck
 from xcs_engine.encoding import Words, pack_inputs
 from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo
-from xcs_engine.tables.columns import QUANTILES, NumericColumn, read_conditions
+from xcs_engine.sheets.columns import QUANTILES, NumericColumn, read_conditions
 
 __all__ = ["GymEnvironment", "from_gymnasium"]
 

@@ -113,9 +113,9 @@ def _read_json(text: str) -> _Table:
 
 
 def _read_csv(content: bytes) -> _Table:
-    from xcs_engine.tables.limits import TableError
-    from xcs_engine.tables.numbers import parse_number
-    from xcs_engine.tables.sheet import loosely, read_sheet
+    from xcs_engine.sheets.limits import TableError
+    from xcs_engine.sheets.numbers import parse_number
+    from xcs_engine.sheets.sheet import loosely, read_sheet
 
     try:
         sheet = read_sheet(content)

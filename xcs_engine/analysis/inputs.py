@@ -30,8 +30,8 @@ def read_input(environment: Environment, text: str) -> Words:
 
 def _read_row(table: Table, values: list[str]) -> Words:
     # The table readers are slow to import.
-    from xcs_engine.tables.preparing import encode_column
-    from xcs_engine.tables.sheet import Sheet
+    from xcs_engine.sheets.sheet import Sheet
+    from xcs_engine.sheets.values import encode_column
 
     cells = {}
     for column, value in zip(table.columns, values, strict=True):

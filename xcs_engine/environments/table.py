@@ -12,9 +12,9 @@ from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo, I
 from xcs_engine.environments.boolean import PAYOFF
 from xcs_engine.errors import StateError, refusal
 from xcs_engine.limits import MAX_ACTIONS
-from xcs_engine.tables.columns import Column, read_conditions, read_input
-from xcs_engine.tables.limits import MAX_CELLS, MAX_COLUMNS
-from xcs_engine.tables.options import Name, TableOptions
+from xcs_engine.sheets.columns import Column, read_conditions, read_input
+from xcs_engine.sheets.limits import MAX_CELLS, MAX_COLUMNS
+from xcs_engine.sheets.options import Name, TableOptions
 
 
 class Table(Environment):

@@ -1,5 +1,8 @@
-"""A user's table, from the bytes of a file to inputs that the learner takes, and back to words.
+"""Learn from a table of your own, and apply the rules to new rows."""
 
-`sheet` reads text, `values` gives it meaning, `columns` puts each column on [0, 1), `preparing`
-makes an environment of it all, and `predicting` applies a run's rules to rows.
-"""
+from xcs_engine.sheets.limits import TableError
+from xcs_engine.sheets.options import TableOptions
+from xcs_engine.tables.predicting import confusion, predict_file
+from xcs_engine.tables.preparing import PreparedTable, load_table
+
+__all__ = ["PreparedTable", "TableError", "TableOptions", "confusion", "load_table", "predict_file"]

@@ -12,12 +12,11 @@ from xcs_engine.analysis.probing import offered
 from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.environments.table import Table
 from xcs_engine.evaluation import greedy_actions
-from xcs_engine.tables import values
-from xcs_engine.tables.columns import CategoricalColumn
-from xcs_engine.tables.limits import TableError
-from xcs_engine.tables.options import FileFormat
-from xcs_engine.tables.preparing import encode_column
-from xcs_engine.tables.sheet import Sheet, read_sheet
+from xcs_engine.sheets import values
+from xcs_engine.sheets.columns import CategoricalColumn
+from xcs_engine.sheets.limits import TableError
+from xcs_engine.sheets.options import FileFormat
+from xcs_engine.sheets.sheet import Sheet, read_sheet
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -86,7 +85,9 @@ def predict_file(run: Run, file: str | Path, **file_format: Any) -> Predictions:
 
 def predict_sheet(run: Run, sheet: Sheet, limit: int | None = None) -> Predictions:
     table = table_of(run)
-    inputs = np.stack([pack_reals(encode_column(sheet, each)) for each in table.columns], axis=1)
+    inputs = np.stack(
+        [pack_reals(values.encode_column(sheet, each)) for each in table.columns], axis=1
+    )
     inputs = inputs[:limit]
     payoffs = run.predict_packed(inputs)
     actions = greedy_actions(payoffs, table.commonest_class).tolist()

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from xcs_engine.encoding import pack_reals
 from xcs_engine.environments.table import Table
 from xcs_engine.limits import MAX_ACTIONS
-from xcs_engine.tables import values
-from xcs_engine.tables.columns import CategoricalColumn, Column, NumericColumn, Reals
-from xcs_engine.tables.limits import MAX_NAME_LENGTH, TableError
-from xcs_engine.tables.options import TableOptions
-from xcs_engine.tables.sheet import Sheet, loosely, read_sheet
-from xcs_engine.tables.values import Categories
+from xcs_engine.sheets import values
+from xcs_engine.sheets.columns import CategoricalColumn, Column, NumericColumn, Reals
+from xcs_engine.sheets.limits import MAX_NAME_LENGTH, TableError
+from xcs_engine.sheets.options import TableOptions
+from xcs_engine.sheets.sheet import Sheet, loosely, read_sheet
+from xcs_engine.sheets.values import Categories
 
 Indices = NDArray[np.intp]
 
@@ -60,7 +60,7 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
             notes.append(f"The column {name!r} is left out: {survey.useless}.")
             continue
         column = _fit_column(sheet, name, survey.kind, training, classes.codes, notes)
-        fitted.append((column, encode_column(sheet, column)[rows]))
+        fitted.append((column, values.encode_column(sheet, column)[rows]))
     if not fitted:
         raise TableError(" ".join(["No column is left to learn from.", *notes]))
     return assemble(
@@ -88,14 +88,6 @@ def assemble(
         **fields,
     )
     return PreparedTable(environment, data, notes)
-
-
-def encode_column(sheet: Sheet, column: Column) -> Reals:
-    name = sheet.find(column.name)
-    if isinstance(column, NumericColumn):
-        return column.encode(values.require_numbers(sheet, name))
-    categories = values.read_categories(sheet, name)
-    return column.encode(categories.names, categories.codes)
 
 
 def _fit_column(

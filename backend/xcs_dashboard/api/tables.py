@@ -20,12 +20,12 @@ from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.experiments.spreadsheets import as_text, to_csv
 from xcs_dashboard.models import Model
 from xcs_engine.environments.table import Table
-from xcs_engine.tables import values
-from xcs_engine.tables.limits import TableError
-from xcs_engine.tables.options import DecimalMark, FileFormat, TableOptions
+from xcs_engine.sheets import values
+from xcs_engine.sheets.limits import TableError
+from xcs_engine.sheets.options import DecimalMark, FileFormat, TableOptions
+from xcs_engine.sheets.sheet import read_sheet
 from xcs_engine.tables.predicting import Confusion, Predictions, confusion, predict_sheet
 from xcs_engine.tables.preparing import prepare_table
-from xcs_engine.tables.sheet import read_sheet
 
 PREVIEW_ROWS = 8
 PREVIEW_CHARACTERS = 80

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from xcs_engine import Run
-from xcs_engine.tables.options import TableOptions
+from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
 
 

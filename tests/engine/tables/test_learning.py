@@ -7,7 +7,7 @@ import pytest
 
 from tests.orchard import orchard
 from xcs_engine import Run, StateError
-from xcs_engine.tables.limits import TableError
+from xcs_engine.sheets.limits import TableError
 from xcs_engine.tables.predicting import confusion, predict_file
 from xcs_engine.tables.preparing import load_table
 

@@ -7,9 +7,9 @@ import unicodedata
 import numpy as np
 import pytest
 
-from xcs_engine.tables import sheet
-from xcs_engine.tables.limits import TableError
-from xcs_engine.tables.options import TableOptions
+from xcs_engine.sheets import sheet
+from xcs_engine.sheets.limits import TableError
+from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
 
 HEADER = ["length", "weight", "colour", "ripe", "variety"]

@@ -16,8 +16,8 @@ from pydantic import Field, model_validator
 
 from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
 from xcs_engine.model import SpecModel
-from xcs_engine.tables.limits import MAX_CATEGORIES
-from xcs_engine.tables.options import Name
+from xcs_engine.sheets.limits import MAX_CATEGORIES
+from xcs_engine.sheets.options import Name
 
 Reals = NDArray[np.float64]
 

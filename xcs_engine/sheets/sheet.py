@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.errors import suggest
-from xcs_engine.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_NAME_LENGTH, TableError
-from xcs_engine.tables.numbers import find_decimal_mark
-from xcs_engine.tables.options import DecimalMark, Delimiter, FileFormat
+from xcs_engine.sheets.limits import MAX_CELLS, MAX_COLUMNS, MAX_NAME_LENGTH, TableError
+from xcs_engine.sheets.numbers import find_decimal_mark
+from xcs_engine.sheets.options import DecimalMark, Delimiter, FileFormat
 
 Cells = NDArray[Any]
 """Text in NumPy's `StringDType`, which takes a quarter of the memory of Python's strings."""

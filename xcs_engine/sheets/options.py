@@ -6,7 +6,7 @@ from pydantic import Field
 
 from xcs_engine.limits import MAX_SEED
 from xcs_engine.model import SpecModel
-from xcs_engine.tables.limits import MAX_COLUMNS, MAX_HEADER_LINE, MAX_NAME_LENGTH
+from xcs_engine.sheets.limits import MAX_COLUMNS, MAX_HEADER_LINE, MAX_NAME_LENGTH
 
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 DecimalMark = Literal[".", ","]

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.tables.limits import MAX_CATEGORIES, MAX_NAME_LENGTH, TableError
-from xcs_engine.tables.numbers import parse_number
-from xcs_engine.tables.sheet import Cells, Sheet
+from xcs_engine.sheets.columns import Column, NumericColumn, Reals
+from xcs_engine.sheets.limits import MAX_CATEGORIES, MAX_NAME_LENGTH, TableError
+from xcs_engine.sheets.numbers import parse_number
+from xcs_engine.sheets.sheet import Cells, Sheet
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
 # A dash is a gap among numbers, but among categories it is often the opposite of "+".
@@ -99,6 +100,15 @@ def require_numbers(sheet: Sheet, name: str) -> NDArray[np.float64]:
     if len(numbers.strays):
         raise TableError(f"{stray_message(sheet, name, numbers)} Correct or empty that cell.")
     return numbers.values
+
+
+def encode_column(sheet: Sheet, column: Column) -> Reals:
+    """Find the sheet's column of that name, and put its values on the column's scale."""
+    name = sheet.find(column.name)
+    if isinstance(column, NumericColumn):
+        return column.encode(require_numbers(sheet, name))
+    categories = read_categories(sheet, name)
+    return column.encode(categories.names, categories.codes)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xcs_engine.encoding import GRID_STEPS, pack_reals
-from xcs_engine.tables.columns import CategoricalColumn, NumericColumn, read_conditions, read_input
+from xcs_engine.sheets.columns import CategoricalColumn, NumericColumn, read_conditions, read_input
 
 words = st.integers(0, GRID_STEPS - 1)
 measurements = st.one_of(

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
-from xcs_engine.tables.limits import TableError
-from xcs_engine.tables.options import DecimalMark
+from xcs_engine.sheets.limits import TableError
+from xcs_engine.sheets.options import DecimalMark
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
