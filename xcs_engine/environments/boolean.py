@@ -58,7 +58,7 @@ class BooleanEnvironment(Environment):
                 groups.append(InputGroup(name=name, start=start, length=length))
             start += length
         return EnvironmentInfo(
-            title=self.title(),
+            title=self.title() + (f", σ={self.noise_sd:g}" if self.noise_sd else ""),
             input_length=self.length,
             actions=2,
             payoff_range=self.payoff_range(),
