@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, choose
+from tests.browser.pages import button
 from tests.reference import WOODS, assert_undisturbed
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 6}, "problems": 5000, "seed": 1}
@@ -30,7 +30,7 @@ def test_the_arrow_keys_step_through_a_problem_and_a_ga_event(page, server, run_
         page.keyboard.press("ArrowRight")
     expect(page.locator(".stage-text")).to_contain_text("test problem")
 
-    choose(page, "Skip to the next", "GA event")
+    button(page, "Next GA event").click()
     found = server.get(path, problem=1, seek="ga")
     stages = {stage["kind"]: stage for stage in found["stages"]}
     expect_stage(page, stages["ga"])

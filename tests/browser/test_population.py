@@ -140,7 +140,7 @@ def test_a_cover_and_a_search_result_are_saved_and_start_runs(page, server, run_
     (tmp_path / "typed.csv").write_text("condition,action\n0001#######,1\n")
 
     for name, count in (("cover.csv", "32 rules"), ("typed.csv", "1 rule")):
-        page.goto("/#/")
+        page.goto("/#/new")
         with page.expect_file_chooser() as chooser:
             button(page, "Start from rules").click()
         chooser.value.set_files(tmp_path / name)

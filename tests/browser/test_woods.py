@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, expect_status, open_run_id, wait_for_curve
+from tests.browser.pages import button, open_run_id
 from tests.reference import WOODS
 
 # Notes the place of each copy of the creature in every frame, until a walk ends.
@@ -41,25 +41,16 @@ def expect_shapes(page, layer, count, strokes_each=1):
     expect(page.locator(f'[data-layer="{layer}"]')).to_have_attribute("d", drawing)
 
 
-def test_woods2_starts_in_one_click_and_is_watched_and_searched(page, server):
-    page.goto("/")
-    page.get_by_role("button", name="Start Woods2").click()
-    run_id = open_run_id(page)
-    wait_for_curve(page, "x.length >= 1")
-    log = page.locator(".walk-log[data-cell]")
-    expect(log).not_to_have_attribute("data-cell", log.get_attribute("data-cell"))
-    expect(page.locator(".animat").first).to_be_attached()
-    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
-    expect_status(page, "finished")
-    wait_for_curve(page, "x.length > 100")
+def test_the_animat_wanders_at_first_and_then_takes_the_shortest_way(page, server):
+    run_id = server.create(WOODS, paused=True)["id"]
+    page.goto(f"/#/runs/{run_id}")
+    expect(page.locator(".woods-score")).to_contain_text("in 0 of 288 cells")
+    expect(page.locator(".walk-log")).to_contain_text(re.compile(r"Step ([4-9]|\d\d)"))
+    server.post(f"/api/runs/{run_id}/resume")
+    server.wait(run_id)
+    known = sum(server.get(f"/api/runs/{run_id}/woods/policy")["optimal"])
+    expect(page.locator(".woods-score")).to_contain_text(f"in {known} of 288 cells")
     expect(page.locator('.walk-bars [data-walk="shortest"]').first).to_be_visible()
-
-    page.get_by_role("searchbox").fill("action=SE")
-    button(page, "Prediction").click()
-    found = server.get(f"/api/runs/{run_id}/population", q="action=3", sort="-prediction")["rules"]
-    cells = page.locator("[data-column=prediction]")
-    expect(cells.first).to_have_text(f"{found[0]['prediction']:.1f}")
-    expect(page.locator(".rule-count")).to_contain_text(f"{len(found)} of ")
 
 
 def test_layers_show_the_policy_and_the_picked_rule_at_any_moment(page, server, run_id, axe):

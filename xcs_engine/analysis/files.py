@@ -6,6 +6,7 @@ import csv
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from xcs_engine.analysis.conditions import Conditions, Ternary, conditions_of
 from xcs_engine.analysis.rules import rules_of
 from xcs_engine.analysis.table import DEFAULT_SORT, find
 from xcs_engine.encoding import Words
-from xcs_engine.errors import StateError, refusal, suggest
+from xcs_engine.errors import StateError, refusal
 from xcs_engine.population import RULE_COLUMNS, Population
 from xcs_engine.spec import RunSpec
 
@@ -144,9 +145,9 @@ def _check_names(names: list[str]) -> None:
             raise StateError(f"The rules have no {required}. They have: {', '.join(names):.200}")
     # An extra column is harmless, unless it may be the misspelling of a missing one.
     missing = [name for name in RULE_COLUMNS if name not in names]
-    unknown = [name for name in names if name not in _KNOWN_COLUMNS]
-    if missing and unknown:
-        raise StateError(f"Unknown column {unknown[0]!r:.60}. {suggest(unknown[0], missing)}")
+    for name in names:
+        if name not in _KNOWN_COLUMNS and (meant := get_close_matches(name[:60], missing, 1)):
+            raise StateError(f"Unknown column {name!r:.60}. Did you mean {meant[0]!r}?")
 
 
 def _population(table: _Table, spec: RunSpec) -> Population:

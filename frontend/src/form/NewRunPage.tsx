@@ -3,6 +3,7 @@ import type { FormEvent } from "react";
 import type { Schemas } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { StartFromFile } from "../population/StartFromFile";
 import { Button, Card, formatBytes, formatForecast, Page, plural, Tabs, useUrlState } from "../ui";
 import { useUrlDraft, useVerdict } from "./draft";
 import { SpecForm } from "./SpecForm";
@@ -43,6 +44,7 @@ export default function NewRunPage() {
     <Page
       title="New run"
       lead="Whatever you leave alone takes the value shown, which suits the task."
+      actions={<StartFromFile />}
     >
       <form className="stack" onSubmit={submit}>
         <Card>

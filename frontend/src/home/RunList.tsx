@@ -6,7 +6,6 @@ import { api, unwrap, upload } from "../api/client";
 import { isActive, type Run } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { describeMetric } from "../metrics/catalog";
-import { StartFromFile } from "../population/StartFromFile";
 import { RunMenu } from "../run/RunMenu";
 import {
   Card,
@@ -118,7 +117,6 @@ export function RunList() {
           Compare {picked.length}
         </LinkButton>
       )}
-      <StartFromFile />
       {canControl && <ImportButton />}
       {canControl && (
         <LinkButton variant="primary" icon={Plus} to="/new">

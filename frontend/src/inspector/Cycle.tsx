@@ -7,14 +7,12 @@ import { actionName } from "../population/rules";
 import { formatCount, plural } from "../ui";
 import { Standing } from "../woods/Animat";
 import { Board } from "../woods/Board";
-import { placeOf, placesOf } from "../woods/geometry";
+import { ACTIONS, around, moved, placeOf } from "../woods/geometry";
 import { Marks } from "../woods/layers";
 import { useSurvey } from "../woods/useSurvey";
 import { PredictionBars } from "./PredictionBars";
 
 type Stage = Schemas["Stage"];
-
-const PREVIEWED_RULES = 4;
 
 /** The box of Wilson's figure in which each kind of stage takes place. */
 const BOX_OF: Record<Stage["kind"], string> = {
@@ -72,7 +70,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
     stage && (
       <>
         <span className="muted">{caption}</span>
-        {stage.rules.slice(0, PREVIEWED_RULES).map((rule, row) => (
+        {stage.rules.slice(0, survey ? 4 : 5).map((rule, row) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: both parents may be one rule
           <Condition key={row} info={info} rule={rule} before={stage.before[row]} />
         ))}
@@ -82,10 +80,10 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const input =
     info.conditions === "ternary" ? <Symbols info={info} symbols={trace.input} /> : trace.input;
   const board = survey && (
-    <Board rows={survey.rows} label="Where the animat stands">
-      <Marks kind="picked" places={placesOf(survey, [step.row])} />
-      <Standing place={placeOf(survey, step.row)} action={latest("action") ? step.action : 0} />
-    </Board>
+<Board rows={around(survey.rows, placeOf(survey, step.row), 2, 5)} label="The map around the animat">
+<Marks kind="matched" places={ACTIONS.map((side) => moved([2, 5], side))} />
+<Standing place={[2, 5]} action={latest("action") ? step.action : 0} />
+</Board>
   );
   const covered = totalOf("covering");
   const matched = totalOf("match") + covered;
@@ -99,7 +97,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   ].filter(([count]) => count);
   return (
     <figure className="cycle" aria-label="The cycle of XCS">
-      {box("input", "Input", board || input)}
+      {box("input", "Input", <>{board}{input}</>)}
       {box(
         "match",
         "Match set [M]",

@@ -22,10 +22,9 @@ import { Timeline } from "./Timeline";
 import { type Sought, useTrace } from "./useTrace";
 
 const SOUGHT: [Sought, string][] = [
-  ["ga", "GA event"],
-  ["covering", "Covering"],
-  ["subsumption", "Subsumption"],
-  ["deletion", "Deletion"],
+  ["covering", "Next covering"],
+  ["subsumption", "Next subsumption"],
+  ["deletion", "Next deletion"],
 ];
 
 /** The left and right keys work anywhere on the page, as they do for slides. */
@@ -43,7 +42,7 @@ function useArrowKeys(move: (by: 1 | -1) => void) {
 }
 
 function Inspector({ run }: { run: Run }) {
-  const { trace, error, stage: current, goTo, move, seek } = useTrace(run.id);
+  const { trace, error, stage: current, goTo, move, skipTo } = useTrace(run.id);
   useArrowKeys(move);
   const stage = trace?.stages[current];
   const back = (
@@ -56,6 +55,11 @@ function Inspector({ run }: { run: Run }) {
   return (
     <Page wide title="Step inspector" lead={lead} actions={back}>
       <ErrorNotice error={error} />
+      {!trace && error && (
+        <p>
+          <LinkButton to={`/runs/${run.id}/step`}>Go to the run's next problem</LinkButton>
+        </p>
+      )}
       {!trace && !error && <Loading />}
       {trace && stage && (
         <>
@@ -68,10 +72,15 @@ function Inspector({ run }: { run: Run }) {
                 <Button variant="primary" icon={ChevronRight} onClick={() => move(1)}>
                   Next
                 </Button>
-                <Menu label="Skip to the next" icon={FastForward}>
-                  <MenuItem onClick={() => goTo({ problem: trace.problem + 1 })}>Problem</MenuItem>
+                <Button icon={FastForward} onClick={() => skipTo("ga")}>
+                  Next GA event
+                </Button>
+                <Menu iconOnly label="Skip to something else">
+                  <MenuItem onClick={() => goTo({ problem: trace.problem + 1 })}>
+                    Next problem
+                  </MenuItem>
                   {SOUGHT.map(([sought, label]) => (
-                    <MenuItem key={sought} onClick={() => seek.mutate(sought)}>
+                    <MenuItem key={sought} onClick={() => skipTo(sought)}>
                       {label}
                     </MenuItem>
                   ))}
@@ -92,6 +101,7 @@ function Inspector({ run }: { run: Run }) {
                   </label>
                 </form>
                 <Timeline info={run.environment} trace={trace} onPick={(step) => goTo({ step })} />
+                <span className="small muted timeline-key">the GA ran</span>
               </div>
               <Cycle run={run} trace={trace} current={current} onPick={pickStage} />
             </div>

@@ -70,5 +70,10 @@ export function useTrace(runId: string) {
     else if (trace.steps[step + by]) goTo({ step: step + by, stage: by < 0 ? "last" : 0 });
     else goTo({ problem: Math.max(1, trace.problem + by) });
   };
-  return { trace, error, stage, goTo, move, seek };
+  const skipTo = (sought: Sought) => {
+    const later = trace?.stages.findIndex(({ kind }, index) => kind === sought && index > stage);
+    if (later !== undefined && later >= 0) goTo({ step, stage: later });
+    else seek.mutate(sought);
+  };
+  return { trace, error, stage, goTo, move, skipTo };
 }

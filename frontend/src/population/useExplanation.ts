@@ -1,7 +1,7 @@
-import { api } from "../api/client";
+import { ApiError, api } from "../api/client";
 import type { Run } from "../api/runs";
 import { usePickedRule } from "./rules";
-import { isGone, useLive } from "./useLive";
+import { useLive } from "./useLive";
 
 /** The picked rule, explained. A rule that has been deleted keeps its last explanation. */
 export function useExplanation(run: Run) {
@@ -17,6 +17,7 @@ export function useExplanation(run: Run) {
       }),
     id !== undefined,
   );
+  const isGone = error instanceof ApiError && error.status === 404;
   const isStale = id === undefined || (error !== null && data?.rule.id !== id);
-  return { id, explanation: isStale ? undefined : data, error, isGone: isGone(error) };
+  return { id, explanation: isStale ? undefined : data, error, isGone };
 }

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { unwrap } from "../api/client";
+import { ApiError, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
 import { useMoment } from "../run/HistorySlider";
 
@@ -10,6 +10,12 @@ type Request<Query> = {
   params: { path: { run_id: string }; query: Query & { at?: number } };
   signal: AbortSignal;
 };
+
+const RETRY_MS = 2000;
+
+function isRefusal(error: Error) {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500;
+}
 
 /** The server opens the whole population for each look, so a large one is looked at less often. */
 function refreshMs(run: Run) {
@@ -34,16 +40,13 @@ export function useLive<Query extends object, Data extends { problems_done: numb
       unwrap(get({ params: { path: { run_id: run.id }, query: { ...query, at } }, signal })),
     enabled,
     refetchInterval: ({ state }) => {
-      const isRefused = state.error !== null && state.data === undefined;
+      // A refusal would only be repeated, but a server that is away may come back.
+      if (state.error) return !isRefusal(state.error) && RETRY_MS;
       const isBehind = at === undefined && state.data?.problems_done !== run.problems_done;
-      return isBehind && !isRefused && !isGone(state.error) && refreshMs(run);
+      return isBehind && refreshMs(run);
     },
   });
   const [shown, setShown] = useState(data);
   if (data !== undefined && data !== shown) setShown(data);
-  return { data: data ?? shown, error, isCurrent: data !== undefined };
-}
-
-export function isGone(error: Error | null): boolean {
-  return error !== null && "status" in error && error.status === 404;
+  return { data: data ?? shown, error };
 }

@@ -2,6 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 
 import { moved, type Place, sizeOf, squares, symbolAt, wrapped } from "./geometry";
 import { Terrain } from "./Terrain";
 
+const MAX_CELL_PIXELS = 52;
 const KEY_ACTIONS: Record<string, number> = {
   ArrowUp: 0,
   ArrowRight: 2,
@@ -53,7 +54,11 @@ export function Board({ rows, label, onPick, paints, children, moving }: BoardPr
     onPointerMove: (event: PointerEvent<SVGSVGElement>) => paints && event.buttons && pickAt(event),
   };
   return (
-    <div className="board" data-paints={paints} style={{ aspectRatio: width / height }}>
+    <div
+      className="board"
+      data-paints={paints}
+      style={{ aspectRatio: width / height, maxWidth: width * MAX_CELL_PIXELS }}
+    >
       <svg viewBox={viewBox} role="img" aria-label={label} {...controls}>
         <Terrain rows={rows} />
         {children}

@@ -1,11 +1,8 @@
-import { useMemo } from "react";
 import { actionName, type Info } from "../population/rules";
 import { formatNumber } from "../ui";
 import { Standing } from "./Animat";
-import { ACTIONS, moved, type Place, squares, symbolAt } from "./geometry";
+import { ACTIONS, around, moved, type Place, squares } from "./geometry";
 import { Terrain } from "./Terrain";
-
-const AROUND = [-1, 0, 1];
 
 interface SensesProps {
   info: Info;
@@ -20,14 +17,7 @@ function formatPrediction(value: number | null | undefined) {
 }
 
 /** The eight cells that the animat senses, and the payoff that it predicts for a move to each. */
-export function Senses({ info, rows, place: [row, column], predictions, action }: SensesProps) {
-  const nearby = useMemo(
-    () =>
-      AROUND.map((down) =>
-        AROUND.map((right) => symbolAt(rows, [row + down, column + right])).join(""),
-      ),
-    [rows, row, column],
-  );
+export function Senses({ info, rows, place, predictions, action }: SensesProps) {
   const spoken = ACTIONS.map(
     (move) => `${actionName(info, move)} ${formatPrediction(predictions[move])}`,
   );
@@ -38,7 +28,7 @@ export function Senses({ info, rows, place: [row, column], predictions, action }
       role="img"
       aria-label={`Predicted payoffs: ${spoken.join(", ")}`}
     >
-      <Terrain rows={nearby} />
+      <Terrain rows={around(rows, place, 1)} />
       <path className="chosen" d={squares([moved([1, 1], action)], 0.04, 0.16)} />
       <Standing place={[1, 1]} action={action} />
       {ACTIONS.map((move) => {

@@ -31,6 +31,16 @@ export function symbolAt(rows: string[], place: Place): string {
   return rows[row]?.[column] ?? ".";
 }
 
+/** The rows of the part of the map that reaches this far from a place. */
+export function around(rows: string[], [row, column]: Place, down: number, across = down) {
+  const offsets = (reach: number) => Array.from({ length: 2 * reach + 1 }, (_, at) => at - reach);
+  return offsets(down).map((y) =>
+    offsets(across)
+      .map((x) => symbolAt(rows, [row + y, column + x]))
+      .join(""),
+  );
+}
+
 /** The number of the blank cell at this place, or -1. */
 export function cellAt(survey: Survey, [row, column]: Place): number {
   return survey.cells.findIndex((cell) => cell[0] === row && cell[1] === column);

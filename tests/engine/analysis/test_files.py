@@ -68,7 +68,7 @@ def test_a_file_saved_again_by_a_european_spreadsheet_is_the_same(mux):
 
 
 def test_a_typed_file_needs_only_conditions_and_actions():
-    [rule] = restarted(b"condition,action\n000101,1\n", MUX6).rules()
+    [rule] = restarted(b"condition,action,remarks\n000101,1,mine\n", MUX6).rules()
     assert (rule["condition"], rule["prediction"], rule["numerosity"]) == ("000101", 10, 1)
     with pytest.raises(ValidationError, match="spec"):
         analysis.read_population(b"condition,action\n000101,1\n")
