@@ -100,11 +100,13 @@ def test_a_rule_is_picked_by_keyboard_or_in_the_picture_and_explained(page, serv
     page.get_by_role("img", name="one row a rule").click()
     expect(card.locator("header .num").first).not_to_have_text(f"id {listed[1]['id']}")
 
-    subsumed = rules(server, run_id, q="specific:0001 action=1") + rules(
-        server, run_id, q="specific:0001"
+    explanations = (server.get(f"/api/runs/{run_id}/rules/{rule['id']}") for rule in listed)
+    subsumed = next(
+        found["subsumes"]["rules"] for found in explanations if found["subsumes"]["total"]
     )
     page.goto(f"/#/runs/{run_id}?rule={subsumed[0]['id']}")
-    card.get_by_role("region", name="Subsumed by").get_by_role("img", name="0001#######").click()
+    expect(card).to_contain_text(f"id {subsumed[0]['id']}")
+    card.get_by_role("region", name="Subsumed by").get_by_role("img").first.click()
     card.get_by_role("region", name="Subsumes").get_by_role("button", name="List").click()
     expect(page.get_by_role("searchbox")).to_have_value(re.compile("subsumed_by:@"))
     expect(page.locator(f'tr[data-rule="{subsumed[0]["id"]}"]')).to_be_visible()

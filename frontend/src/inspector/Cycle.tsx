@@ -80,10 +80,13 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const input =
     info.conditions === "ternary" ? <Symbols info={info} symbols={trace.input} /> : trace.input;
   const board = survey && (
-<Board rows={around(survey.rows, placeOf(survey, step.row), 2, 5)} label="The map around the animat">
-<Marks kind="matched" places={ACTIONS.map((side) => moved([2, 5], side))} />
-<Standing place={[2, 5]} action={latest("action") ? step.action : 0} />
-</Board>
+    <Board
+      rows={around(survey.rows, placeOf(survey, step.row), 2, 5)}
+      label="The map around the animat"
+    >
+      <Marks kind="matched" places={ACTIONS.map((side) => moved([2, 5], side))} />
+      <Standing place={[2, 5]} action={latest("action") ? step.action : 0} />
+    </Board>
   );
   const covered = totalOf("covering");
   const matched = totalOf("match") + covered;
@@ -97,7 +100,14 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   ].filter(([count]) => count);
   return (
     <figure className="cycle" aria-label="The cycle of XCS">
-      {box("input", "Input", <>{board}{input}</>)}
+      {box(
+        "input",
+        "Input",
+        <>
+          {board}
+          {input}
+        </>,
+      )}
       {box(
         "match",
         "Match set [M]",

@@ -91,7 +91,8 @@ export function RuleCard({ run }: { run: Run }) {
       <aside className="rule-card unpicked" aria-label="Picked rule">
         <Empty title="Pick a rule to read it">
           Each row is a rule: if the input fits its condition, then its action will bring the
-          predicted payoff. {run.environment.conditions === "ternary" && "A\u00a0# fits either bit."}
+          predicted payoff.{" "}
+          {run.environment.conditions === "ternary" && "A\u00a0# fits either bit."}
         </Empty>
       </aside>
     );
