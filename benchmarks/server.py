@@ -22,7 +22,7 @@ from xcs_engine import Run
 
 Row = tuple[str, str, str]  # what, measured, target
 # What the run page asks of its stream.
-BROWSER = {"progress": "true", "max_points": 4000}
+BROWSER = {"progress": "true", "max_points": 2000}
 
 
 def mux(bits: int, **fields: Any) -> dict[str, Any]:
@@ -160,7 +160,7 @@ def viewers() -> Iterator[Row]:
 
     async def measure() -> list[float]:
         ids = [server.create(mux(20, seed=seed) | ENDLESS)["id"] for seed in range(2)]
-        address = f"ws://127.0.0.1:{server.port}/api/runs/%s/stream?progress=true&max_points=4000"
+        address = f"ws://127.0.0.1:{server.port}/api/runs/%s/stream?progress=true&max_points=2000"
         crowd = [asyncio.create_task(view(address % run_id)) for run_id in ids * 50]
         latencies = await asyncio.to_thread(call_api, ids[0])
         assert not any(viewer.done() for viewer in crowd)
@@ -199,7 +199,7 @@ def long_run() -> Iterator[Row]:
         server.wait_until_ready(2)
         eventually(lambda: server.get(f"{path}/population"))
         yield "Opening a finished run of a million points", ms(timed(open_page)), "< 1 s"
-        zoom = {"after": 400_000, "until": 450_000, "max_points": 4000}
+        zoom = {"after": 400_000, "until": 450_000, "max_points": 2000}
         yield "  zooming into a twentieth of it", ms(timed(server.metrics, run_id, **zoom)), ""
         yield "  all its points as JSON", ms(timed(server.http.get, f"{path}/metrics")), ""
         earlier = timed(server.get, f"{path}/population", at=500_000)

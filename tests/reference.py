@@ -3,22 +3,33 @@
 import io
 import zipfile
 
+from tests.orchard import orchard
 from xcs_engine import Run
+from xcs_engine.tables.options import TableOptions
+from xcs_engine.tables.preparing import prepare_table
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 3000, "seed": 1}
 WOODS = {"environment": {"kind": "woods", "map": "woods2"}, "problems": 600, "seed": 1}
 ENDLESS = MUX | {"problems": 10**10, "record_every": 10_000}
 
 
+def upload_table(server):
+    """A spec that learns from a table which the server now has, and that table's constant."""
+    file = orchard().to_csv(index=False).encode()
+    uploaded = server.http.post("/api/tables", params={"class_column": "use"}, content=file)
+    spec = {"environment": uploaded.json()["environment"], "problems": 3000, "seed": 1}
+    return spec, prepare_table(file, TableOptions(class_column="use")).data
+
+
 def as_lists(columns):
     return {name: values.tolist() for name, values in columns.items()}
 
 
-def exported_state(server, run_id):
+def exported_state(server, run_id, data=None):
     """The run's latest state, as the server holds it."""
     problems = server.run(run_id)["problems_done"]
     with zipfile.ZipFile(io.BytesIO(server.http.get(f"/api/runs/{run_id}/export").content)) as file:
-        return Run.from_bytes(file.read(f"runs/0/states/{problems}.xcs"))
+        return Run.from_bytes(file.read(f"runs/0/states/{problems}.xcs"), data)
 
 
 def assert_same_state(one, other):
@@ -27,10 +38,10 @@ def assert_same_state(one, other):
     assert states[0] == states[1]
 
 
-def assert_undisturbed(server, run_id):
+def assert_undisturbed(server, run_id, data=None):
     run = server.run(run_id)
-    expected = Run(run["spec"])
+    expected = Run(run["spec"], data)
     expected.advance(run["problems_done"])
     assert len(expected.metrics()["problems"]) > 0
     assert server.metrics(run_id) == as_lists(expected.metrics())
-    assert_same_state(exported_state(server, run_id), expected)
+    assert_same_state(exported_state(server, run_id, data), expected)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from tests.reference import MUX, WOODS, as_lists, assert_undisturbed
+from tests.reference import MUX, WOODS, as_lists, assert_undisturbed, upload_table
 from xcs_dashboard import archive
 from xcs_dashboard.lab import open_lab
 from xcs_engine import Run, RunSpec
@@ -61,7 +61,7 @@ def other_state(_):
     return run.to_bytes(history=False)
 
 
-def test_a_run_goes_on_elsewhere_with_its_history(server, start_server):
+def test_a_run_goes_on_elsewhere_with_its_history_and_its_table(server, start_server):
     run_id = server.create(WOODS | {"name": '../"naïve"\r\nrun'}, pace=20)["id"]
     server.http.patch(f"/api/runs/{run_id}", json={"notes": "kept"})
     server.wait(run_id, "running", problems=5)
@@ -80,6 +80,16 @@ def test_a_run_goes_on_elsewhere_with_its_history(server, start_server):
     elsewhere.http.put(f"/api/runs/{run['id']}/pace", json={"pace": None})
     elsewhere.post(f"/api/runs/{run['id']}/resume")
     assert_undisturbed(elsewhere, elsewhere.wait(run["id"])["id"])
+
+    table, data = upload_table(server)
+    refused = elsewhere.http.post("/api/runs", json=table)
+    assert (refused.status_code, "does not have that table" in refused.text) == (422, True)
+    run_id = server.create(table, paused=True)["id"]
+    server.post(f"/api/runs/{run_id}/step", {"problems": 700})
+    file = server.http.get(f"/api/runs/{run_id}/export").content
+    run_id = elsewhere.http.post("/api/import", content=file).json()["id"]
+    elsewhere.post(f"/api/runs/{run_id}/resume")
+    assert_undisturbed(elsewhere, elsewhere.wait(run_id)["id"], data)
 
 
 def test_a_run_saved_by_the_library_is_imported(server):

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from tests.cluster import Cluster
 from tests.live import PATIENCE, eventually, messages_until, serve_command
-from tests.reference import ENDLESS, MUX, WOODS, assert_undisturbed
+from tests.reference import ENDLESS, WOODS, assert_undisturbed, upload_table
 
 
 def test_runs_are_identical_while_the_cluster_changes(start_server, tmp_path):
@@ -45,12 +45,14 @@ def test_runs_are_identical_while_the_cluster_changes(start_server, tmp_path):
 
         cluster.scheduler.kill()
         says("Lost the Dask scheduler")
-        delayed = server.create(MUX)["id"]
+        table, data = upload_table(server)
+        delayed = server.create(table)["id"]
         cluster.start_scheduler()
         cluster.add_worker()
         server.wait(delayed)
-        for run_id in (long, watched, delayed):
-            assert_undisturbed(server, run_id)
+        assert_undisturbed(server, long)
+        assert_undisturbed(server, watched)
+        assert_undisturbed(server, delayed, data)
         assert server.stop() == 0
 
 

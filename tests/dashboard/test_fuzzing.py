@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from tests.reference import MUX, WOODS
+from tests.reference import MUX, WOODS, upload_table
 
 # For a deeper search, raise this and set the seed to anything else.
 EXAMPLES = os.environ.get("XCS_FUZZ_EXAMPLES", "8")
@@ -14,7 +14,7 @@ PHASES = os.environ.get("XCS_FUZZ_PHASES", "examples,fuzzing")
 
 def test_no_request_gets_a_server_error(start_server, tmp_path):
     server = start_server("--workers", 1)
-    runs = [server.finish(spec)["id"] for spec in (WOODS, MUX)]
+    runs = [server.finish(spec)["id"] for spec in (WOODS, MUX, upload_table(server)[0])]
     runs.append(server.create(WOODS, paused=True)["id"])
     experiment = server.post("/api/experiments", {"base": {"environment": MUX["environment"]}})
     # With made-up ids alone, nearly every request would end at 404.

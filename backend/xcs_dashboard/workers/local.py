@@ -64,6 +64,7 @@ class LocalWorkers:
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=2**24,
+                pipesize=2**18,
                 process_group=0,  # Ctrl-C in the terminal is for the server alone.
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # A worker has one core.
             )

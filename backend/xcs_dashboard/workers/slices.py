@@ -8,14 +8,18 @@ from importlib.metadata import version
 from cachetools import LRUCache
 
 import xcs_engine
-from xcs_dashboard.columns import Columns
+from xcs_dashboard.columns import Columns, between
 from xcs_engine import RunSpec
 
 # The parts of a spec that say only where a run ends, and that extending it changes.
 GOAL = ("problems", "target_performance")
 CONSTANT_BYTES_KEPT = 256 * 2**20
 
-# A worker keeps nothing else between slices.
+# A kept run's own copy of its curves grows, so it is opened afresh now and then.
+SLICES_ON_A_KEPT_RUN = 32
+
+# A worker keeps tables, and the run that it last advanced. Both only save time.
+_last = threading.local()
 _constants: LRUCache[str, bytes] = LRUCache(
     CONSTANT_BYTES_KEPT, getsizeof=lambda data: min(len(data), CONSTANT_BYTES_KEPT)
 )
@@ -55,6 +59,17 @@ class Failed:
 Outcome = Advanced | NeedsConstant | Failed
 
 
+@dataclass
+class _Kept:
+    run: "xcs_engine.Run"
+    spec: RunSpec
+    state: bytes = b""
+    slices: int = 0
+
+    def continues_with(self, work: Slice) -> bool:
+        return self.state == work.state and self.spec == work.spec
+
+
 def versions() -> str:
     """What a worker must share with the server for its slices to count."""
     return f"engine {xcs_engine.ENGINE_VERSION} in xcs-dashboard {version('xcs-dashboard')}"
@@ -86,13 +101,19 @@ def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_eng
 
 
 def _advance(work: Slice, data: bytes | None) -> Advanced:
-    run = open_run(work.spec, work.state, data)
+    kept, _last.kept = getattr(_last, "kept", None), None
+    if not (kept and kept.slices < SLICES_ON_A_KEPT_RUN and kept.continues_with(work)):
+        del kept  # Two large runs need not be in memory at once.
+        kept = _Kept(open_run(work.spec, work.state, data), work.spec)
+    run, before = kept.run, kept.run.problems_done
     started = time.perf_counter()
     run.advance_for(work.seconds, work.max_problems)
     seconds = time.perf_counter() - started
+    kept.state, kept.slices = run.to_bytes(history=False), kept.slices + 1
+    _last.kept = None if run.finished else kept
     return Advanced(
-        state=run.to_bytes(history=False),
-        points=run.metrics(),
+        state=kept.state,
+        points=between(run.metrics(), before, None),
         problems_done=run.problems_done,
         solved_at=run.solved_at,
         finished=run.finished,
