@@ -5,7 +5,7 @@ import zipfile
 
 from tests.orchard import orchard
 from xcs_engine import Run
-from xcs_engine.tables.options import TableOptions
+from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 3000, "seed": 1}
