@@ -30,3 +30,13 @@ def test_a_scaling_figure_draws_the_fitted_law_beside_wilsons(page, server):
     law = page.get_by_role("region", name="The fitted law")
     expect(law).to_contain_text("Wilson: 3.22 × g^2.32")
     expect(law).to_contain_text("Fit: ")
+
+
+def test_kharbats_lesson_starts_from_the_home_page(page, server):
+    page.goto("/")
+    page.get_by_role("button", name="Start Kharbat's lesson").click()
+    expect(button(page, "Roulette, ν=20")).to_be_visible()
+    expect(page.get_by_role("region", name="Tournament selection solves it.")).to_be_visible()
+    experiment = server.get("/api/figures/kharbat-lesson")["experiment"]
+    assert experiment["runs"] == 30
+    server.http.post(f"/api/experiments/{experiment['id']}/stop")

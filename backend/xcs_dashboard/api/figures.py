@@ -83,6 +83,6 @@ def _latest(figure: Figure, groups: list[Group]) -> Group | None:
     for group in groups:
         if group.definition.get("figure") == figure.id:
             spec = running.Definition.model_validate(group.definition).spec
-            if spec == figure.with_seeds(spec.seeds):
+            if spec.model_copy(update={"seeds": figure.experiment.seeds}) == figure.experiment:
                 return group
     return None

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from xcs_dashboard.experiments.lineup import Lineup, group_variants
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.experiments.spec import ExperimentSpec, flatten
 from xcs_dashboard.lab import Lab
 from xcs_dashboard.limits import MAX_NAME_LENGTH
 from xcs_dashboard.models import ACTIVE, Group, Model, Name, RunSummary, Status
+from xcs_engine import RunSpec
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -50,9 +51,20 @@ class Experiment(ExperimentSummary):
 async def start(lab: Lab, spec: ExperimentSpec, figure: str | None = None) -> Group:
     """Queue every run of the experiment, or none."""
     runs = await asyncio.to_thread(spec.runs)
-    name = spec.name.strip() or runs[0][1].environment.info().title[:MAX_NAME_LENGTH]
+    name = spec.name.strip() or _default_name(spec, runs[0][1])[:MAX_NAME_LENGTH]
     definition = Definition(spec=spec, figure=figure).model_dump(mode="json")
     return await lab.groups.create(name, definition, runs)
+
+
+def _default_name(spec: ExperimentSpec, first: RunSpec) -> str:
+    """Such as "11-multiplexer by selection and beta"."""
+    changed = [path for variant in spec.variants for path in flatten(variant) if path != "name"]
+    paths = dict.fromkeys([*changed, *spec.grid])
+    varied = " and ".join(path.rpartition(".")[2].replace("_", " ") for path in paths)
+    if any(path.startswith("environment") for path in paths):
+        return f"Tasks by {varied}"
+    title = first.environment.info().title
+    return f"{title} by {varied}" if varied else title
 
 
 def summarise(group: Group, counts: Mapping[Status, int]) -> ExperimentSummary:

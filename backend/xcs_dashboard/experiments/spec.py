@@ -100,8 +100,9 @@ class ExperimentSpec(SpecModel):
     def _resolve_one(self, index: int, point: Draft) -> RunSpec:
         variant = self.variants[index] if self.variants else {}
         draft = overlay(self.base, variant)
-        for path, value in point.items():
-            draft = overlay(draft, _nest(path, value))
+        # What replaces a whole section goes first, or it would silently undo the other values.
+        for path in sorted(point, key=lambda path: ("." in path, path != "environment.kind")):
+            draft = overlay(draft, _nest(path, point[path]))
         try:
             if draft.get("seed") is not None:
                 raise refusal("seed", "An experiment sets this: use seeds and first_seed", None)
@@ -155,6 +156,8 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
 def _label(spec: RunSpec, path: str, value: JsonValue) -> str:
     """A value of the grid as a paper's legend has it: `β=0.2`, `bits=20` or `tournament`."""
     section, _, key = path.rpartition(".")
+    if path == "environment":
+        return spec.environment.info().title
     if key in _SPEAK_FOR_THEMSELVES:
         return str(value)
     field = type(getattr(spec, section, spec)).model_fields[key]

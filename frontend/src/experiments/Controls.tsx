@@ -2,7 +2,7 @@ import { Pause, Play, Square } from "lucide-react";
 import { api } from "../api/client";
 import { isActive } from "../api/runs";
 import { useCanControl } from "../api/server";
-import { Badge, Button, StatusBadge } from "../ui";
+import { Badge, Button, Progress, StatusBadge } from "../ui";
 import { type ExperimentSummary, ofExperiment, useExperimentChange } from "./api";
 
 export function ExperimentStatus({ experiment }: { experiment: ExperimentSummary }) {
@@ -12,6 +12,15 @@ export function ExperimentStatus({ experiment }: { experiment: ExperimentSummary
       <StatusBadge status={experiment.status} />{" "}
       {failed > 0 && experiment.status !== "failed" && <Badge tone="bad">{failed} failed</Badge>}
     </>
+  );
+}
+
+/** Once full it is hidden but keeps its room, so that nothing below it jumps. */
+export function ExperimentProgress({ value, max }: { value: number; max: number }) {
+  return (
+    <div style={{ visibility: value < max ? "visible" : "hidden", marginBlock: -10 }}>
+      <Progress value={value} max={max} label="Progress of the experiment" />
+    </div>
   );
 }
 

@@ -2,9 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "react-router";
 import { api, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
-import { ErrorNotice, formatCount, Loading, Page, Progress, plural } from "../ui";
+import { CopyAs } from "../snippets/CopyAs";
+import { Card, ErrorNotice, formatCount, Loading, Page, plural } from "../ui";
 import { EXPERIMENTS, type Experiment, ofExperiment, pollInterval } from "./api";
-import { Controls, ExperimentStatus } from "./Controls";
+import { BaseSettings } from "./BaseSettings";
+import { Controls, ExperimentProgress, ExperimentStatus } from "./Controls";
 import { ExperimentMenu } from "./ExperimentMenu";
 import { ExportMenu } from "./ExportMenu";
 import { MeanCurves } from "./MeanCurves";
@@ -34,6 +36,7 @@ function Details({ experiment }: { experiment: Experiment }) {
       <Controls experiment={experiment} />
       <OverlayButton view={view} />
       <ExportMenu view={view} />
+      <CopyAs experiment={experiment.id} />
       <ExperimentMenu experiment={experiment} />
     </>
   );
@@ -44,10 +47,13 @@ function Details({ experiment }: { experiment: Experiment }) {
       lead={lead}
       actions={actions}
     >
-      <Progress value={problems_done} max={problems} label="Progress of the experiment" />
+      <ExperimentProgress value={problems_done} max={problems} />
       {notes && <p className="experiment-notes">{notes}</p>}
       <MeanCurves view={view} />
       <ResultsTable view={view} />
+      <Card title="Base settings">
+        <BaseSettings base={spec.base} />
+      </Card>
     </Page>
   );
 }

@@ -58,7 +58,9 @@ export default function ExperimentsPage() {
               {data.map((experiment) => (
                 <tr key={experiment.id}>
                   <td>
-                    <Link to={`/experiments/${experiment.id}`}>{experiment.name}</Link>
+                    <Link className="row-link" to={`/experiments/${experiment.id}`}>
+                      {experiment.name}
+                    </Link>
                   </td>
                   <td>
                     <ExperimentStatus experiment={experiment} />

@@ -2,18 +2,8 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
-import {
-  Badge,
-  Card,
-  ErrorNotice,
-  Help,
-  IconButton,
-  Loading,
-  MathSymbol,
-  Notice,
-  useUrlState,
-} from "../ui";
-import { useAllFields } from "./fields";
+import { Badge, Card, ErrorNotice, Help, IconButton, Loading, Notice, useUrlState } from "../ui";
+import { SettingName, settingText } from "./BaseSettings";
 import { SeedsDialog } from "./SeedsDialog";
 import { Swatch } from "./Swatch";
 import { useDrawn, useResults, type View } from "./view";
@@ -30,6 +20,7 @@ function Estimate({ cell }: { cell: Schemas["Cell"] | null }) {
       {cell?.text ?? "–"}
       <span className="small muted">
         {cell?.interval_text}
+        {cell?.interval_text && cell.p_text && " ·"}
         {cell?.p_text && <span data-significant={cell.significant}> {cell.p_text}</span>}
       </span>
     </td>
@@ -116,7 +107,6 @@ export function ResultsTable({ view }: { view: View }) {
   const { drawn, toggle } = useDrawn(view);
   const [pageText, setPage] = useUrlState("page", "1");
   const [opened, setOpened] = useUrlState("seeds");
-  const fields = useAllFields();
   if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
 
   const pages = Math.ceil(data.rows.length / PAGE_SIZE);
@@ -124,10 +114,6 @@ export function ResultsTable({ view }: { view: View }) {
   const first = (page - 1) * PAGE_SIZE;
   const paths = Object.keys(data.rows[0]?.settings ?? {});
   const inColumns = paths.length <= MOST_SETTING_COLUMNS;
-  const heading = (path: string) => {
-    const field = fields.find((candidate) => candidate.path === path);
-    return field?.symbol ? <MathSymbol symbol={field.symbol} /> : (field?.title ?? path);
-  };
   const help = (
     <Help topic="the results">
       <p>{data.method}</p>
@@ -142,7 +128,12 @@ export function ResultsTable({ view }: { view: View }) {
           <thead>
             <tr>
               <th>Variant</th>
-              {inColumns && paths.map((path) => <th key={path}>{heading(path)}</th>)}
+              {inColumns &&
+                paths.map((path) => (
+                  <th key={path} className="results-setting">
+                    <SettingName path={path} />
+                  </th>
+                ))}
               <th className="num">Reached</th>
               <th className="num">Problems to threshold</th>
               <th className="num">Final performance</th>
@@ -168,7 +159,7 @@ export function ResultsTable({ view }: { view: View }) {
                         .filter((path) => row.settings[path])
                         .map((path) => (
                           <span key={path} className="truncate">
-                            {heading(path)}: {row.settings[path]}
+                            <SettingName path={path} />: {settingText(row.settings[path])}
                           </span>
                         ))}
                     </p>
@@ -177,7 +168,7 @@ export function ResultsTable({ view }: { view: View }) {
                 {inColumns &&
                   paths.map((path) => (
                     <td key={path} className="results-setting truncate" title={row.settings[path]}>
-                      {row.settings[path] || "–"}
+                      {settingText(row.settings[path])}
                     </td>
                   ))}
                 <Reached row={row} onOpen={() => setOpened(row.name)} />

@@ -6,21 +6,13 @@ import { api, apiUrl, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { EXPERIMENTS, editorLink } from "../experiments/api";
-import { Controls } from "../experiments/Controls";
+import { BaseSettings } from "../experiments/BaseSettings";
+import { Controls, ExperimentProgress } from "../experiments/Controls";
 import { ExportMenu, IMAGE_FORMATS } from "../experiments/ExportMenu";
 import { MeanCurves } from "../experiments/MeanCurves";
 import { ResultsTable } from "../experiments/ResultsTable";
 import { useView } from "../experiments/view";
-import {
-  Button,
-  Card,
-  ErrorNotice,
-  LinkButton,
-  Loading,
-  MenuDownload,
-  Page,
-  Progress,
-} from "../ui";
+import { Button, Card, ErrorNotice, LinkButton, Loading, MenuDownload, Page } from "../ui";
 import { type Exhibit, ofFigure, useRunFigure } from "./api";
 import { Claims } from "./Claims";
 import { FitPlot } from "./FitPlot";
@@ -80,7 +72,7 @@ function Details({ figure, experiment, judgement }: Exhibit) {
       actions={actions}
     >
       {experiment && (
-        <Progress value={experiment.counts.finished ?? 0} max={experiment.runs} label="Progress" />
+        <ExperimentProgress value={experiment.counts.finished ?? 0} max={experiment.runs} />
       )}
       {experiment && !figure.law && <MeanCurves view={view} />}
       {judgement.fit && <FitPlot fit={judgement.fit} />}
@@ -93,6 +85,7 @@ function Details({ figure, experiment, judgement }: Exhibit) {
             <li key={assumption}>{assumption}</li>
           ))}
         </ul>
+        <BaseSettings base={figure.experiment.base} />
       </Card>
     </Page>
   );

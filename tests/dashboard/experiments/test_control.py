@@ -38,7 +38,7 @@ def test_an_experiment_is_paused_resumed_stopped_and_deleted_as_one(server):
 def test_an_experiment_is_listed_under_its_new_name(server):
     experiment_id = finish_experiment(server, STUDY | {"name": "", "seeds": 1})["id"]
     listed = {each["id"]: each["name"] for each in server.get("/api/experiments")}
-    assert listed[experiment_id] == "6-multiplexer"
+    assert listed[experiment_id] == "6-multiplexer by population size"
     server.http.patch(f"/api/experiments/{experiment_id}", json={"name": "Renamed"})
     assert server.get("/api/experiments")[0]["name"] == "Renamed"
 

@@ -36,6 +36,13 @@ def test_a_variant_may_change_the_kind_of_environment():
     assert specs["Variant 2"].environment.map == "woods2"
 
 
+def test_a_grid_of_whole_environments_takes_their_titles():
+    grid = {"environment.noise_sd": [5], "environment": [{"bits": 11}, {"kind": "carry"}]}
+    specs = resolve(grid=grid)
+    assert next(iter(specs)).startswith("σ=5, 11-multiplexer")
+    assert [spec.environment.noise_sd for spec in specs.values()] == [5, 5]
+
+
 def test_runs_go_seed_by_seed_with_the_same_seeds_for_every_variant():
     spec = ExperimentSpec(base=BASE, variants=[{"name": "a"}, {"name": "b"}], seeds=2, first_seed=7)
     runs = [(name, run.seed) for name, run in spec.runs()]
@@ -54,6 +61,11 @@ def test_a_toml_grid_needs_no_quotes():
         ({"grid": {"beta": [0.1]}}, "grid.beta", "params.beta"),
         ({"grid": {"params.beta": []}}, "grid.params.beta", "at least one"),
         ({"grid": {"params.beta": [0.1, 0.1]}}, "grid", "2 are 'β=0.1'"),
+        (
+            {"grid": {"environment.bits": [6], "environment.kind": ["woods"]}},
+            "grid.environment.bits",
+            "Unknown key",
+        ),
         ({"grid": {"seed": [1, 2]}}, "grid.seed", "first_seed"),
         ({"variants": [{}, {"environment": {"bits": 12}}]}, "variants.1.environment.bits", "6, 11"),
         ({"variants": [{"name": "a"}, {"name": "a"}]}, "variants", "2 are 'a'"),

@@ -13,7 +13,7 @@ import {
   Button,
   Card,
   formatCompact,
-  formatDuration,
+  formatForecast,
   Help,
   Page,
   plural,
@@ -142,7 +142,7 @@ export default function NewExperimentPage() {
                 <span className="muted">
                   {" · "}
                   {plural(plan.variants.length, "variant")} · {formatCompact(plan.problems)}{" "}
-                  problems in all · roughly {formatDuration(plan.seconds)} on one core
+                  problems in all · {formatForecast(plan.seconds)} on one core
                 </span>
               </>
             )}
