@@ -18,7 +18,9 @@ MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/p
 
 WIDTH_INCHES, PLOT_HEIGHT_INCHES, LEGEND_ROW_INCHES = 6.0, 3.3, 0.19
 LEGEND_CHARACTERS = 84
-# Dashes keep curves apart in grey print. Petroff's colours do so under colour blindness.
+# Petroff's colours keep curves apart under colour blindness; his greys are left to the optimum.
+_COLORS = ["C0", "C1", "C2", "C4", "C5", "C9", "C6"]
+# Dashes do so in grey print.
 _DASHES: list[Any] = ["solid", (0, (5, 1.5)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1))]
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -54,7 +56,8 @@ def draw_curves(
     def plot(axes: "Axes") -> list[tuple[Any, str]]:
         legend: list[tuple[Any, str]] = []
         for curve in curves.curves:
-            color, dashes = f"C{curve.index}", _DASHES[curve.index % len(_DASHES)]
+            color = _COLORS[curve.index % len(_COLORS)]
+            dashes = _DASHES[curve.index % len(_DASHES)]
             for single in curve.singles:
                 axes.plot(single.problems, single.values, color=color, linewidth=0.4, alpha=0.35)
             axes.fill_between(

@@ -88,8 +88,7 @@ def _measure(
         return None, final
     if variant.environment.measure == "accuracy" and threshold == SOLVED_ACCURACY:
         return run.solved_at, final
-    # Sums of points carry rounding error, which must not hide a threshold met exactly.
-    good = _better(variant) * (means - threshold) >= -1e-9
+    good = _better(variant) * (means - threshold) >= 0
     times = series.problems[good & (series.problems >= window)]
     if len(times):
         return int(times[0]), final
@@ -104,7 +103,8 @@ def _trailing_means(series: Series, window: int) -> Column:
     sums = np.concatenate([[0], np.cumsum(series.values)])
     starts = np.searchsorted(series.problems, series.problems - window, side="right")
     ends = np.arange(1, len(sums))
-    return np.asarray((sums[ends] - sums[starts]) / (ends - starts))
+    # The sums' rounding error must neither hide a threshold met exactly nor break a tie in ranks.
+    return np.asarray((sums[ends] - sums[starts]) / (ends - starts)).round(9)
 
 
 def _better(variant: Variant) -> int:

@@ -14,13 +14,12 @@ const PAGE_SIZE = 50;
 const MOST_SETTING_COLUMNS = 5;
 const MOST_FAILURES_LISTED = 5;
 
-function Estimate({ cell }: { cell: Schemas["Cell"] | null }) {
+function Estimate({ label, cell }: { label: string; cell: Schemas["Cell"] | null }) {
   return (
-    <td className="num estimate">
+    <td className="num estimate" data-label={label}>
       {cell?.text ?? "–"}
       <span className="small muted">
         {cell?.interval_text}
-        {cell?.interval_text && cell.p_text && " ·"}
         {cell?.p_text && <span data-significant={cell.significant}> {cell.p_text}</span>}
       </span>
     </td>
@@ -172,9 +171,9 @@ export function ResultsTable({ view }: { view: View }) {
                     </td>
                   ))}
                 <Reached row={row} onOpen={() => setOpened(row.name)} />
-                <Estimate cell={row.problems} />
-                <Estimate cell={row.performance} />
-                <Estimate cell={row.macroclassifiers} />
+                <Estimate label="Problems" cell={row.problems} />
+                <Estimate label="Performance" cell={row.performance} />
+                <Estimate label="Rules" cell={row.macroclassifiers} />
               </tr>
             ))}
           </tbody>

@@ -29,6 +29,14 @@ def test_seeds_that_never_reach_the_threshold_are_counted_and_tested(server, stu
     assert learns["problems"]["p"] is None
 
 
+def test_seeds_that_end_equally_well_tie_exactly(server, study, library_runs):
+    seeds = server.get(f"{study}/seeds", variant="Cannot")
+    correct = [
+        round(100 * run.metrics()["performance"][-10:].sum()) for run in library_runs["Cannot"]
+    ]
+    assert [seed["performance"] for seed in seeds] == [count / 1000 for count in correct]
+
+
 def test_the_reference_can_be_chosen(server, study):
     learns, cannot = server.get(f"{study}/results", reference="Cannot")["rows"]
     assert learns["problems"]["significant"]

@@ -85,7 +85,7 @@ export default function NewExperimentPage() {
   const gridHelp = <Help topic="the grid">Every combination of these values is run.</Help>;
   const variantsHelp = (
     <Help topic="named variants">
-      Each changes some of the shared settings. With a grid too, each is run at every point of it.
+      Each changes some of the base settings. With a grid too, each is run at every point of it.
     </Help>
   );
   return (
@@ -125,7 +125,7 @@ export default function NewExperimentPage() {
               />
             </Card>
           </div>
-          <Card title="Shared settings">
+          <Card title="Base settings">
             <SpecForm
               draft={base}
               hide={["name", "seed", ...Object.keys(grid)]}
