@@ -33,7 +33,7 @@ def word_rule(rule: Rule, info: EnvironmentInfo) -> str:
     """Such as "If the address is 01 and data bit 1 is 0, then answering 0 pays 1,000."."""
     verb = "pays" if info.measure == "accuracy" else "is worth"
     outcome = f"{word_action(rule.action, info)} {verb} {word_number(rule.prediction)}"
-    if rule.generality == 1:
+    if rule.generality == 1 or rule.condition == "anything":
         return f"Whatever the input, {outcome}."
     clauses = _clauses(rule, info)
     if len(clauses) > _MAX_CLAUSES:

@@ -27,7 +27,7 @@ function Report({ run, compaction }: { run: Run; compaction: Schemas["Compaction
       <p className="muted">
         A small set of rules that keeps what the population predicts rightly after{" "}
         {formatCount(problems_done)} problems. The run itself is not changed.
-        {widened.length > 0 && " A widened rule stands for several that differ only needlessly."}
+        {widened.length > 0 && " Some rules were widened, to do the work of several."}
       </p>
       <table className="table" aria-label="Before and after">
         <thead>

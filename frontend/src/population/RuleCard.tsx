@@ -13,6 +13,7 @@ import {
   useUrlState,
 } from "../ui";
 import { Condition, Symbols } from "./Condition";
+import { Picture } from "./Picture";
 import { type Info, usePickedRule } from "./rules";
 import { useExplanation } from "./useExplanation";
 
@@ -87,6 +88,9 @@ export function RuleCard({ run }: { run: Run }) {
   const [, pick] = usePickedRule();
   const { id, explanation, error, isGone } = useExplanation(run);
   if (id === undefined) {
+    // A Boolean run has the picture beside its curves already.
+    const withPicture =
+      run.environment.measure === "steps" || run.environment.conditions === "interval";
     return (
       <aside className="rule-card unpicked" aria-label="Picked rule">
         <Empty title="Pick a rule to read it">
@@ -94,6 +98,7 @@ export function RuleCard({ run }: { run: Run }) {
           predicted payoff.{" "}
           {run.environment.conditions === "ternary" && "A\u00a0# fits either bit."}
         </Empty>
+        {withPicture && <Picture run={run} />}
       </aside>
     );
   }

@@ -1,8 +1,7 @@
-import { useEffect, useId, useState } from "react";
-import { Button, Help, useUrlState } from "../ui";
+import { useId } from "react";
+import { Button, Help } from "../ui";
 import { actionName, type Info, toggled } from "./rules";
-
-const TYPING_MS = 150;
+import { useTypedUrlState } from "./useTypedUrlState";
 
 const FILTERS = [
   { term: "is:accurate", label: "Accurate", title: "Error under ε₀" },
@@ -41,18 +40,8 @@ interface SearchBarProps {
 }
 
 export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
-  const [q, setQ] = useUrlState("q");
-  // What has been typed but is not yet in the URL.
-  const [typed, setTyped] = useState<string>();
-  if (typed === q) setTyped(undefined);
-  useEffect(() => {
-    if (typed === undefined) return;
-    const timer = setTimeout(() => setQ(typed), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed, setQ]);
-
+  const [text, setTyped] = useTypedUrlState("q");
   const errorId = useId();
-  const text = typed ?? q;
   const terms = text.split(/\s+/).filter(Boolean);
   return (
     <div className="search-bar row">

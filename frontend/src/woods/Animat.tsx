@@ -68,6 +68,9 @@ export function Animat({ rows, stride }: { rows: string[]; stride: Stride }) {
   const points = [...trail, place];
   const [x, y] = [place[1] + 0.5, place[0] + 0.5];
 
+  // About the same size on the screen, whether the map is small or large.
+  const { width, height } = sizeOf(rows);
+  const stature = Math.min(4, Math.max(0.9, width / 23, height / 12));
   const opacity = hasEnded ? Math.min(1, prefersStill.matches ? 1 : 4 * (1 - progress)) : 1;
   const size = phase === "appearing" ? Math.min(1, 4 * progress) : 1;
   const ripples = phase === "appearing" || phase === "food";
@@ -92,11 +95,11 @@ export function Animat({ rows, stride }: { rows: string[]; stride: Stride }) {
           data-phase={phase}
           cx={x}
           cy={y}
-          r={0.5 + 1.2 * ripple}
+          r={stature * (0.4 + ripple)}
           opacity={Math.min(1 - ripple, 4 * (1 - progress))}
         />
       )}
-      <g transform={`translate(${x} ${y}) rotate(${45 * move.action}) scale(${1.3 * size})`}>
+      <g transform={`translate(${x} ${y}) rotate(${45 * move.action}) scale(${stature * size})`}>
         <circle className="halo" r={0.62} />
         <Creature />
       </g>

@@ -1,9 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Play, Settings2 } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { ApiError, api, unwrap } from "../api/client";
 import { useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { useTypedUrlState } from "../population/useTypedUrlState";
 import {
   Button,
   Card,
@@ -17,7 +18,6 @@ import {
   plural,
   seriesColor,
   useDebounced,
-  useUrlState,
 } from "../ui";
 import { Board } from "./Board";
 import { faultsIn, painted, resized } from "./editing";
@@ -30,18 +30,9 @@ const BRUSHES = { O: "Rock", F: "Food", ".": "Blank", Q: "Rock Q", G: "Food G" }
 /** A paste can be of any size. Past this, only the server's refusal is shown. */
 const MAX_DRAWN_SIDE = 200;
 
-/** The map as typed. It reaches the URL after a pause, since browsers limit how often that may be. */
-function useMapText() {
-  const [stored, store] = useUrlState("rows", FIRST_MAP);
-  const [edited, setEdited] = useState<string>();
-  const encoded = edited?.replaceAll("-", "–").replaceAll("\n", "-");
-  if (encoded === stored) setEdited(undefined);
-  useEffect(() => {
-    if (encoded === undefined) return;
-    const timer = setTimeout(() => store(encoded), 300);
-    return () => clearTimeout(timer);
-  }, [encoded, store]);
-  return [edited ?? stored.replaceAll("-", "\n").replaceAll("–", "-"), setEdited] as const;
+/** In the URL, hyphens and line breaks change places, which keeps a map's link short. */
+function swapBreaks(text: string) {
+  return text.replace(/[-\n]/g, (found) => (found === "-" ? "\n" : "-"));
 }
 
 function useVerdict(text: string) {
@@ -115,7 +106,9 @@ function Facts({ survey }: { survey: Survey }) {
 }
 
 export default function MapEditorPage() {
-  const [text, setText] = useMapText();
+  const [encoded, setEncoded] = useTypedUrlState("rows", FIRST_MAP);
+  const text = swapBreaks(encoded);
+  const setText = (next: string) => setEncoded(swapBreaks(next));
   const [brush, setBrush] = useState("O");
   const rows = useMemo(() => {
     const lines = text.trim().split("\n").slice(0, MAX_DRAWN_SIDE);
