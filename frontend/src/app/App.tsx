@@ -1,6 +1,6 @@
 import "./app.css";
 import { Moon, Sun } from "lucide-react";
-import { Suspense } from "react";
+import { Suspense, useLayoutEffect } from "react";
 import { Link, NavLink, useLocation, useRoutes } from "react-router";
 import { Empty, IconButton, LinkButton, Loading, useTheme } from "../ui";
 import { Toasts } from "../ui/Toasts";
@@ -27,6 +27,13 @@ function ThemeSwitch() {
   );
 }
 
+function StartAtTop() {
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+  }, []);
+  return null;
+}
+
 export function App() {
   const page = useRoutes([...routes, { path: "*", element: notFound }]);
   const { pathname } = useLocation();
@@ -50,6 +57,7 @@ export function App() {
       <ServerNotice />
       <main>
         <ErrorBoundary key={pathname}>
+          <StartAtTop />
           <Suspense fallback={<Loading />}>{page}</Suspense>
         </ErrorBoundary>
       </main>

@@ -15,7 +15,7 @@ function useTrouble(): [Tone, string] | undefined {
   if (data?.engine === "compiling") {
     return [
       "accent",
-      "Preparing the engine. The first time, it compiles for up to a minute; runs start when it is ready.",
+      "Preparing the engine, which takes longer the first time. Runs start when it is ready.",
     ];
   }
 }

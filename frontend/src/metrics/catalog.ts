@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/client";
+import type { Run } from "../api/runs";
 import { choiceLabel } from "../form/schema";
 import { formatCount, formatNumber, formatPercent } from "../ui";
 
@@ -10,6 +11,8 @@ export interface Metric {
   gist: string;
   help: string;
   format: (value: number | null | undefined) => string;
+  /** False where the axis need not reach zero, as for accuracy, which starts at chance. */
+  fromZero?: boolean;
   /** For Plotly's axis and hover label. */
   tickformat: string;
   hoverformat: string;
@@ -35,6 +38,7 @@ const PERFORMANCE: Record<Measure, Metric> = {
     title: "Performance",
     gist: "how often it answers right",
     help: `${TESTS} This is the share of recent tests that it got right.`,
+    fromZero: false,
     ...share,
   },
   steps: {
@@ -104,6 +108,21 @@ const OTHERS: Record<string, Metric> = {
 
 export const MAIN_METRICS = ["performance", "error", "macroclassifiers"];
 export const OTHER_METRICS = Object.keys(OTHERS).filter((name) => !MAIN_METRICS.includes(name));
+
+/** The test problems of a table are its held-out rows, if it has any. */
+export function describeTaskMetric(
+  name: string,
+  task: Run["spec"]["environment"],
+  measure: Measure,
+): Metric {
+  const metric = describeMetric(name, measure);
+  if (name !== "performance" || task.kind !== "table") return metric;
+  return {
+    ...metric,
+    gist: task.held_out_rows ? "accuracy on held-out rows" : "accuracy on the rows it learns from",
+    help: "The share of right answers on recent test rows, which are drawn at random. The confusion matrix counts each row once, so its figure can differ a little.",
+  };
+}
 
 export function describeMetric(name: string, measure: Measure): Metric {
   if (name === "performance") return PERFORMANCE[measure];

@@ -34,6 +34,8 @@ const template = {
     xaxis: { ...axis, showgrid: false, showline: true, spikethickness: -2, spikedash: "solid" },
     yaxis: axis,
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+    // On a touch screen, a drag across a plot must scroll the page.
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
     hovermode: "x unified",
     hoverlabel: {
       bgcolor: "var(--surface)",

@@ -3,7 +3,7 @@ import { ImageDown, SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { api, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
-import { describeMetric, MAIN_METRICS } from "../metrics/catalog";
+import { describeTaskMetric, MAIN_METRICS } from "../metrics/catalog";
 import { exportFigure } from "../plot";
 import { Button, Card, Menu, MenuCheck, MenuItem, useUrlState } from "../ui";
 import { CurveChart } from "./CurveChart";
@@ -44,6 +44,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
   const [at] = useMoment();
   const baseline = useBaseline(run);
   const { measure, optimum } = run.environment;
+  const task = run.spec.environment;
 
   const learner = run.spec.preset === "q_learning" ? "Q-learning" : "XCS";
   const logarithmic = scale === "log";
@@ -62,7 +63,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
       const curve: Curve = {
         name,
         learner,
-        metric: describeMetric(name, measure),
+        metric: describeTaskMetric(name, task, measure),
         x: shown.problems,
         y: shown[name],
         isLast: index === names.length - 1,
@@ -77,7 +78,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
         curve.level = { label: "Q-table", value: rival.table_size, color: BASELINE_COLOR };
       return curve;
     });
-  }, [names, learner, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
+  }, [names, learner, task, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
 
   const row =
     columns.problems?.findLastIndex((problems) => at === undefined || problems <= at) ?? -1;
@@ -110,7 +111,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
       <Menu compact iconOnly icon={SlidersHorizontal} label="Choose curves">
         {[...choices].map((name) => (
           <MenuCheck key={name} checked={names.includes(name)} onChange={(on) => show(name, on)}>
-            {describeMetric(name, measure).title}
+            {describeTaskMetric(name, task, measure).title}
           </MenuCheck>
         ))}
         <hr />

@@ -78,8 +78,9 @@ export function curveFigure(
       automargin: false,
     },
     yaxis: {
+      visible: x.length > 0,
       fixedrange: true,
-      rangemode: "tozero",
+      rangemode: metric.fromZero === false ? "normal" : "tozero",
       tickformat: metric.tickformat,
       hoverformat: metric.hoverformat,
       nticks: 4,
