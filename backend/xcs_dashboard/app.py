@@ -16,6 +16,7 @@ from xcs_dashboard.security import Policy
 DESCRIPTION = """Start, control and inspect runs of XCS.
 
 The websocket `/api/runs/{run_id}/stream` sends a run's `metrics` and `status` as they change."""
+FIRST_IN_DOCS = ["runs", "metrics", "history", "files", "spec"]
 
 
 def create_app(policy: Policy) -> FastAPI:
@@ -25,6 +26,7 @@ def create_app(policy: Policy) -> FastAPI:
         version=VERSION,
         description=DESCRIPTION,
         servers=[{"url": policy.sub_path}] if policy.sub_path else None,
+        openapi_tags=[{"name": tag} for tag in FIRST_IN_DOCS],
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,

@@ -14,7 +14,7 @@ DATA_DIR = platformdirs.user_data_path("xcs-dashboard", appauthor=False)
 
 
 def _option(name: str, text: str, **settings: Any) -> Any:
-    return typer.Option(help=text, envvar=f"XCS_DASHBOARD_{name}", **settings)
+    return typer.Option(help=text, envvar=f"XCS_DASHBOARD_{name}", show_envvar=False, **settings)
 
 
 def command(
@@ -35,7 +35,7 @@ def command(
     ] = None,
     browser: Annotated[bool, _option("BROWSER", "Open the dashboard in a browser.")] = True,
 ) -> None:
-    """Serve the dashboard."""
+    """Serve the dashboard. XCS_DASHBOARD_PORT and the like set options too."""
     from xcs_dashboard.serving import Settings, serve
 
     try:
