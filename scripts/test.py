@@ -20,9 +20,11 @@ with sync_playwright() as playwright:
 
 def install_browser() -> None:
     """Make sure of a Chromium: the one on PATH, else Playwright's, else the system's package."""
-    if shutil.which("chromium") or install_playwrights_browser() or install_debians_browser():
+    if os.environ.get("CHROMIUM") or shutil.which("chromium"):
         return
-    sys.exit("The browser tests need Chromium. Install it so that `chromium` is on PATH.")
+    if install_playwrights_browser() or install_debians_browser():
+        return
+    sys.exit("The browser tests need Chromium. Install it on PATH, or set CHROMIUM to it.")
 
 
 def install_playwrights_browser() -> bool:

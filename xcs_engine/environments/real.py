@@ -1,7 +1,7 @@
 """What the real-valued built-ins share: uniform inputs in [0, 1), and one of two answers."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from xcs_engine.environments.boolean import PAYOFF
 
 
 class RealEnvironment(Environment):
+    record_every: ClassVar[int] = 200
+
     @abstractmethod
     def answers(self, inputs: NDArray[np.float64]) -> NDArray[np.integer[Any]]:
         """The right action for each row of inputs."""

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from xcs_engine.sheets.sheet import Cells, Sheet
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
 # A dash is a gap among numbers, but among categories it is often the opposite of "+".
 _MISSING_NUMBER = MISSING | {"-", "–", "—", "."}
+_LONGEST_MISSING = max(map(len, _MISSING_NUMBER))
 _FEW_CATEGORIES = 20
 
 
@@ -56,7 +56,8 @@ def _read_plain_numbers(cells: Cells, decimal: str) -> Numbers:
     if decimal == ",":
         cells = np.strings.replace(cells, ",", ".")
     values = np.full(len(cells), np.nan)
-    filled = cells != ""
+    filled = np.strings.str_len(cells) > _LONGEST_MISSING
+    filled[~filled] = [text not in _MISSING_NUMBER for text in cells[~filled].tolist()]
     values[filled] = cells[filled].astype(np.float64)
     if not np.isfinite(values[filled]).all():
         raise ValueError
@@ -115,7 +116,7 @@ def encode_column(sheet: Sheet, column: Column) -> Reals:
 class Survey:
     """What one column holds."""
 
-    kind: Literal["numeric", "categorical"]
+    content: Numbers | Categories
     distinct: int
     missing: int
     useless: str | None = None
@@ -137,7 +138,7 @@ def survey(sheet: Sheet, name: str, *, categorical: bool = False) -> Survey:
                     f"{stray_message(sheet, name, numbers)} Correct the cell, leave the column "
                     "out, or read it as categories."
                 )
-            return Survey("numeric", distinct, missing, _never_varies(distinct, missing), problem)
+            return Survey(numbers, distinct, missing, _never_varies(distinct, missing), problem)
 
     categories = read_categories(sheet, name)
     distinct, missing = len(categories.names), int((categories.codes < 0).sum())
@@ -146,7 +147,7 @@ def survey(sheet: Sheet, name: str, *, categorical: bool = False) -> Survey:
         useless = f"it holds {distinct:,} different texts, too many for categories"
     elif any(len(text) > MAX_NAME_LENGTH for text in categories.names):
         useless = f"it holds text longer than {MAX_NAME_LENGTH} characters"
-    return Survey("categorical", distinct, missing, useless)
+    return Survey(categories, distinct, missing, useless)
 
 
 def _never_varies(distinct: int, missing: int) -> str | None:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from xcs_engine.analysis.probing import offered
-from xcs_engine.encoding import Words, pack_reals
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
 from xcs_engine.environments.table import Table
 from xcs_engine.evaluation import greedy_actions
+from xcs_engine.population import Population
 from xcs_engine.sheets import values
 from xcs_engine.sheets.columns import CategoricalColumn
 from xcs_engine.sheets.limits import TableError
@@ -34,18 +37,21 @@ class Confusion(BaseModel):
     held_out: bool = Field(description="False if none were held out, so these are training rows.")
 
 
-class DecidingRule(BaseModel):
+# There may be 100,000 of these, and Pydantic's models would take several times the memory.
+@dataclass(frozen=True, slots=True)
+class DecidingRule:
     id: int
     condition: str
     prediction: float
-    weight: float = Field(description="Its share of the payoff predicted for the class.")
+    weight: Annotated[float, Field(description="Its share of the class's predicted payoff.")]
 
 
-class Prediction(BaseModel):
+@dataclass(frozen=True, slots=True)
+class Prediction:
     line: int
     predicted: str
-    payoffs: list[float | None] = Field(description="By class, out of 1000. Null with no rule.")
-    rules: list[DecidingRule] = Field(description="The weightiest first. Empty if none matches.")
+    payoffs: Annotated[list[float | None], Field(description="By class. Null where no rule is.")]
+    rules: Annotated[list[DecidingRule], Field(description="The weightiest first, if any match.")]
 
 
 class Predictions(BaseModel):
@@ -90,40 +96,53 @@ def predict_sheet(run: Run, sheet: Sheet, limit: int | None = None) -> Predictio
     )
     inputs = inputs[:limit]
     payoffs = run.predict_packed(inputs)
-    actions = greedy_actions(payoffs, table.commonest_class).tolist()
-    population = run.population()
-    wording = dict(
-        zip(population.id.tolist(), table.read_conditions(population.conditions), strict=True)
-    )
+    actions = greedy_actions(payoffs, table.commonest_class)
+    reasons = _deciding_rules(run.population(), table, inputs, actions)
     rows = [
-        Prediction(
-            line=line,
-            predicted=table.classes[action],
-            payoffs=offered(row),
-            rules=_deciding_rules(run, words, action, wording),
-        )
-        for line, words, row, action in zip(sheet.lines, inputs, payoffs, actions, strict=False)
+        Prediction(int(line), table.classes[action], offered(row), rules)
+        for line, action, row, rules in zip(sheet.lines, actions, payoffs, reasons, strict=False)
     ]
     notes = [*sheet.notes, *_note_new_categories(table, sheet)]
     return Predictions(total=len(sheet.lines), notes=notes, rows=rows)
 
 
 def _deciding_rules(
-    run: Run, words: Words, action: int, wording: dict[int, str]
-) -> list[DecidingRule]:
-    matched = run.matching_packed(words)
-    advocates = np.flatnonzero(matched.action == action)
-    # A rule that predicts 0 still has a place in the order when all the others do too.
-    votes = matched.fitness[advocates] * (matched.prediction[advocates] + 1e-9)
+    rules: Population, table: Table, inputs: Words, actions: NDArray[np.intp]
+) -> list[list[DecidingRule]]:
+    """Go rule by rule, the weightiest first. Asking for each row's match set is far slower."""
+    # The small extra gives a rule that predicts 0 a weight where all the others do too.
+    votes = rules.fitness * (np.maximum(rules.prediction, 0) + 1e-9)
+    totals, found = np.zeros(len(inputs)), np.zeros(len(inputs), np.intp)
+    chosen = np.zeros((len(inputs), DECIDING_RULES), np.intp)
+    columns = np.ascontiguousarray(inputs.T)
+    rows_of = [np.flatnonzero(actions == action) for action in range(len(table.classes))]
+    for rule in np.argsort(-votes, kind="stable"):
+        rows = _rows_inside(rules.conditions[rule], columns, rows_of[rules.action[rule]])
+        totals[rows] += votes[rule]
+        rows = rows[found[rows] < DECIDING_RULES]
+        chosen[rows, found[rows]] = rule
+        found[rows] += 1
+
+    used = np.unique(chosen[found > 0])
+    wording = table.read_conditions(rules.conditions[used])
+    facts = {
+        rule: (int(rules.id[rule]), condition, float(rules.prediction[rule]))
+        for rule, condition in zip(used.tolist(), wording, strict=True)
+    }
     return [
-        DecidingRule(
-            id=(rule_id := int(matched.id[advocates[place]])),
-            condition=wording[rule_id],
-            prediction=matched.prediction[advocates[place]],
-            weight=votes[place] / votes.sum(),
-        )
-        for place in np.argsort(-votes, kind="stable")[:DECIDING_RULES]
+        [DecidingRule(*facts[rule], float(votes[rule] / total)) for rule in row[:count]]
+        for row, count, total in zip(chosen.tolist(), found, totals, strict=True)
     ]
+
+
+def _rows_inside(condition: Words, columns: Words, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    widths = condition[:, 1] - condition[:, 0]
+    for position in np.argsort(widths)[: np.count_nonzero(widths < GRID_STEPS - 1)]:
+        if not len(rows):
+            break
+        words, (lower, upper) = columns[position, rows], condition[position]
+        rows = rows[(lower <= words) & (words <= upper)]
+    return rows
 
 
 def _note_new_categories(table: Table, sheet: Sheet) -> list[str]:

@@ -17,7 +17,7 @@ from xcs_engine.sheets.columns import CategoricalColumn, Column, NumericColumn, 
 from xcs_engine.sheets.limits import MAX_NAME_LENGTH, TableError
 from xcs_engine.sheets.options import TableOptions
 from xcs_engine.sheets.sheet import Sheet, loosely, read_sheet
-from xcs_engine.sheets.values import Categories
+from xcs_engine.sheets.values import Categories, Numbers
 
 Indices = NDArray[np.intp]
 
@@ -59,8 +59,10 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
         if survey.useless:
             notes.append(f"The column {name!r} is left out: {survey.useless}.")
             continue
-        column = _fit_column(sheet, name, survey.kind, training, classes.codes, notes)
-        fitted.append((column, values.encode_column(sheet, column)[rows]))
+        column, positions = _fit_column(name, survey.content, training, classes.codes)
+        fitted.append((column, positions[rows]))
+        if isinstance(survey.content, Categories):
+            notes += _note_lookalikes(name, survey.content.names)
     if not fitted:
         raise TableError(" ".join(["No column is left to learn from.", *notes]))
     return assemble(
@@ -91,15 +93,14 @@ def assemble(
 
 
 def _fit_column(
-    sheet: Sheet, name: str, kind: str, training: Indices, labels: Indices, notes: list[str]
-) -> Column:
-    if kind == "numeric":
-        return NumericColumn.fit(name, values.require_numbers(sheet, name)[training])
-    categories = values.read_categories(sheet, name)
-    notes += _note_lookalikes(name, categories.names)
-    return CategoricalColumn.fit(
-        name, categories.names, categories.codes[training], labels[training]
-    )
+    name: str, content: Numbers | Categories, training: Indices, labels: Indices
+) -> tuple[Column, Reals]:
+    """Make a scale from the training rows alone, and put every row on it."""
+    if isinstance(content, Numbers):
+        numeric = NumericColumn.fit(name, content.values[training])
+        return numeric, numeric.encode(content.values)
+    column = CategoricalColumn.fit(name, content.names, content.codes[training], labels[training])
+    return column, column.encode(content.names, content.codes)
 
 
 def _read_classes(sheet: Sheet, name: str, notes: list[str]) -> Categories:

@@ -90,9 +90,13 @@ def _preview(file: bytes, file_format: FileFormat) -> Preview:
         columns.append(
             ColumnPreview(
                 name=name,
+                kind="numeric" if isinstance(survey.content, values.Numbers) else "categorical",
+                distinct=survey.distinct,
+                missing=survey.missing,
+                useless=survey.useless,
+                problem=survey.problem,
                 can_be_class=repeats and survey.distinct > 1,
                 values=first,
-                **vars(survey),
             )
         )
     return Preview(rows=len(sheet.lines), decimal=sheet.decimal, notes=sheet.notes, columns=columns)

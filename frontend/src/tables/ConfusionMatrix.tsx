@@ -15,6 +15,7 @@ export function ConfusionMatrix({ run }: { run: Run }) {
   );
   if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
   const { classes, counts, accuracy, baseline, unmatched, held_out } = data;
+  const many = classes.length > 6;
   const columns = classes.length > MOST_CLASSES ? [] : classes;
   return (
     <div className="stack table-view">
@@ -28,7 +29,11 @@ export function ConfusionMatrix({ run }: { run: Run }) {
       </p>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard */}
       <section className="table-scroll" aria-label="Confusion matrix" tabIndex={0}>
-        <table className="confusion num" data-many={classes.length > 6}>
+        <table
+          className="confusion num"
+          data-many={many}
+          data-upright={many && classes.some((name) => name.length > 3)}
+        >
           <thead>
             <tr>
               <th scope="col">True ↓ Predicted →</th>

@@ -39,6 +39,11 @@ function typedRow(form: HTMLFormElement): Rows {
   };
 }
 
+/** A wide table's fields would otherwise hide the answer below them. */
+function bringIntoView(list: HTMLElement | null) {
+  list?.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
 function RowFields({ columns }: { columns: Columns }) {
   return (
     <div className="fields row-fields">
@@ -143,7 +148,7 @@ export function Predict({ run, columns }: { run: Run; columns: Columns }) {
       {isPending && <Loading />}
       {!!data?.notes.length && <Notice tone="warn">{data.notes.join("\n")}</Notice>}
       {data && (
-        <ol className="verdicts" aria-label="Predictions">
+        <ol className="verdicts" aria-label="Predictions" ref={bringIntoView}>
           {data.rows.map((row) => (
             <Verdict key={row.line} row={row} showsLine={chosen !== undefined} />
           ))}

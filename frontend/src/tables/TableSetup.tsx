@@ -11,6 +11,8 @@ import type { FileFormat } from "./FormatFields";
 import { type Column, PreviewTable, type Use } from "./PreviewTable";
 
 const TEST_SHARES = [0.1, 0.2, 0.25, 0.33, 0.5, 0];
+// Points come early in a slow start, yet each is a mean over enough rows to be smooth.
+const WATCHABLE = { record_every: 50, window: 500 };
 
 interface TableSetupProps {
   file: File;
@@ -18,10 +20,12 @@ interface TableSetupProps {
   preview: Schemas["Preview"];
 }
 
-/** The class is most often the last column of text, or else the last that repeats. */
+/** The class is most often the last column of text without gaps, or else the last that repeats. */
 function likelyClass(candidates: Column[]): string {
+  const text = candidates.findLast(({ kind, missing }) => kind === "categorical" && !missing);
   return (
-    (candidates.findLast(({ kind }) => kind === "categorical") ?? candidates.at(-1))?.name ?? ""
+    (text ?? candidates.findLast(({ kind }) => kind === "categorical") ?? candidates.at(-1))
+      ?.name ?? ""
   );
 }
 
@@ -59,7 +63,7 @@ export function TableSetup({ file, format, preview }: TableSetupProps) {
       // Some doubts arise only once the class is known. They are shown before going on.
       const news = notes.filter((note) => !preview.notes.includes(note));
       setWarnings(news);
-      if (news.every((note) => warnings.includes(note))) proceed({ environment });
+      if (news.every((note) => warnings.includes(note))) proceed({ environment, ...WATCHABLE });
     },
     onError: () => {},
   });

@@ -8,6 +8,8 @@ import pytest
 from tests.orchard import orchard
 from xcs_engine import Run, StateError
 from xcs_engine.sheets.limits import TableError
+from xcs_engine.sheets.sheet import read_sheet
+from xcs_engine.sheets.values import encode_column
 from xcs_engine.tables.predicting import confusion, predict_file
 from xcs_engine.tables.preparing import load_table
 
@@ -86,6 +88,21 @@ def test_new_rows_are_predicted_with_the_rules_that_decided(run, tmp_path):
     assert run.to_bytes() == before
 
 
+def test_the_deciding_rules_are_the_weightiest_of_the_kernels_match_set(run, table, tmp_path):
+    path = tmp_path / "new.csv"
+    orchard(40, seed=1).to_csv(path, index=False)
+    sheet = read_sheet(path.read_bytes())
+    inputs = np.transpose([encode_column(sheet, column) for column in table.environment.columns])
+
+    for row, reals in zip(predict_file(run, path).rows, inputs, strict=True):
+        matched = run.matching(reals)
+        advocates = matched.take(matched.action == table.environment.classes.index(row.predicted))
+        votes = advocates.fitness * advocates.prediction
+        first = np.argsort(-votes)[:3]
+        assert [rule.id for rule in row.rules] == advocates.id[first].tolist()
+        assert [rule.weight for rule in row.rules] == pytest.approx(votes[first] / votes.sum())
+
+
 def test_new_rows_need_the_same_columns(run, tmp_path):
     path = tmp_path / "new.csv"
     path.write_text("size,weight,colour,organic\n5,100,red,1\n")
@@ -93,7 +110,11 @@ def test_new_rows_need_the_same_columns(run, tmp_path):
         predict_file(run, path)
 
 
-def test_before_any_rule_exists_the_commonest_class_is_the_answer(table):
-    result = confusion(Run({"environment": table.environment}, table.data))
+def test_before_any_rule_exists_the_commonest_class_is_the_answer(table, tmp_path):
+    run = Run({"environment": table.environment}, table.data)
+    orchard(1).to_csv(tmp_path / "new.csv", index=False)
+    (row,) = predict_file(run, tmp_path / "new.csv").rows
+    assert (row.predicted, row.rules) == (orchard()["use"].mode()[0], [])
+    result = confusion(run)
     assert result.unmatched == table.environment.held_out_rows
     assert result.accuracy == result.baseline
