@@ -16,10 +16,14 @@ export function ofRun(id: Run["id"]) {
 /** Starts a run at a pace that can be watched, and opens its page. */
 export function useStartRun() {
   const navigate = useNavigate();
+  const queries = useQueryClient();
   return useMutation({
     mutationFn: (spec: DraftSpec) =>
       unwrap(api.POST("/api/runs", { body: { pace: "auto", ...spec } as never })),
-    onSuccess: (run) => navigate(`/runs/${run.id}`),
+    onSuccess: (run) => {
+      queries.setQueryData(["runs", run.id], run);
+      navigate(`/runs/${run.id}`);
+    },
   });
 }
 

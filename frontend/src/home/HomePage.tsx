@@ -1,16 +1,16 @@
 import "./home.css";
 import { useEffect } from "react";
 import { useCanControl } from "../api/server";
-import { loadPlotly } from "../plot/plotly";
+import { rehearsePlot } from "../plot/plotly";
 import { Page } from "../ui";
 import { RunList } from "./RunList";
 import { Starters } from "./Starters";
 
 export function HomePage() {
   const canControl = useCanControl();
-  // Fetched while the user reads, so that curves appear as soon as a run starts.
+  // Done while the user reads, so that curves appear as soon as a run starts.
   useEffect(() => {
-    const timer = setTimeout(loadPlotly, 300);
+    const timer = setTimeout(rehearsePlot, 300);
     return () => clearTimeout(timer);
   }, []);
   return (

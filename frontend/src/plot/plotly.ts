@@ -7,6 +7,20 @@ export async function loadPlotly() {
   return (await import("plotly.js-cartesian-dist-min")).default;
 }
 
+let rehearsed = false;
+
+/** Loads Plotly and draws once out of sight, since its first drawing is by far the slowest. */
+export async function rehearsePlot() {
+  if (rehearsed) return;
+  rehearsed = true;
+  const plotly = await loadPlotly();
+  const { data, layout } = themed({ data: [{ x: [0, 1], y: [0, 1], mode: "lines" }] }, "light");
+  const stage = document.body.appendChild(document.createElement("div"));
+  stage.style.cssText = "position: fixed; top: 0; visibility: hidden";
+  plotly.purge(await plotly.react(stage, data, { ...layout, width: 200, height: 100 }, config));
+  stage.remove();
+}
+
 const config: Partial<Config> = { displayModeBar: false, showTips: false, doubleClick: "autosize" };
 
 export interface Canvas {

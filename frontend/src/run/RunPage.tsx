@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { memo, useDeferredValue } from "react";
 import { Link, useParams } from "react-router";
 import { ApiError } from "../api/client";
 import type { Run } from "../api/runs";
@@ -63,6 +63,8 @@ function LiveRun({ stored }: { stored: Run }) {
   const [metrics] = useShownMetrics();
   const { run, curves, connection } = useLiveRun(stored, metrics);
   const slowRun = useThrottled(run, SLOW_VIEWS_MS);
+  // They also wait their turn when the page opens, so that the curves come first.
+  const opened = useDeferredValue(true, false);
   if (connection === "gone") return missing;
   const aside = (
     <>
@@ -83,12 +85,10 @@ function LiveRun({ stored }: { stored: Run }) {
       <div className="run-views">
         <Curves run={run} columns={curves} />
         <ErrorBoundary>
-          <Environment run={slowRun} />
+          {opened ? <Environment run={slowRun} /> : <div className="card" />}
         </ErrorBoundary>
       </div>
-      <ErrorBoundary>
-        <Population run={slowRun} />
-      </ErrorBoundary>
+      <ErrorBoundary>{opened && <Population run={slowRun} />}</ErrorBoundary>
     </Page>
   );
 }
