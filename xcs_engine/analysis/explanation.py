@@ -53,13 +53,15 @@ def explain(run: Run, rule_id: int) -> Explanation:
         matches = f"{len(cells):,} of the map's {word_count(len(inputs), 'blank cell')}"
     else:
         if rules.info.measure == "accuracy" and getattr(environment, "payoff", None) != "layered":
-            standing = f"A right answer pays {PAYOFF:,.0f} and a wrong one 0. {standing}"
+            holds = "right" if rule.prediction >= PAYOFF / 2 else "wrong"
+            verdict = f", so it holds this answer to be {holds}" if rule.accurate else ""
+            standing = f"A right answer pays {PAYOFF:,.0f} and a wrong one 0{verdict}. {standing}"
         matches = _word_share(picked)
         examples = _examples(rule) if isinstance(environment, BooleanEnvironment) else []
     return Explanation(
         problems_done=run.problems_done,
         rule=rule,
-        sentence=word_rule(rule, rules.info),
+        sentence=word_rule(rule, environment),
         standing=standing,
         matches=matches,
         examples=examples,

@@ -1,15 +1,19 @@
 """Rules and numbers in plain sentences."""
 
 import math
+from bisect import bisect
 
 from xcs_engine.analysis.rules import Rule
 from xcs_engine.analysis.senses import word_sensor
-from xcs_engine.environments.base import EnvironmentInfo, InputGroup
+from xcs_engine.environments.base import Environment, EnvironmentInfo, InputGroup
+from xcs_engine.environments.table import Table
 from xcs_engine.environments.woods import FOOD_PAYOFF
 from xcs_engine.environments.woods.grid import DIRECTIONS
 
 _POINTS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 _COMPASS = ["-".join(_POINTS[letter] for letter in direction) for direction in DIRECTIONS]
+_FREQUENCIES = ("almost never", "seldom", "about half the time", "usually", "almost always")
+_FREQUENCY_LIMITS = (0.05, 0.35, 0.65, 0.95)
 _MAX_CLAUSES = 8
 _MAX_QUOTED_BITS = 10
 
@@ -29,10 +33,10 @@ def word_action(action: int, info: EnvironmentInfo) -> str:
     return f"{'answering' if info.measure == 'accuracy' else 'action'} {name}"
 
 
-def word_rule(rule: Rule, info: EnvironmentInfo) -> str:
+def word_rule(rule: Rule, environment: Environment) -> str:
     """Such as "If the address is 01 and data bit 1 is 0, then answering 0 pays 1,000."."""
-    verb = "pays" if info.measure == "accuracy" else "is worth"
-    outcome = f"{word_action(rule.action, info)} {verb} {word_number(rule.prediction)}"
+    info = environment.info()
+    outcome = _outcome(rule, environment, info)
     if rule.generality == 1 or rule.condition == "anything":
         return f"Whatever the input, {outcome}."
     clauses = _clauses(rule, info)
@@ -41,6 +45,15 @@ def word_rule(rule: Rule, info: EnvironmentInfo) -> str:
         clauses = [*clauses[: _MAX_CLAUSES - 1], f"{rest:,} more bits fit"]
     listed = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
     return f"If {listed}, then {outcome}."
+
+
+def _outcome(rule: Rule, environment: Environment, info: EnvironmentInfo) -> str:
+    if isinstance(environment, Table) and rule.experience:
+        # A right class pays in full and a wrong one nothing, so a prediction is a frequency.
+        often = _FREQUENCIES[bisect(_FREQUENCY_LIMITS, rule.prediction / info.payoff_range)]
+        return f"{environment.source.class_column} is {often} {environment.classes[rule.action]}"
+    verb = "pays" if info.measure == "accuracy" else "is worth"
+    return f"{word_action(rule.action, info)} {verb} {word_number(rule.prediction)}"
 
 
 def _clauses(rule: Rule, info: EnvironmentInfo) -> list[str]:

@@ -13,12 +13,18 @@ export function formatPayoff(value: number, info: Info): string {
   return formatNumber(value, info.payoff_range >= 100 ? 1 : 3);
 }
 
+/** Beside a condition, a class's name alone would be read as "it is this class". */
+function deniesClass(rule: Rule, info: Info): boolean {
+  const hasClasses = info.measure === "accuracy" && !!info.action_names;
+  return hasClasses && rule.experience > 0 && rule.prediction < info.payoff_range / 2;
+}
+
 export const COLUMNS: Column[] = [
   {
     name: "action",
     title: "Action",
     help: "What the rule proposes",
-    text: (rule, info) => actionName(info, rule.action),
+    text: (rule, info) => (deniesClass(rule, info) ? "not " : "") + actionName(info, rule.action),
   },
   {
     name: "prediction",

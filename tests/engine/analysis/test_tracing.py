@@ -1,9 +1,11 @@
 from collections import Counter
 
+import gymnasium
 import pytest
 from pydantic import ValidationError
 
 from xcs_engine import Run, analysis
+from xcs_engine.gym import from_gymnasium
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 6}, "seed": 1}
 WOODS = {"environment": {"kind": "woods", "map": "woods1"}, "seed": 1}
@@ -128,3 +130,22 @@ def test_an_inspected_run_ends_identical_to_an_untouched_one(any_run):
             analysis.probe(inspected, "0" * 11)
     untouched.advance(200)
     assert inspected.to_bytes() == untouched.to_bytes()
+
+
+@pytest.mark.parametrize("name", ["FrozenLake-v1", "MountainCar-v0"])
+def test_a_gymnasium_run_is_traced_and_read_without_being_changed(name):
+    def start():
+        environment = from_gymnasium(gymnasium.make(name), payoff_range=10)
+        return after({"environment": environment, "seed": 1}, 20)
+
+    inspected, untouched = start(), start()
+    assert stage(analysis.trace(inspected, seek="ga"), "ga").rules
+    rule = analysis.search(inspected).rules[0]
+    assert f"action {rule.action}" in analysis.explain(inspected, rule.id).sentence
+    content = analysis.export_population(inspected, "csv")
+    assert len(analysis.read_population(content, inspected.spec)[1]) == len(inspected.rules())
+    with pytest.raises(ValidationError, match="payoffs are not known"):
+        analysis.compact(inspected)
+    for run in (inspected, untouched):
+        run.advance(20)
+    assert inspected.rules() == untouched.rules()

@@ -46,6 +46,15 @@ def test_a_woods_rule_reads_as_what_the_animat_senses():
     assert all(grid.rows[row + 1][column] in "FG" for row, column in grid.cells[explanation.cells])
 
 
+def test_a_table_rule_says_whether_it_names_its_class_or_rules_it_out(table):
+    for q, ending in (
+        ("prediction>990", "almost always dog."),
+        ("prediction<10", "almost never dog."),
+    ):
+        rule = analysis.search(table, f"{q} action=dog is:experienced").rules[0]
+        assert analysis.explain(table, rule.id).sentence.endswith(f", then kind is {ending}")
+
+
 def test_only_a_trusted_rule_with_the_same_action_subsumes():
     run = run_with(
         [
