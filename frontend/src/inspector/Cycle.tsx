@@ -1,3 +1,4 @@
+import "./cycle.css";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import type { Run } from "../api/runs";

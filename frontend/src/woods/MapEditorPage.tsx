@@ -1,3 +1,4 @@
+import "./editor.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Play, Settings2 } from "lucide-react";
 import { useMemo, useState } from "react";
