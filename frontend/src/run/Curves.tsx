@@ -3,7 +3,7 @@ import { ImageDown, SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { api, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
-import { describeTaskMetric, MAIN_METRICS } from "../metrics/catalog";
+import { describeTaskMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
 import { exportFigure } from "../plot";
 import { Button, Card, Menu, MenuCheck, MenuItem, useUrlState } from "../ui";
 import { CurveChart } from "./CurveChart";
@@ -15,7 +15,12 @@ import { rowsBetween, useZoom } from "./useZoom";
 /** The metrics to draw, and how to add or remove one. */
 export function useShownMetrics() {
   const [text, setText] = useUrlState("curves", MAIN_METRICS.join());
-  const names = useMemo(() => text.split(","), [text]);
+  const names = useMemo(() => {
+    const known = [...MAIN_METRICS, ...OTHER_METRICS].filter((name) =>
+      text.split(",").includes(name),
+    );
+    return known.length > 0 ? known : MAIN_METRICS;
+  }, [text]);
   const show = (name: string, shown: boolean) => {
     const next = shown ? [...names, name] : names.filter((other) => other !== name);
     if (next.length > 0) setText(next.join());

@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
 import { isActive, ofRun, type Run } from "../api/runs";
 import { formatCount, useUrlState } from "../ui";
+import { Slider } from "./Slider";
 
 /** The earlier problem count whose population the views show, or undefined for the latest. */
 export function useMoment() {
@@ -22,20 +23,14 @@ export function HistorySlider({ run }: { run: Run }) {
   const index = at === undefined ? earlier.length : earlier.findLastIndex((point) => point <= at);
   const words = at === undefined ? "Latest" : `Problem ${formatCount(at)}`;
   return (
-    <label className="slider" title="Go back to an earlier population">
-      <span className="muted">History</span>
-      <input
-        type="range"
-        aria-label="History"
-        aria-valuetext={words}
-        max={Math.max(1, earlier.length)}
-        value={earlier.length ? index : 1}
-        disabled={earlier.length === 0}
-        onChange={({ target }) => setMoment(earlier[target.valueAsNumber])}
-      />
-      <span className="slider-value num" data-changed={at !== undefined}>
-        {words}
-      </span>
-    </label>
+    <Slider
+      label="History"
+      hint="Go back to an earlier population"
+      className={at === undefined ? undefined : "in-the-past"}
+      last={earlier.length}
+      notch={index}
+      words={words}
+      onChange={(notch) => setMoment(earlier[notch])}
+    />
   );
 }

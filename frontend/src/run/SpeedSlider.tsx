@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { Button, formatCompact } from "../ui";
+import { Slider } from "./Slider";
 
 type Pace = Run["pace"];
 
@@ -25,30 +26,28 @@ export function SpeedSlider({ run }: { run: Run }) {
 
   const pace = asked ? asked.pace : run.pace;
   // A paused run has no rate, and the thumb should stay where it was.
-  const [autoRate, setAutoRate] = useState(1);
+  const [autoRate, setAutoRate] = useState(0);
   if (run.pace === "auto" && run.rate && run.rate !== autoRate) setAutoRate(run.rate);
   const rate = pace === "auto" ? autoRate : pace;
-  const words = rate === null ? "Flat out" : `${formatCompact(Math.ceil(rate))}/s`;
+  const perSecond = rate ? `${formatCompact(Math.ceil(rate))}/s` : "–";
   return (
-    <div className="slider" title="Problems a second">
-      <span className="muted">Speed</span>
-      <input
-        type="range"
-        aria-label="Speed"
-        aria-valuetext={words}
-        max={PACES.length}
-        value={rate === null ? PACES.length : PACES.findLastIndex((notch) => notch <= rate)}
-        onChange={({ target }) => ask(PACES[target.valueAsNumber] ?? null)}
-      />
-      <span className="slider-value short num">{words}</span>
+    <Slider
+      label="Speed"
+      hint="Problems a second"
+      className="speed"
+      last={PACES.length}
+      notch={rate === null ? PACES.length : PACES.findLastIndex((notch) => notch <= rate)}
+      words={rate === null ? "Flat out" : perSecond}
+      onChange={(notch) => ask(PACES[notch] ?? null)}
+    >
       <Button
         compact
         aria-pressed={pace === "auto"}
         title="Start slowly and speed up, so that the run lasts about half a minute"
-        onClick={() => ask(pace === "auto" ? autoRate : "auto")}
+        onClick={() => ask(pace === "auto" ? Math.max(1, autoRate) : "auto")}
       >
         Auto
       </Button>
-    </div>
+    </Slider>
   );
 }
