@@ -167,7 +167,8 @@ def _params_record(params: Params) -> Any:
         values |= {
             "condense_from": NEVER if params.condense_from is None else params.condense_from,
             "log_alpha": math.log(params.alpha),
-            "log_no_mutation": float(np.log1p(-params.mu)),
+            # A μ of -0.0 is valid, but its sign would make the gaps between mutations negative.
+            "log_no_mutation": float(np.log1p(-abs(params.mu))),
             "log_no_entry": float(np.log1p(-params.tau)),
             "whole_nu": int(params.nu) if params.nu % 1 == 0 else 0,
         }

@@ -37,7 +37,7 @@ def whole_range(schema):
     low = schema.get("minimum", np.nextafter(schema.get("exclusiveMinimum", 0), 1))
     high = schema["maximum"]
     anywhere = st.integers(low, high) if schema["type"] == "integer" else st.floats(low, high)
-    return st.sampled_from([low, high]) | anywhere
+    return st.sampled_from([low, high] if low else [low, high, -0.0]) | anywhere
 
 
 NUMBERS = {
