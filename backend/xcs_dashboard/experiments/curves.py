@@ -16,6 +16,7 @@ from xcs_dashboard.experiments.averaging import Averager, Column, MeanCurve
 from xcs_dashboard.experiments.lineup import Lineup, Variant, stopped_at_target
 from xcs_dashboard.experiments.scales import scale_of
 from xcs_dashboard.models import ACTIVE, Count, Model, RunSummary
+from xcs_engine.environments.base import Measure
 from xcs_engine.limits import MAX_POINTS
 
 Metric = Literal[
@@ -29,8 +30,6 @@ Metric = Literal[
     "subsumptions",
     "deletions",
 ]
-
-Measure = Literal["accuracy", "steps", "return"]
 
 DRAWN_BY_DEFAULT = 16
 MOST_DRAWN = 100

@@ -1,6 +1,8 @@
 """What one seed came to: when it reached the threshold, and how it ended."""
 
+import math
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -33,9 +35,29 @@ class Outcome(Model):
         return Arrival(self.reached_at or self.problems_done, self.reached_at is not None)
 
 
-def window_of(variant: Variant) -> int:
-    """How many test problems a threshold and a final performance are judged over."""
-    return SOLVED_WINDOW if variant.environment.measure == "accuracy" else MULTI_STEP_WINDOW
+class Window(NamedTuple):
+    """The points that a threshold and a final performance are judged over.
+
+    Each point is already a moving average, so only those whose windows do not overlap are used.
+    """
+
+    points: int
+    stride: int
+    tests: int
+    """How many test problems those points average."""
+
+
+def window_of(variant: Variant) -> Window:
+    wanted = SOLVED_WINDOW if variant.environment.measure == "accuracy" else MULTI_STEP_WINDOW
+    spec = variant.spec
+    stride = math.ceil(spec.window / spec.record_every)
+    points = max(1, wanted // (stride * spec.record_every))
+    return Window(points, stride, points * spec.window)
+
+
+def means_solved(variant: Variant, threshold: float) -> bool:
+    """Whether the engine itself has noted when this threshold was reached."""
+    return variant.environment.measure == "accuracy" and threshold == SOLVED_ACCURACY
 
 
 def default_threshold(variant: Variant) -> float | None:
@@ -86,10 +108,11 @@ def _measure(
     final = float(means[-1]) if len(means) else None
     if threshold is None:
         return None, final
-    if variant.environment.measure == "accuracy" and threshold == SOLVED_ACCURACY:
+    if means_solved(variant, threshold):
         return run.solved_at, final
     good = _better(variant) * (means - threshold) >= 0
-    times = series.problems[good & (series.problems >= window)]
+    is_full = np.arange(len(means)) >= window.points * window.stride - 1
+    times = series.problems[good & is_full]
     if len(times):
         return int(times[0]), final
     # A run that stops at its target does so between two points of its curve.
@@ -98,13 +121,15 @@ def _measure(
     return run.problems_done if past and stopped_at_target(run) else None, final
 
 
-def _trailing_means(series: Series, window: int) -> Column:
-    """At each point, the mean of the points within the last `window` problems."""
-    sums = np.concatenate([[0], np.cumsum(series.values)])
-    starts = np.searchsorted(series.problems, series.problems - window, side="right")
-    ends = np.arange(1, len(sums))
+def _trailing_means(series: Series, window: Window) -> Column:
+    """At each point, the mean over the window that ends there, or over as much of it as exists."""
+    count = len(series.values)
+    strides = np.pad(series.values, (0, -count % window.stride)).reshape(-1, window.stride)
+    sums = np.cumsum(strides, axis=0)
+    sums[window.points :] = sums[window.points :] - sums[: -window.points]
+    terms = np.minimum(np.arange(1, len(sums) + 1), window.points)
     # The sums' rounding error must neither hide a threshold met exactly nor break a tie in ranks.
-    return np.asarray((sums[ends] - sums[starts]) / (ends - starts)).round(9)
+    return np.asarray(sums / terms[:, None]).ravel()[:count].round(9)
 
 
 def _better(variant: Variant) -> int:

@@ -8,12 +8,19 @@ from pydantic import Field
 
 from xcs_dashboard.experiments import statistics
 from xcs_dashboard.experiments.lineup import Lineup, Variant
-from xcs_dashboard.experiments.outcomes import Outcome, default_threshold, outcomes_of, window_of
+from xcs_dashboard.experiments.outcomes import (
+    Outcome,
+    default_threshold,
+    means_solved,
+    outcomes_of,
+    window_of,
+)
 from xcs_dashboard.experiments.scales import PROBLEMS, Scale, scale_of
 from xcs_dashboard.experiments.spec import MAX_VARIANTS
 from xcs_dashboard.experiments.statistics import Arrival, Estimate
 from xcs_dashboard.models import Model
 from xcs_engine.limits import MAX_PAYOFF
+from xcs_engine.spec import SOLVED_WINDOW
 
 SIGNIFICANT = 1 - statistics.CONFIDENCE
 METHOD = (
@@ -192,4 +199,5 @@ def _criterion(variant: Variant, threshold: float | None) -> str:
     measure = variant.environment.measure
     level = scale_of("performance", measure).write(threshold)
     words = {"accuracy": "{} correct", "steps": "{} steps", "return": "a return of {}"}[measure]
-    return f"{words.format(level)} over the last {window_of(variant):,} test problems"
+    tests = SOLVED_WINDOW if means_solved(variant, threshold) else window_of(variant).tests
+    return f"{words.format(level)} over the last {tests:,} test problems"

@@ -12,13 +12,15 @@ from xcs_dashboard.experiments.outcomes import outcomes_of
 from xcs_dashboard.experiments.results import Results, threshold_for
 
 ROWS_A_PIECE = 2000
+# Without a byte-order mark, Excel garbles the β and σ in variants' names.
+MARK = "\ufeff"
 
 
 def curves_csv(lineup: Lineup) -> Iterator[str]:
     """One row for each point of each run, in pieces, since the whole may be larger than memory."""
     names = ["problems", *get_args(Metric)]
     differences = lineup.differences()
-    yield to_csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
+    yield MARK + to_csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
     for index, variant in enumerate(lineup.variants):
         labels = [as_text(variant.name), *(as_text(each[index]) for each in differences.values())]
         for run, points in lineup.read(variant, variant.runs):
@@ -38,7 +40,7 @@ def seeds_csv(lineup: Lineup, threshold: float | None = None) -> str:
         for each in outcomes_of(lineup, variant, variant.runs, threshold_for(variant, threshold)):
             values = [getattr(each, name) for name in names]
             rows.append([as_text(variant.name), *values, as_text(each.message or "")])
-    return to_csv(rows)
+    return MARK + to_csv(rows)
 
 
 def results_csv(results: Results) -> str:
@@ -55,7 +57,8 @@ def results_csv(results: Results) -> str:
             record[name] = cell and cell.value
             record |= {f"{name}_{key}": cell and getattr(cell, key) for key in ("low", "high", "p")}
         records.append(record)
-    return to_csv([records[0] if records else ["variant"], *(each.values() for each in records)])
+    header = records[0] if records else ["variant"]
+    return MARK + to_csv([header, *(each.values() for each in records)])
 
 
 def _column_name(path: str) -> str:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.experiments import STUDY, copy_with_failed_run, finish_experiment
+from xcs_engine import Run
 
 
 def test_results_agree_with_the_librarys_runs(server, study, library_runs):
@@ -49,6 +50,22 @@ def test_another_threshold_is_judged_over_a_thousand_problems(server, study, lib
         correct = np.round(100 * run.metrics()["performance"])
         first = np.argmax(np.convolve(correct, np.ones(10), "valid") >= 900)
         assert seed["reached_at"] == 1000 + 100 * first
+
+
+@pytest.mark.parametrize(
+    ("record_every", "window", "tests"), [(10, 50, 1000), (1000, 1, 1), (50, 4000, 4000)]
+)
+def test_the_criterion_counts_each_test_problem_once(server, record_every, window, tests):
+    base = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 5000}
+    spec = {"base": base | {"record_every": record_every, "window": window}, "seeds": 1}
+    path = f"/api/experiments/{finish_experiment(server, spec)['id']}"
+    results = server.get(f"{path}/results", threshold=0.9)
+    run = Run(base | {"window": tests, "seed": 1})
+    run.finish()
+    assert f"the last {tests:,} test" in results["criterion"]
+    assert results["rows"][0]["performance"]["value"] == pytest.approx(
+        run.metrics()["performance"][-1]
+    )
 
 
 def test_a_run_that_stops_between_points_has_still_reached_its_target(server):
