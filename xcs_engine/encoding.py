@@ -8,6 +8,7 @@ An input is a row of 32-bit words, and a condition is a pair of words for each o
   upper), both included.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -81,3 +82,10 @@ def unpack_ternary(conditions: Words, length: int) -> list[str]:
 def unpack_intervals(conditions: Words) -> NDArray[np.float64]:
     """Return [rule, input, (low, high)], where a rule matches low ≤ x < high."""
     return np.asarray((conditions + np.array([0.0, 1.0])) / GRID_STEPS)
+
+
+def row_bytes(rows: NDArray[np.generic]) -> NDArray[np.bytes_]:
+    """Each row as one string of bytes, which NumPy sorts and compares quickly."""
+    width = math.prod(rows.shape[1:])
+    flat = np.ascontiguousarray(rows).reshape(len(rows), width)
+    return flat.view(f"S{width * rows.itemsize}")[:, 0]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from xcs_engine.encoding import GRID_STEPS, Words, pack_bits
+from xcs_engine.encoding import GRID_STEPS, Words, pack_bits, row_bytes
 from xcs_engine.environments import Environment, EnvironmentInfo
 from xcs_engine.errors import StateError
 from xcs_engine.limits import MAX_COUNT, MAX_ESTIMATE, MAX_POPULATION
@@ -39,6 +39,10 @@ class Population:
     def take(self, which: ArrayLike | slice) -> "Population":
         """Keep the rules at these positions, or those under a mask."""
         return Population(**{name: values[which] for name, values in vars(self).items()})
+
+    def most_numerous(self) -> NDArray[np.intp]:
+        """Positions by falling numerosity, and then by age."""
+        return np.lexsort((self.id, -self.numerosity))
 
     def generality(self, info: EnvironmentInfo) -> NDArray[np.float64]:
         """The share of # symbols, or the mean width of the intervals."""
@@ -82,8 +86,7 @@ class Population:
         _require(well_formed.all(axis=1), "the condition is malformed")
         words = self.conditions.reshape(len(self), 2 * info.input_words)
         keys = np.column_stack([words, self.action.astype(np.uint32)])
-        rows = np.ascontiguousarray(keys).view(f"V{keys.shape[1] * keys.itemsize}").ravel()
-        _require(_is_first(rows), "an earlier rule has the same condition and action")
+        _require(_is_first(row_bytes(keys)), "an earlier rule has the same condition and action")
         _require(_is_first(self.id), "an earlier rule has the same id")
 
 

@@ -142,8 +142,7 @@ class Run:
     def rules(self) -> list[dict[str, Any]]:
         """Each macroclassifier as a dict, the most numerous first."""
         population = self.population()
-        order = np.lexsort((population.id, -population.numerosity))
-        return population.take(order).to_dicts(self.spec.environment)
+        return population.take(population.most_numerous()).to_dicts(self.spec.environment)
 
     def predict(self, inputs: ArrayLike) -> NDArray[np.float64]:
         """Return [input, action] payoffs, NaN where no rule matches. This never changes the run.

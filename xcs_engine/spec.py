@@ -157,8 +157,13 @@ class RunSpec(SpecModel):
         return max(self.window, SOLVED_WINDOW)
 
     def changed(self, changes: dict[str, Any]) -> "RunSpec":
-        """Return this spec with `changes`, whose `params` and `environment` may be partial."""
+        """Return this spec with `changes`, whose `params` and `environment` may be partial.
+
+        Another preset replaces all the parameters that `changes` does not give.
+        """
         fields = dict(self)
+        if changes.get("preset", self.preset) != self.preset:
+            del fields["params"]
         for name, value in changes.items():
             old = fields.get(name)
             merge = isinstance(old, SpecModel) and isinstance(value, dict)

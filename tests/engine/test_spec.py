@@ -29,6 +29,11 @@ def test_a_params_object_overrides_only_what_it_was_given():
     assert RunSpec(**WOODS, params=Params(beta=0.1)).params.mu == 0.01
 
 
+def test_changing_the_preset_changes_the_parameters():
+    spec = RunSpec.model_validate(WOODS).changed({"preset": "q_learning", "params": {"beta": 0.5}})
+    assert (spec.params.p_hash, spec.params.beta) == (0, 0.5)
+
+
 def test_long_runs_record_less_often_and_average_over_the_gap():
     spec = RunSpec.model_validate(multiplexer() | {"problems": 10**8})
     assert spec.window == spec.record_every == 5000

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xcs_engine.analysis.conditions import Floats, row_bytes
+from xcs_engine.analysis.conditions import Floats
 from xcs_engine.deck import ENDED, Deck
-from xcs_engine.encoding import Words
+from xcs_engine.encoding import Words, row_bytes
 from xcs_engine.environments.boolean import BooleanEnvironment
 from xcs_engine.environments.woods import FOOD_PAYOFF, Woods
 from xcs_engine.errors import refusal

@@ -1,6 +1,5 @@
 """What looking at conditions needs, for each type of condition, on whole arrays at once."""
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from xcs_engine.encoding import (
     Words,
     pack_bits,
     pack_ternary,
+    row_bytes,
     unpack_bits,
     unpack_intervals,
     unpack_ternary,
@@ -135,10 +135,3 @@ class Intervals(Conditions):
 
 def conditions_of(info: EnvironmentInfo) -> Conditions:
     return (Ternary if info.conditions == "ternary" else Intervals)(info.input_length)
-
-
-def row_bytes(rows: NDArray[np.generic]) -> NDArray[np.bytes_]:
-    """Each row as one string of bytes, which NumPy sorts and compares quickly."""
-    width = math.prod(rows.shape[1:])
-    flat = np.ascontiguousarray(rows).reshape(len(rows), width)
-    return flat.view(f"S{width * rows.itemsize}")[:, 0]

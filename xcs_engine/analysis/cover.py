@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xcs_engine.analysis.cases import Cases
-from xcs_engine.analysis.conditions import Conditions, Floats, Mask, Ternary, row_bytes
-from xcs_engine.encoding import Words, pack_bits
+from xcs_engine.analysis.conditions import Conditions, Floats, Mask, Ternary
+from xcs_engine.encoding import Words, pack_bits, row_bytes
 from xcs_engine.population import Population
 
 # Only the fittest rules of a huge population are tried, which bounds time and memory.

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import BaseModel, Field
 
-from xcs_engine.analysis.conditions import Mask, row_bytes
+from xcs_engine.analysis.conditions import Mask
 from xcs_engine.deck import ENDED
+from xcs_engine.encoding import row_bytes
 from xcs_engine.environments.woods import Woods
 from xcs_engine.environments.woods.grid import Grid
 

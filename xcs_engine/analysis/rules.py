@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from xcs_engine.analysis.cases import Cases, cases_of
-from xcs_engine.analysis.conditions import Mask, conditions_of, row_bytes
+from xcs_engine.analysis.conditions import Mask, conditions_of
 from xcs_engine.analysis.cover import find_cover
 from xcs_engine.analysis.senses import read_sensors
-from xcs_engine.encoding import unpack_intervals
+from xcs_engine.encoding import row_bytes, unpack_intervals
 from xcs_engine.environments.woods import Woods
 from xcs_engine.population import RULE_COLUMNS, Population
 from xcs_engine.spec import RunSpec
@@ -126,9 +126,8 @@ class Rules:
         return Rules(cover, self.spec, self.data)
 
     def most_numerous(self, among: Mask | None = None) -> NDArray[np.intp]:
-        positions = np.arange(len(self)) if among is None else np.flatnonzero(among)
-        population = self.population
-        return positions[np.lexsort((population.id[positions], -population.numerosity[positions]))]
+        order = self.population.most_numerous()
+        return order if among is None else order[among[order]]
 
     def describe(self) -> list[Rule]:
         environment, conditions = self.spec.environment, self.population.conditions

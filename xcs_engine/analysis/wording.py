@@ -27,7 +27,7 @@ def word_count(count: int, noun: str) -> str:
 
 
 def word_action(action: int, info: EnvironmentInfo) -> str:
-    if info.measure == "steps":
+    if info.action_names == list(DIRECTIONS):
         return f"moving {_COMPASS[action]}"
     name = info.action_names[action] if info.action_names else str(action)
     return f"{'answering' if info.measure == 'accuracy' else 'action'} {name}"

@@ -12,6 +12,8 @@ from xcs_engine.encoding import WORD_BITS, Words, unpack_intervals, unpack_terna
 from xcs_engine.limits import MAX_POPULATION, MAX_POPULATION_BITS
 from xcs_engine.model import SpecModel
 
+Measure = Literal["accuracy", "steps", "return"]
+
 Dealer = Callable[[np.random.Generator, int], Deck]
 """Deals that many problems, explore and test ones by turns, using only the given generator."""
 
@@ -31,7 +33,7 @@ class EnvironmentInfo(BaseModel):
     input_length: int
     actions: int
     payoff_range: float
-    measure: Literal["accuracy", "steps", "return"] = Field(
+    measure: Measure = Field(
         "accuracy", description="Performance is the share correct, the steps taken or the payoff."
     )
     optimum: float | None = Field(1.0, description="The best possible performance, if known.")

@@ -39,7 +39,7 @@ class MajorityOn(BooleanEnvironment):
         return f"{self.bits}-bit majority-on"
 
     def parts(self) -> dict[str, int]:
-        return {"bits": self.bits}
+        return {"input": self.bits}
 
     def answers(self, bits: Bits) -> NDArray[np.bool_]:
         return majority(bits)
