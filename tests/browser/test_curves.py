@@ -70,6 +70,14 @@ def test_zoom_is_shared_and_survives_updates_and_a_reload(page, server):
     server.post(f"/api/runs/{run_id}/stop")
 
 
+def test_zoom_on_a_logarithmic_axis(page, server):
+    page.goto(f"/#/runs/{server.finish(MUX)['id']}?scale=log")
+    wait_for_curve(page, "x.length === 60")
+    drag_across(page, 0.5, 0.9)
+    # The axis runs from 50 to 3,000, so the drag runs from about 390 to about 1,990.
+    wait_for_curve(page, "300 <= x[0] && x[0] <= 400 && 1900 <= x.at(-1) && x.at(-1) <= 2100")
+
+
 def test_a_long_curve_keeps_its_spikes_and_gains_detail_on_zoom(page, server):
     run_id = server.finish(LONG)["id"]
     errors = server.metrics(run_id, columns="error")["error"]
@@ -97,7 +105,6 @@ def test_more_metrics_the_baseline_and_a_saved_figure(page, server):
     button(page, "Q-learning").click()
     expect(page.get_by_text("Q-table 560")).to_be_visible()
     with page.expect_download() as saved:
-        choose(page, "Save the curves", "Save as SVG")
+        choose(page, "Save a curve", "Generality as SVG")
     figure = Path(saved.value.path()).read_text(encoding="utf-8")
-    for label in ("Steps to food", "Generality", "Q-learning", "Explore problems"):
-        assert label in figure
+    assert "Mean generality" in figure

@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, expect_status, field, open_run_id
+from tests.browser.pages import button, choose, expect_status, field, open_run_id
+from tests.reference import MUX
 
 
 def test_it_shows_what_is_recommended_and_starts_what_was_typed(page, server, axe):
@@ -31,6 +32,21 @@ def test_it_shows_what_is_recommended_and_starts_what_was_typed(page, server, ax
     params = server.run(open_run_id(page))["spec"]["params"]
     typed = {"beta": 0.05, "selection": "roulette", "action_set_subsumption": True}
     assert params == recommended["spec"]["params"] | typed
+
+
+def test_a_copy_of_a_run_keeps_its_changes_and_follows_another_preset(page, server):
+    spec = MUX | {"params": {"beta": 0.1}, "record_every": 100, "window": 50}
+    original = server.finish(spec)
+    page.goto(f"/#/runs/{original['id']}")
+    choose(page, "More for", "New run with these settings")
+    field(page, "Preset").select_option("wilson_1995")
+    page.get_by_role("tab", name="Flat out").click()
+    button(page, "Start run").click()
+
+    copy = server.run(open_run_id(page))["spec"]
+    expected = server.post("/api/spec/resolve", spec | {"preset": "wilson_1995"})["spec"]
+    assert copy | {"name": ""} == expected
+    assert copy["params"] != original["spec"]["params"]
 
 
 def test_bad_input_is_explained_at_its_field(page):

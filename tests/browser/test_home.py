@@ -33,7 +33,7 @@ def test_rename_export_delete_and_import(page, server, axe, tmp_path):
         with page.expect_file_chooser() as chooser:
             button(page, "Import").click()
         chooser.value.set_files(tmp_path / name)
-        expect(page.locator(".toast[data-type=bad]")).to_be_visible()
+        expect(page.locator(".toast")).to_be_visible()
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     assert server.metrics(open_run_id(page)) == metrics
 

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal
 
 from xcs_dashboard.experiments.curves import Curves
-from xcs_dashboard.experiments.scales import PROBLEMS
+from xcs_dashboard.experiments.scales import PROBLEMS, scale_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,6 +71,8 @@ def draw_curves(
         if curves.metric == "performance" and curves.measure == "steps":
             # A random walk takes so many steps that a linear axis would flatten all the rest.
             make_y_logarithmic(axes)
+        if scale_of(curves.metric, curves.measure or "").in_percent:
+            axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
         start, end = span
         axes.margins(x=0)
         if log and any(curve.problems for curve in curves.curves):

@@ -11,6 +11,10 @@ class Scale:
     lowest: float = 0
     highest: float = math.inf
 
+    @property
+    def in_percent(self) -> bool:
+        return self.pattern.endswith("%}")
+
     def write(self, value: float) -> str:
         return self.pattern.format(value)
 
@@ -24,7 +28,7 @@ _SCALES = {
     "accuracy": Scale("Fraction correct", "{:.1%}", highest=1),
     "steps": Scale("Steps to food", "{:,.2f}", lowest=1),
     "return": Scale("Return", "{:,.4g}", lowest=-math.inf),
-    "error": Scale("System error / payoff range", "{:.3f}"),
+    "error": Scale("System error / payoff range", "{:.1%}"),
     "macroclassifiers": Scale("Macroclassifiers"),
     "generality": Scale("Mean generality", "{:.1%}", highest=1),
     "optimal_share": Scale("Share of [O] held", "{:.1%}", highest=1),

@@ -1,11 +1,13 @@
-import createClient from "openapi-fetch";
+import createClient, { createQuerySerializer } from "openapi-fetch";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
 /** The address of a path such as `/api/runs`, under whatever sub-path serves this page. */
-export function apiUrl(path: string): string {
-  return new URL(`.${path}`, location.href).href;
+export function apiUrl(path: string, query: Record<string, unknown> = {}): string {
+  const url = new URL(`.${path}`, location.href);
+  url.search = createQuerySerializer()(query);
+  return url.href;
 }
 
 export const api = createClient<paths>({ baseUrl: apiUrl("/") });
@@ -28,6 +30,11 @@ export class ApiError extends Error {
   }
 }
 
+/** The server understood and said no, so asking again would change nothing. */
+export function isRefusal(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500;
+}
+
 export function fieldErrors(error: Error | null | undefined): Record<string, string> {
   return error instanceof ApiError ? error.fields : {};
 }
@@ -45,10 +52,10 @@ api.use({
       : new ApiError(0, { detail: "The server cannot be reached." }),
 });
 
+export type Call<Data = unknown> = Promise<{ data?: Data; error?: unknown; response: Response }>;
+
 /** The data of a call such as `api.GET(...)`. Any failure is thrown as an `ApiError`. */
-export async function unwrap<Data>(
-  call: Promise<{ data?: Data; error?: unknown; response: Response }>,
-): Promise<Data> {
+export async function unwrap<Data>(call: Call<Data>): Promise<Data> {
   const { data, error, response } = await call;
   if (response.ok) return data as Data;
   throw new ApiError(response.status, (error ?? {}) as Refusal);

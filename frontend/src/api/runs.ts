@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
-import { api, type Schemas, unwrap } from "./client";
+import { api, type Call, type Schemas, unwrap } from "./client";
 
 export type Run = Schemas["RunView"];
 export type Status = Run["status"];
@@ -35,7 +35,7 @@ export function isActive(run: Pick<Run, "status">): boolean {
 export function useRunChange() {
   const queries = useQueryClient();
   return useMutation({
-    mutationFn: (call: Parameters<typeof unwrap>[0]) => unwrap(call),
+    mutationFn: (call: Call) => unwrap(call),
     onSuccess: () => void queries.invalidateQueries({ queryKey: ["runs"] }),
   });
 }

@@ -1,11 +1,10 @@
-import { ApiError } from "../api/client";
+import { isRefusal } from "../api/client";
 import { useServer } from "../api/server";
 import type { Tone } from "../ui";
 
 function useTrouble(): [Tone, string] | undefined {
   const { data, error } = useServer();
-  if (error instanceof ApiError && error.status >= 400 && error.status < 500)
-    return ["bad", error.message];
+  if (isRefusal(error)) return ["bad", error.message];
   if (error)
     return [
       "bad",

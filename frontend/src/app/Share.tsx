@@ -7,7 +7,7 @@ import { Badge, CopyButton, Dialog, Field, IconButton, Notice } from "../ui";
 const OWN_MACHINE = /^(localhost|127\.|0\.0\.0\.0|\[::1?])/;
 
 function ReadOnlyLink({ token }: { token: string }) {
-  const link = apiUrl(`/?${new URLSearchParams({ token })}${location.hash}`);
+  const link = apiUrl("/", { token }) + location.hash;
   return (
     <>
       <p>Whoever has this link sees this view live, and every other run, but can change nothing.</p>

@@ -1,5 +1,4 @@
 import { Download } from "lucide-react";
-import { createQuerySerializer } from "openapi-fetch";
 import type { ReactNode } from "react";
 import { apiUrl } from "../api/client";
 import { Menu, MenuDownload } from "../ui";
@@ -7,14 +6,11 @@ import type { View } from "./view";
 
 export const IMAGE_FORMATS = ["svg", "png", "pdf"];
 
-const serialize = createQuerySerializer();
-
 /** Figures come out as the page shows them: the same curve, variants and zoom. */
 export function ExportMenu({ view, children }: { view: View; children?: ReactNode }) {
   const { curves, results, log } = view;
   const { run, variant } = curves;
-  const file = (name: string, query = {}) =>
-    apiUrl(`/api/experiments/${view.id}/${name}?${serialize(query)}`);
+  const file = (name: string, query = {}) => apiUrl(`/api/experiments/${view.id}/${name}`, query);
   return (
     <Menu icon={Download} label="Export">
       {children}

@@ -2,7 +2,7 @@ import "./experiments.css";
 import { SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { describeMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
-import { Plot, type Range } from "../plot";
+import { Plot, useUrlZoom } from "../plot";
 import { Button, Card, ErrorNotice, Help, Menu, MenuCheck, Tabs, useSetUrlState } from "../ui";
 import { meanFigure } from "./meanFigure";
 import { Swatch } from "./Swatch";
@@ -48,10 +48,7 @@ export function MeanCurves({ view }: { view: View }) {
   const figure = useMemo(() => data && meanFigure(data, zoom, log), [data, zoom, log]);
   const titleOf = (name: string) => describeMetric(name, data?.measure ?? "accuracy").title;
   const tabs = [...new Set([...MAIN_METRICS, metric])];
-  const setZoom = (range: Range | null) => {
-    const [start = 0, end = 0] = range?.map((edge) => (log ? 10 ** edge : edge)) ?? [];
-    setUrl({ zoom: range && `${Math.max(0, Math.floor(start))}-${Math.ceil(end)}` });
-  };
+  const [, setZoom] = useUrlZoom();
 
   const aside = (
     <>

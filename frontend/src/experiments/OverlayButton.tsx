@@ -2,13 +2,22 @@ import { useQuery } from "@tanstack/react-query";
 import { Layers } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
-import { Button, Dialog, Empty, ErrorNotice, formatDateTime, Loading } from "../ui";
-import { toggled, useSetUrlLists, type View } from "./view";
+import {
+  Button,
+  Dialog,
+  Empty,
+  ErrorNotice,
+  formatDateTime,
+  Loading,
+  toggled,
+  useSetUrlState,
+} from "../ui";
+import type { View } from "./view";
 
 const NEWEST_RUNS = 200;
 
 function RunPicker({ chosen, onClose }: { chosen: string[]; onClose: () => void }) {
-  const setLists = useSetUrlLists();
+  const setUrl = useSetUrlState();
   const [picked, setPicked] = useState(chosen);
   const [grouped, setGrouped] = useState(false);
   const query = { limit: NEWEST_RUNS, grouped };
@@ -18,7 +27,7 @@ function RunPicker({ chosen, onClose }: { chosen: string[]; onClose: () => void 
   });
   const apply = () => {
     // The other two may name a run that is no longer there.
-    setLists({ run: picked, variant: [], reference: [] });
+    setUrl({ run: picked, variant: [], reference: [] });
     onClose();
   };
   return (

@@ -1,8 +1,17 @@
-import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
-import { Badge, Card, ErrorNotice, Help, IconButton, Loading, Notice, useUrlState } from "../ui";
+import {
+  Badge,
+  Card,
+  ErrorNotice,
+  Help,
+  Loading,
+  Notice,
+  Pager,
+  usePage,
+  useUrlState,
+} from "../ui";
 import { SettingName, settingText } from "./BaseSettings";
 import { SeedsDialog } from "./SeedsDialog";
 import { Swatch } from "./Swatch";
@@ -104,12 +113,12 @@ function Choices({ results }: { results: Schemas["Results"] }) {
 export function ResultsTable({ view }: { view: View }) {
   const { data, error } = useResults(view);
   const { drawn, toggle } = useDrawn(view);
-  const [pageText, setPage] = useUrlState("page", "1");
+  const asked = usePage();
   const [opened, setOpened] = useUrlState("seeds");
   if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
 
   const pages = Math.ceil(data.rows.length / PAGE_SIZE);
-  const page = Math.min(pages, Math.max(1, Number.parseInt(pageText, 10) || 1));
+  const page = Math.min(pages, asked);
   const first = (page - 1) * PAGE_SIZE;
   const paths = Object.keys(data.rows[0]?.settings ?? {});
   const inColumns = paths.length <= MOST_SETTING_COLUMNS;
@@ -184,23 +193,7 @@ export function ResultsTable({ view }: { view: View }) {
         <Failures rows={data.rows} />
         <div className="row small muted">
           <p>Threshold: {data.criterion}. Brackets hold 95% intervals.</p>
-          {pages > 1 && (
-            <nav className="row push" aria-label="Pages of variants">
-              Page {page} of {pages}
-              <IconButton
-                icon={ChevronLeft}
-                label="Previous page"
-                disabled={page === 1}
-                onClick={() => setPage(String(page - 1))}
-              />
-              <IconButton
-                icon={ChevronRight}
-                label="Next page"
-                disabled={page === pages}
-                onClick={() => setPage(String(page + 1))}
-              />
-            </nav>
-          )}
+          <Pager label="Pages of variants" page={page} pages={pages} />
         </div>
       </footer>
       {opened && <SeedsDialog view={view} variant={opened} onClose={() => setOpened(null)} />}

@@ -1,6 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { type Schemas, unwrap } from "../api/client";
+import { type Call, type Schemas, unwrap } from "../api/client";
 import type { DraftSpec } from "../api/runs";
+import { formLink } from "../form/draft";
 
 export type Experiment = Schemas["Experiment"];
 export type ExperimentSummary = Schemas["ExperimentSummary"];
@@ -23,7 +24,7 @@ export function ofExperiment(id: string) {
 }
 
 export function editorLink(spec: DraftExperiment): string {
-  return `/experiments/new?${new URLSearchParams({ spec: JSON.stringify(spec) })}`;
+  return formLink("/experiments/new", spec);
 }
 
 /** Milliseconds between updates. Larger experiments wait longer, to leave the CPU to their runs. */
@@ -35,7 +36,7 @@ export function pollInterval(runs: number): number {
 export function useExperimentChange() {
   const queries = useQueryClient();
   return useMutation({
-    mutationFn: (call: Parameters<typeof unwrap>[0]) => unwrap(call),
+    mutationFn: (call: Call) => unwrap(call),
     onSettled: () => {
       queries.invalidateQueries({ queryKey: [EXPERIMENTS] });
     },

@@ -2,9 +2,8 @@ import type { Data, Layout } from "plotly.js";
 import type { Schemas } from "../api/client";
 import { describeMetric } from "../metrics/catalog";
 import { type Figure, plotText, type Range } from "../plot";
-import { seriesColor } from "../ui";
+import { SERIES_COLORS, seriesColor } from "../ui";
 
-const COLORS = 8;
 const DASHES = ["solid", "6px,3px", "2px,2px"];
 
 /** Ticks at 1, 2 and 5 times each power of ten, all written out. */
@@ -16,7 +15,7 @@ export const LOG_AXIS: Layout["yaxis"] = {
 
 /** Once the colours are used up, they come round again with another dash. */
 export function lineStyle(index: number) {
-  const dash = DASHES[Math.floor(index / COLORS) % DASHES.length] as "solid";
+  const dash = DASHES[Math.floor(index / SERIES_COLORS) % DASHES.length] as "solid";
   return { color: seriesColor(index), dash };
 }
 

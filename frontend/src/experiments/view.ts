@@ -1,9 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
 import { useSearchParams } from "react-router";
 import { api, type Schemas, unwrap } from "../api/client";
-import type { Range } from "../plot";
-import { useDebounced } from "../ui";
+import { useUrlZoom } from "../plot";
+import { toggled, useDebounced, useSetUrlState } from "../ui";
 import { EXPERIMENTS, type ExperimentSummary, pollInterval } from "./api";
 
 export type MetricName = Schemas["Curves"]["metric"];
@@ -12,11 +11,7 @@ export type View = ReturnType<typeof useView>;
 /** What the URL asks to see of an experiment or, without one, of the runs that it lists. */
 export function useView(experiment?: ExperimentSummary, usualMetric: MetricName = "performance") {
   const [url] = useSearchParams();
-  const zoomText = url.get("zoom") ?? "";
-  const zoom = useMemo(() => {
-    const [start = 0, end = 0] = zoomText.split("-").map(Number);
-    return start < end ? ([start, end] as Range) : null;
-  }, [zoomText]);
+  const [zoom] = useUrlZoom();
   const run = url.getAll("run");
   const threshold = Number.parseFloat(useDebounced(url.get("threshold") ?? "", 300));
   return {
@@ -39,26 +34,6 @@ export function useView(experiment?: ExperimentSummary, usualMetric: MetricName 
       reference: url.get("reference") ?? undefined,
     },
   };
-}
-
-/** Sets keys of the URL's query that hold lists, such as the variants to draw. */
-export function useSetUrlLists() {
-  const [, setUrl] = useSearchParams();
-  return (lists: Record<string, string[]>) =>
-    setUrl(
-      (url) => {
-        for (const [key, values] of Object.entries(lists)) {
-          url.delete(key);
-          for (const value of values) url.append(key, value);
-        }
-        return url;
-      },
-      { replace: true },
-    );
-}
-
-export function toggled<Item>(items: Item[], item: Item): Item[] {
-  return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
 }
 
 export function useCurves({ id, status, interval, curves: query }: View) {
@@ -85,12 +60,12 @@ export function useResults({ id, status, interval, results: query }: View) {
 
 /** Which variants are drawn, and a way to add or drop one. The last one stays. */
 export function useDrawn(view: View) {
-  const setLists = useSetUrlLists();
+  const setUrl = useSetUrlState();
   const byDefault = useCurves(view).data?.curves.map((curve) => curve.name) ?? [];
   const drawn = view.curves.variant.length ? view.curves.variant : byDefault;
   const toggle = (name: string) => {
     const variant = toggled(drawn, name);
-    if (variant.length) setLists({ variant });
+    if (variant.length) setUrl({ variant });
   };
   return { drawn, toggle };
 }

@@ -7,17 +7,15 @@ import { type SpecField, useSpecSchema } from "./schema";
 interface SpecFormProps {
   draft: DraftSpec;
   onChange: (draft: DraftSpec) => void;
-  /** Messages by path, beyond those that the form gets by checking the draft itself. */
-  errors?: Record<string, string>;
   /** Paths to leave out. */
   hide?: string[];
 }
 
 /** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
-export function SpecForm({ draft, onChange, errors: moreErrors, hide = [] }: SpecFormProps) {
+export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
   const { data: schema, error } = useSpecSchema();
   const verdict = useVerdict(draft);
-  const errors = { ...verdict.errors, ...moreErrors };
+  const { errors } = verdict;
   const { environment: chosen, preset, problems } = draft;
   const recommended = useLastResolved({ environment: chosen, preset });
   const forLength = useLastResolved({ environment: chosen, preset, problems });

@@ -1,8 +1,8 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { ApiError, api, type Schemas, unwrap } from "../api/client";
-import type { DraftSpec } from "../api/runs";
-import { useDebounced, useUrlState } from "../ui";
+import { api, unwrap } from "../api/client";
+import type { DraftSpec, Run } from "../api/runs";
+import { useCheck } from "../api/useCheck";
+import { useUrlState } from "../ui";
 
 /** The value at a dotted path, such as `params.beta`. */
 export function valueAt(spec: unknown, path: string): unknown {
@@ -32,29 +32,12 @@ export function useUrlDraft<Draft extends object>(key: string, fallback: Draft) 
   return [parsed ?? fallback, (draft: Draft) => setText(JSON.stringify(draft))] as const;
 }
 
-interface Verdict {
-  resolved?: Schemas["Resolved"];
-  errors: Record<string, string>;
-}
-
 /** What the server makes of a draft: the full spec, or what is wrong with each field. */
-export function useVerdict(draft: DraftSpec): Verdict {
-  const text = useDebounced(JSON.stringify(draft), 150);
-  const { data } = useQuery({
-    queryKey: ["verdict", text],
-    queryFn: async ({ signal }): Promise<Verdict> => {
-      try {
-        const call = api.POST("/api/spec/resolve", { body: JSON.parse(text), signal });
-        return { resolved: await unwrap(call), errors: {} };
-      } catch (error) {
-        if (error instanceof ApiError && error.status === 422) return { errors: error.fields };
-        throw error;
-      }
-    },
-    placeholderData: keepPreviousData,
-    staleTime: 10_000,
-  });
-  return data ?? { errors: {} };
+export function useVerdict(draft: DraftSpec) {
+  const { answer, refusal } = useCheck("spec", draft, (options) =>
+    api.POST("/api/spec/resolve", options),
+  );
+  return { resolved: answer, errors: refusal?.fields ?? {} };
 }
 
 /** The full spec of `draft`, or of its last valid form while the user is correcting it. */
@@ -63,4 +46,27 @@ export function useLastResolved(draft: DraftSpec) {
   const [last, setLast] = useState(spec);
   if (spec && spec !== last) setLast(spec);
   return spec ?? last;
+}
+
+/** The page of a form, filled in with `draft`. */
+export function formLink(page: "/new" | "/experiments/new", draft: object): string {
+  return `${page}?${new URLSearchParams({ spec: JSON.stringify(draft) })}`;
+}
+
+function differences(values: object = {}, from: object = {}): DraftSpec {
+  return Object.fromEntries(
+    Object.entries(values).filter(([key, value]) => value !== (from as DraftSpec)[key]),
+  );
+}
+
+/** A full spec without what its preset would fill in, so that choosing another preset has effect. */
+export async function draftOf({
+  environment,
+  preset,
+  params,
+  ...rest
+}: Run["spec"]): Promise<DraftSpec> {
+  const body = { environment, preset, problems: rest.problems, record_every: rest.record_every };
+  const { spec: usual } = await unwrap(api.POST("/api/spec/resolve", { body: body as never }));
+  return { ...body, ...differences(rest, usual), params: differences(params, usual.params) };
 }

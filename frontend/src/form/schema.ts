@@ -116,7 +116,3 @@ export function useSpecSchema() {
     gcTime: Number.POSITIVE_INFINITY,
   });
 }
-
-export function useParamFields(): SpecField[] {
-  return useSpecSchema().data?.params ?? [];
-}

@@ -1,5 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { ChartLine, ChevronLeft, ChevronRight, Plus } from "lucide-react";
+import { ChartLine, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { api, unwrap, upload } from "../api/client";
@@ -14,12 +14,13 @@ import {
   FileButton,
   formatCount,
   formatDateTime,
-  IconButton,
   LinkButton,
   Loading,
+  Pager,
   Progress,
   StatusBadge,
-  useUrlState,
+  toggled,
+  usePage,
 } from "../ui";
 
 const PAGE_SIZE = 25;
@@ -93,9 +94,8 @@ function RunRow({ run, picked, onPick }: { run: Run; picked: boolean; onPick: ()
 
 export function RunList() {
   const canControl = useCanControl();
-  const [page, setPage] = useUrlState("page", "1");
-  const number = Math.max(1, Number.parseInt(page, 10) || 1);
-  const offset = (number - 1) * PAGE_SIZE;
+  const page = usePage();
+  const offset = (page - 1) * PAGE_SIZE;
   const [picked, setPicked] = useState<string[]>([]);
   const { data, error } = useQuery({
     queryKey: ["runs", { offset }],
@@ -104,8 +104,6 @@ export function RunList() {
     refetchInterval: ({ state }) => (state.data?.runs.some(isActive) ? 500 : 3000),
     placeholderData: keepPreviousData,
   });
-  const toggle = (id: string) =>
-    setPicked(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id]);
 
   const actions = (
     <>
@@ -151,30 +149,14 @@ export function RunList() {
                 key={run.id}
                 run={run}
                 picked={picked.includes(run.id)}
-                onPick={() => toggle(run.id)}
+                onPick={() => setPicked(toggled(picked, run.id))}
               />
             ))}
           </tbody>
         </table>
       )}
-      {data && (data.total > PAGE_SIZE || number > 1) && (
-        <nav className="card-header row" aria-label="Pages of runs">
-          <span className="push muted small">
-            Page {number} of {Math.max(1, Math.ceil(data.total / PAGE_SIZE))}
-          </span>
-          <IconButton
-            icon={ChevronLeft}
-            label="Newer runs"
-            disabled={number === 1}
-            onClick={() => setPage(String(number - 1))}
-          />
-          <IconButton
-            icon={ChevronRight}
-            label="Older runs"
-            disabled={offset + PAGE_SIZE >= data.total}
-            onClick={() => setPage(String(number + 1))}
-          />
-        </nav>
+      {data && (
+        <Pager label="Pages of runs" page={page} pages={Math.ceil(data.total / PAGE_SIZE)} />
       )}
     </Card>
   );

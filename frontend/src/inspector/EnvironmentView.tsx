@@ -41,5 +41,11 @@ export function EnvironmentView({ run }: { run: Run }) {
   if (woodsOf(run)) return <WoodsView run={run} />;
   if (run.spec.environment.kind === "table") return <TableView run={run} />;
   if (run.environment.conditions === "interval") return <RegionsView run={run} />;
-  return <BooleanView run={run} />;
+  // Payoff noise is the setting that all Boolean tasks, and only they, inherit.
+  if ("noise_sd" in run.spec.environment) return <BooleanView run={run} />;
+  return (
+    <Card className="environment" title="All rules">
+      <Picture run={run} />
+    </Card>
+  );
 }

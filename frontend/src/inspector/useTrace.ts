@@ -1,9 +1,8 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { api, type Schemas, unwrap } from "../api/client";
-import { useUrlNumber } from "../population/rules";
 import { useMoment } from "../run/HistorySlider";
-import { useSetUrlState, useUrlState } from "../ui";
+import { useSetUrlState, useUrlNumber, useUrlState } from "../ui";
 
 export type Sought = Schemas["StepOutline"]["events"][number];
 

@@ -22,11 +22,14 @@ export function Plot({ data, layout, label, height, onZoom }: PlotProps) {
   const theme = useTheme();
 
   const reportZoom = useEffectEvent((event: PlotRelayoutEvent) => {
+    // On a logarithmic axis, Plotly reports exponents.
+    const unscaled = (edge: unknown) =>
+      layout?.xaxis?.type === "log" ? 10 ** Number(edge) : Number(edge);
     for (const [key, value] of Object.entries(event)) {
       if (/^xaxis\d*\.autorange$/.test(key)) return onZoom?.(null);
       if (/^xaxis\d*\.range\[0]$/.test(key)) {
         const end = event[key.replace("[0]", "[1]") as "xaxis.range[1]"];
-        if (end !== undefined) return onZoom?.([Number(value), Number(end)]);
+        if (end !== undefined) return onZoom?.([unscaled(value), unscaled(end)]);
       }
     }
   });

@@ -29,7 +29,6 @@ const template = {
     },
     paper_bgcolor: "var(--surface)",
     plot_bgcolor: "var(--surface)",
-    colorway: Array.from({ length: 8 }, (_, index) => `var(--series-${index + 1})`),
     margin: { l: 48, r: 12, t: 8, b: 28 },
     xaxis: { ...axis, showgrid: false, showline: true, spikethickness: -2, spikedash: "solid" },
     yaxis: axis,

@@ -1,3 +1,3 @@
 export { type Figure, plotText } from "./figure";
 export { Plot, type Range } from "./Plot";
-export { exportFigure } from "./plotly";
+export { useUrlZoom } from "./useUrlZoom";

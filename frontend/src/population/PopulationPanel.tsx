@@ -13,6 +13,7 @@ import {
   MenuCheck,
   MenuDownload,
   plural,
+  toggled,
   useUrlState,
 } from "../ui";
 import { CompactDialog } from "./CompactDialog";
@@ -20,7 +21,7 @@ import { COLUMNS, columnsNamed, USUAL_COLUMNS } from "./columns";
 import { exportUrl, FILE_KINDS } from "./files";
 import { RuleCard } from "./RuleCard";
 import { RuleTable } from "./RuleTable";
-import { DEFAULT_SORT, toggled } from "./rules";
+import { DEFAULT_SORT } from "./rules";
 import { SearchBar } from "./SearchBar";
 import { useRuleWindow } from "./useRuleWindow";
 

@@ -1,6 +1,6 @@
 import { useId } from "react";
-import { Button, Help } from "../ui";
-import { actionName, type Info, toggled } from "./rules";
+import { Button, Help, toggled } from "../ui";
+import { actionName, type Info } from "./rules";
 import { useTypedUrlState } from "./useTypedUrlState";
 
 const FILTERS = [

@@ -21,7 +21,7 @@ export function StartFromFile() {
   const attempt = useMutation({
     mutationFn: (file: File) => start(file),
     onError: (error, file) =>
-      fieldErrors(error).spec ? setWaiting(file) : toast(`${file.name}: ${error.message}`, "bad"),
+      fieldErrors(error).spec ? setWaiting(file) : toast(`${file.name}: ${error.message}`),
   });
 
   if (!useCanControl()) return null;

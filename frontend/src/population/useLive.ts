@@ -1,10 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { ApiError, unwrap } from "../api/client";
+import { type Call, isRefusal, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
 import { useMoment } from "../run/HistorySlider";
-
-type Answer<Data> = Promise<{ data?: Data; error?: unknown; response: Response }>;
 
 type Request<Query> = {
   params: { path: { run_id: string }; query: Query & { at?: number } };
@@ -12,10 +10,6 @@ type Request<Query> = {
 };
 
 const RETRY_MS = 2000;
-
-function isRefusal(error: Error) {
-  return error instanceof ApiError && error.status >= 400 && error.status < 500;
-}
 
 /** The server opens the whole population for each look, so a large one is looked at less often. */
 function refreshMs(run: Run) {
@@ -30,7 +24,7 @@ export function useLive<Query extends object, Data extends { problems_done: numb
   run: Run,
   name: string,
   query: Query,
-  get: (request: Request<Query>) => Answer<Data>,
+  get: (request: Request<Query>) => Call<Data>,
   enabled = true,
 ) {
   const [at] = useMoment();

@@ -15,6 +15,8 @@ function Transport({ run }: { run: Run }) {
     change.mutate(api.POST(`/api/runs/{run_id}/${action}`, ofRun(run.id)));
 
   if (run.status === "finished" || run.status === "stopped") {
+    // The seeds of an experiment must stay equally long.
+    if (run.group_id) return null;
     return (
       <>
         <Button icon={Plus} onClick={() => setExtending(true)}>

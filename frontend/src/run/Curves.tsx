@@ -1,13 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { ImageDown, SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
-import { api, unwrap } from "../api/client";
+import { api, apiUrl, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { describeTaskMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
-import { exportFigure } from "../plot";
-import { Button, Card, Menu, MenuCheck, MenuItem, useUrlState } from "../ui";
+import { Button, Card, Menu, MenuCheck, MenuDownload, toggled, useUrlState } from "../ui";
 import { CurveChart } from "./CurveChart";
-import { BASELINE_COLOR, type Curve, printFigure, type View } from "./curveFigure";
+import { BASELINE_COLOR, type Curve, type View } from "./curveFigure";
 import { useMoment } from "./HistorySlider";
 import type { Columns } from "./stream";
 import { rowsBetween, useZoom } from "./useZoom";
@@ -21,11 +20,11 @@ export function useShownMetrics() {
     );
     return known.length > 0 ? known : MAIN_METRICS;
   }, [text]);
-  const show = (name: string, shown: boolean) => {
-    const next = shown ? [...names, name] : names.filter((other) => other !== name);
+  const toggle = (name: string) => {
+    const next = toggled(names, name);
     if (next.length > 0) setText(next.join());
   };
-  return [names, show] as const;
+  return [names, toggle] as const;
 }
 
 function useBaseline(run: Run) {
@@ -43,7 +42,7 @@ function useBaseline(run: Run) {
 }
 
 export function Curves({ run, columns }: { run: Run; columns: Columns }) {
-  const [names, show] = useShownMetrics();
+  const [names, toggleMetric] = useShownMetrics();
   const [scale, setScale] = useUrlState("scale", "linear");
   const { zoom, setZoom, shown } = useZoom(run, columns, names);
   const [at] = useMoment();
@@ -89,11 +88,10 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
     columns.problems?.findLastIndex((problems) => at === undefined || problems <= at) ?? -1;
   const choices = new Set([...MAIN_METRICS, ...Object.keys(run.latest), ...names]);
   choices.delete("problems");
-  const save = (format: "svg" | "png") =>
-    exportFigure(printFigure(curves, view), format, run.name, {
-      width: 720,
-      height: 90 + 190 * curves.length,
-    });
+  const figure = (metric: string, format: string) => {
+    const query = { run: run.id, metric, start: zoom?.[0], end: zoom?.[1], log: logarithmic };
+    return apiUrl(`/api/experiments/overlay/figure.${format}`, query);
+  };
 
   const actions = (
     <>
@@ -115,7 +113,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
       )}
       <Menu compact iconOnly icon={SlidersHorizontal} label="Choose curves">
         {[...choices].map((name) => (
-          <MenuCheck key={name} checked={names.includes(name)} onChange={(on) => show(name, on)}>
+          <MenuCheck key={name} checked={names.includes(name)} onChange={() => toggleMetric(name)}>
             {describeTaskMetric(name, task, measure).title}
           </MenuCheck>
         ))}
@@ -124,9 +122,14 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
           Logarithmic problem axis
         </MenuCheck>
       </Menu>
-      <Menu compact iconOnly icon={ImageDown} label="Save the curves">
-        <MenuItem onClick={() => save("svg")}>Save as SVG</MenuItem>
-        <MenuItem onClick={() => save("png")}>Save as PNG</MenuItem>
+      <Menu compact iconOnly icon={ImageDown} label="Save a curve">
+        {names.flatMap((name) =>
+          ["svg", "png"].map((format) => (
+            <MenuDownload key={name + format} href={figure(name, format)}>
+              {describeTaskMetric(name, task, measure).title} as {format.toUpperCase()}
+            </MenuDownload>
+          )),
+        )}
       </Menu>
     </>
   );

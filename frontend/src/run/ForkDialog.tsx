@@ -36,12 +36,7 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
       onClose={onClose}
     >
       {(error) => {
-        const errors = Object.fromEntries(
-          Object.entries(fieldErrors(error)).map(([path, text]) => [
-            path.replace(/^changes\./, ""),
-            text,
-          ]),
-        );
+        const errors = fieldErrors(error);
         const editing = { draft, errors, fallbacks: { ...run.spec, name: "" }, onChange: setDraft };
         return (
           <>

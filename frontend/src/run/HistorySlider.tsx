@@ -1,14 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
 import { isActive, ofRun, type Run } from "../api/runs";
-import { formatCount, useUrlState } from "../ui";
+import { formatCount, useUrlNumber } from "../ui";
 import { Slider } from "./Slider";
 
 /** The earlier problem count whose population the views show, or undefined for the latest. */
 export function useMoment() {
-  const [text, setText] = useUrlState("at");
-  const setMoment = (at: number | undefined) => setText(at === undefined ? null : String(at));
-  return [/^\d+$/.test(text) ? Number(text) : undefined, setMoment] as const;
+  return useUrlNumber("at");
 }
 
 export function HistorySlider({ run }: { run: Run }) {

@@ -1,9 +1,13 @@
+import { useMutation } from "@tanstack/react-query";
 import { Copy, GitFork, Layers, ListChecks, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { api, apiUrl } from "../api/client";
+import type { DraftSpec } from "../api/runs";
 import { ofRun, type Run, useRunChange } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { editorLink } from "../experiments/api";
+import { draftOf, formLink } from "../form/draft";
 import { ConfirmDialog, Menu, MenuDownload, MenuItem } from "../ui";
 import { ExtendDialog } from "./ExtendDialog";
 import { ForkDialog } from "./ForkDialog";
@@ -38,12 +42,13 @@ export function RunMenu({ run, compact }: { run: Run; compact?: boolean }) {
   const navigate = useNavigate();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const OpenDialog = open && DIALOGS[open];
-  const editCopy = () =>
-    navigate(`/new?${new URLSearchParams({ spec: JSON.stringify(run.spec) })}`);
-  const repeat = () => {
-    const { name, seed: _, ...base } = run.spec;
-    navigate(`/experiments/new?${new URLSearchParams({ spec: JSON.stringify({ name, base }) })}`);
-  };
+  const { mutate: withDraft } = useMutation({ mutationFn: () => draftOf(run.spec) });
+  const openForm = (link: (draft: DraftSpec) => string) =>
+    withDraft(undefined, { onSuccess: (draft) => navigate(link(draft)) });
+  const editCopy = () => openForm((draft) => formLink("/new", draft));
+  const repeat = () =>
+    openForm(({ name: _, seed: __, ...base }) => editorLink({ name: run.name, base }));
+  const standsAlone = run.group_id === null;
   return (
     <>
       <Menu iconOnly compact={compact} label={`More for ${run.name}`}>
@@ -57,7 +62,7 @@ export function RunMenu({ run, compact }: { run: Run; compact?: boolean }) {
             <MenuItem icon={Pencil} onClick={() => setOpen("rename")}>
               Rename
             </MenuItem>
-            <MenuItem icon={Plus} onClick={() => setOpen("extend")}>
+            <MenuItem icon={Plus} disabled={!standsAlone} onClick={() => setOpen("extend")}>
               Run longer
             </MenuItem>
             <MenuItem icon={GitFork} onClick={() => setOpen("fork")}>
@@ -70,11 +75,7 @@ export function RunMenu({ run, compact }: { run: Run; compact?: boolean }) {
               Repeat over seeds
             </MenuItem>
             <hr />
-            <MenuItem
-              icon={Trash2}
-              disabled={run.group_id !== null}
-              onClick={() => setOpen("delete")}
-            >
+            <MenuItem icon={Trash2} disabled={!standsAlone} onClick={() => setOpen("delete")}>
               Delete
             </MenuItem>
           </>

@@ -93,28 +93,3 @@ export function curveFigure(
   };
   return { data, layout };
 }
-
-/** The curves one above the other, with the titles and legend that the page gives in HTML. */
-export function printFigure(curves: Curve[], view: View): Figure {
-  const figures = curves.map((curve) => curveFigure(curve, { ...view, at: undefined }));
-  const named = new Set<unknown>();
-  const isNew = (name: unknown) => !named.has(name) && Boolean(named.add(name));
-  const axis = (index: number) => (index ? String(index + 1) : "");
-  const yAxes = figures.map(({ layout }, index) => [
-    `yaxis${axis(index)}`,
-    { ...layout?.yaxis, automargin: true, title: { text: curves[index]?.metric.title } },
-  ]);
-  return {
-    data: figures.flatMap(({ data }, index) =>
-      data.map(
-        (trace) => ({ ...trace, yaxis: `y${axis(index)}`, showlegend: isNew(trace.name) }) as Data,
-      ),
-    ),
-    layout: {
-      grid: { rows: curves.length, columns: 1, ygap: 0.14 },
-      margin: { l: 72, r: 24, t: 36, b: 52 },
-      xaxis: { ...figures.at(-1)?.layout?.xaxis, title: { text: "Explore problems" } },
-      ...Object.fromEntries(yAxes),
-    },
-  };
-}

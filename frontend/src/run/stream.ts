@@ -42,10 +42,9 @@ export function followRun(id: string, columns: string[], report: (live: Partial<
 
   // Each connection starts from the whole history, so no break can leave a gap or a repeat.
   function connect() {
-    const query = new URLSearchParams({ progress: "true", max_points: String(POINTS_DRAWN) });
-    for (const name of columns) query.append("columns", name);
+    const query = { progress: true, max_points: POINTS_DRAWN, columns };
     let curves: Columns = {};
-    socket = new WebSocket(apiUrl(`/api/runs/${id}/stream?${query}`).replace(/^http/, "ws"));
+    socket = new WebSocket(apiUrl(`/api/runs/${id}/stream`, query).replace(/^http/, "ws"));
     socket.onmessage = ({ data }) => {
       const message: Message = JSON.parse(data);
       if (message.type === "metrics") curves = joinColumns(curves, message.metrics);

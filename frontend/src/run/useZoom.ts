@@ -1,9 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useCallback, useMemo } from "react";
+import { useMemo } from "react";
 import { api, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
-import type { Range } from "../plot";
-import { useUrlState } from "../ui";
+import { useUrlZoom } from "../plot";
 import { type Columns, joinColumns, POINTS_DRAWN } from "./stream";
 
 /** The rows past `after` problems and up to `until`. */
@@ -17,16 +16,7 @@ export function rowsBetween(columns: Columns, after: number, until: number): Col
 
 /** The range of problems that all curves show, and their points in it, at the finest that fits. */
 export function useZoom(run: Run, curves: Columns, columns: string[]) {
-  const [text, setText] = useUrlState("zoom");
-  const zoom = useMemo(() => {
-    const [, start, end] = /^(\d+)-(\d+)$/.exec(text) ?? [];
-    return Number(start) < Number(end) ? ([Number(start), Number(end)] as Range) : null;
-  }, [text]);
-  const setZoom = useCallback(
-    (range: Range | null) =>
-      setText(range && `${Math.max(0, Math.floor(range[0]))}-${Math.ceil(range[1])}`),
-    [setText],
-  );
+  const [zoom, setZoom] = useUrlZoom();
 
   // One point beyond each edge lets the line run right across.
   const spacing = run.spec.record_every ?? 1;

@@ -4,9 +4,9 @@ import { IconButton } from "./Button";
 
 const manager = Toast.createToastManager();
 
-/** A passing message in the corner. A bad one stays longer. */
-export function toast(message: string, tone: "good" | "bad" = "good") {
-  manager.add({ title: message, type: tone, timeout: tone === "bad" ? 12_000 : 3000 });
+/** Says in the corner that something failed, where no field or view can say it. */
+export function toast(message: string) {
+  manager.add({ title: message, timeout: 12_000 });
 }
 
 function ToastList() {

@@ -1,10 +1,12 @@
 import "./editor.css";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Play, Settings2 } from "lucide-react";
 import { useMemo, useState } from "react";
-import { ApiError, api, unwrap } from "../api/client";
+import { api, unwrap } from "../api/client";
 import { useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { useCheck } from "../api/useCheck";
+import { formLink } from "../form/draft";
 import { useTypedUrlState } from "../population/useTypedUrlState";
 import {
   Button,
@@ -18,7 +20,6 @@ import {
   Page,
   plural,
   seriesColor,
-  useDebounced,
 } from "../ui";
 import { Board } from "./Board";
 import { faultsIn, painted, resized } from "./editing";
@@ -34,25 +35,6 @@ const MAX_DRAWN_SIDE = 200;
 /** In the URL, hyphens and line breaks change places, which keeps a map's link short. */
 function swapBreaks(text: string) {
   return text.replace(/[-\n]/g, (found) => (found === "-" ? "\n" : "-"));
-}
-
-function useVerdict(text: string) {
-  const settled = useDebounced(text, 80);
-  const { data, error } = useQuery({
-    queryKey: ["map", settled],
-    queryFn: async ({ signal }): Promise<{ survey?: Survey; fault?: string }> => {
-      try {
-        const body = { rows: [settled] };
-        return { survey: await unwrap(api.POST("/api/maps/survey", { body, signal })) };
-      } catch (refusal) {
-        if (refusal instanceof ApiError && refusal.fields.rows)
-          return { fault: refusal.fields.rows };
-        throw refusal;
-      }
-    },
-    placeholderData: keepPreviousData,
-  });
-  return { ...data, error };
 }
 
 function Annotations({ survey }: { survey: Survey }) {
@@ -116,7 +98,12 @@ export default function MapEditorPage() {
     return lines.map((line) => line.trim().slice(0, MAX_DRAWN_SIDE));
   }, [text]);
   const setRows = (next: string[]) => setText(next.join("\n"));
-  const { survey, fault, error } = useVerdict(text);
+  const {
+    answer: survey,
+    refusal,
+    error,
+  } = useCheck("map", { rows: [text] }, (options) => api.POST("/api/maps/survey", options));
+  const fault = refusal?.fields.rows ?? refusal?.message;
   const { data: published } = useQuery({
     queryKey: ["maps"],
     queryFn: () => unwrap(api.GET("/api/maps")),
@@ -129,7 +116,7 @@ export default function MapEditorPage() {
   const actions = useCanControl() && (
     <>
       {survey && (
-        <LinkButton icon={Settings2} to={`/new?spec=${encodeURIComponent(JSON.stringify(spec))}`}>
+        <LinkButton icon={Settings2} to={formLink("/new", spec)}>
           Choose settings
         </LinkButton>
       )}

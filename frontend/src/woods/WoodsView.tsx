@@ -3,7 +3,6 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api } from "../api/client";
 import type { Run } from "../api/runs";
-import { toggled, useUrlNumber } from "../population/rules";
 import { useExplanation } from "../population/useExplanation";
 import { useLive } from "../population/useLive";
 import { useMoment } from "../run/HistorySlider";
@@ -15,7 +14,9 @@ import {
   Help,
   IconButton,
   Loading,
+  toggled,
   useSetUrlState,
+  useUrlNumber,
   useUrlState,
 } from "../ui";
 import { Animat } from "./Animat";

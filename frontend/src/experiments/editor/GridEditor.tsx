@@ -3,8 +3,7 @@ import { useState } from "react";
 import { valueAt } from "../../form/draft";
 import { fromText } from "../../form/FieldInput";
 import { choiceLabel, type SpecField } from "../../form/schema";
-import { Button, Field, IconButton } from "../../ui";
-import { toggled } from "../view";
+import { Button, Field, IconButton, toggled } from "../../ui";
 import { SettingPicker } from "./SettingPicker";
 
 type Grid = Record<string, unknown[]>;

@@ -1,24 +1,16 @@
 import "../experiments.css";
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import type { FormEvent } from "react";
 import { useNavigate } from "react-router";
-import { ApiError, api, unwrap } from "../../api/client";
+import { api, unwrap } from "../../api/client";
 import { useCanControl } from "../../api/server";
+import { useCheck } from "../../api/useCheck";
 import { useLastResolved, useUrlDraft, valueAt } from "../../form/draft";
 import { FieldInput } from "../../form/FieldInput";
 import { SpecForm } from "../../form/SpecForm";
 import type { SpecField } from "../../form/schema";
-import {
-  Button,
-  Card,
-  formatCompact,
-  formatForecast,
-  Help,
-  Page,
-  plural,
-  useDebounced,
-} from "../../ui";
+import { Button, Card, formatCompact, formatForecast, Help, Page, plural } from "../../ui";
 import type { DraftExperiment } from "../api";
 import { useAllFields } from "../fields";
 import { GridEditor } from "./GridEditor";
@@ -45,30 +37,13 @@ const SEEDS: SpecField = {
   description: "How many runs each variant gets. Every variant has the same seeds.",
 };
 
-/** The size of the experiment that a draft describes, or what is wrong with it. */
-function usePlan(draft: DraftExperiment) {
-  const text = useDebounced(JSON.stringify(draft), 200);
-  const { data } = useQuery({
-    queryKey: ["plan", text],
-    queryFn: async ({ signal }) => {
-      try {
-        const call = api.POST("/api/experiments/plan", { body: JSON.parse(text), signal });
-        return { plan: await unwrap(call) };
-      } catch (error) {
-        if (error instanceof ApiError && error.status === 422) return { refusal: error };
-        throw error;
-      }
-    },
-    placeholderData: keepPreviousData,
-  });
-  return { plan: data?.plan, refusal: data?.refusal };
-}
-
 export default function NewExperimentPage() {
   const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
   const { base = FIRST_DRAFT.base, grid = {}, variants = [] } = draft;
   const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, base, ...changes });
-  const { plan, refusal } = usePlan(draft);
+  const { answer: plan, refusal } = useCheck("plan", draft, (options) =>
+    api.POST("/api/experiments/plan", options),
+  );
   const errors = refusal?.fields ?? {};
   const shared = { base: useLastResolved(base), errors };
   const fields = useAllFields(valueAt(base, "environment.kind"));
