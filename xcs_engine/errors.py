@@ -45,5 +45,5 @@ def describe(error: ValidationError) -> list[tuple[str, str]]:
 def suggest(word: object, known: Iterable[str]) -> str:
     """Word a hint that names the nearest known word, or all of them if none is near."""
     choices = list(known)
-    nearest = get_close_matches(str(word)[:100].lower(), choices, n=1, cutoff=0.5)
+    nearest = get_close_matches(str(word)[:100].lower(), choices, n=1, cutoff=0.6)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Use one of: {', '.join(choices)}."

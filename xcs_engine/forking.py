@@ -28,6 +28,9 @@ def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
             spec.params.population_size,
         )
 
+    if spec.environment != old.environment:
+        afresh = {"task_from": counters.problems, "solved_at": 0, "target_reached_at": 0}
+        counters = counters.model_copy(update=afresh)
     if spec.target_performance != old.target_performance:
         counters = counters.model_copy(update={"target_reached_at": 0})
     shrinks = spec.params.population_size < old.params.population_size

@@ -1,6 +1,6 @@
 """The base of every part of a spec: frozen, closed to unknown keys, with helpful errors."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import (
     BaseModel,
@@ -45,6 +45,9 @@ def setting(
 class SpecModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    place: ClassVar[str] = ""
+    """Where this part's keys go in a spec, to tell someone who put one elsewhere."""
+
     @model_validator(mode="wrap")
     @classmethod
     def _explain_errors(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
@@ -65,10 +68,22 @@ class SpecModel(BaseModel):
         self.__pydantic_fields_set__.update(values)
 
     @classmethod
+    def _hint(cls, key: str) -> str:
+        """A key may be a symbol from the literature, belong to another part, or be misspelt."""
+        others = [part for part in SpecModel.__subclasses__() if part.place not in ("", cls.place)]
+        for part in [cls, *others] if cls.place else [cls]:
+            for name, field in part.model_fields.items():
+                hints = field.json_schema_extra
+                if key == name or (isinstance(hints, dict) and key == hints.get("symbol")):
+                    where = "" if part is cls else f" {part.place}"
+                    return f"Did you mean '{name}'{where}?"
+        return suggest(key, cls.model_fields)
+
+    @classmethod
     def _explain(cls, problem: ErrorDetails) -> tuple[Location, str, object]:
         location, message = problem["loc"], problem["msg"].removeprefix("Value error, ")
         if len(location) == 1 and problem["type"] == "extra_forbidden":
-            message = f"Unknown key. {suggest(location[0], cls.model_fields)}"
+            message = f"Unknown key. {cls._hint(str(location[0]))}"
         elif len(location) == 1 and problem["type"] in _RANGE_ERRORS:
             bounds = [
                 f"{words} {getattr(constraint, name):,.16g}"

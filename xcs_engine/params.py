@@ -1,7 +1,7 @@
 """The learner's parameters. The defaults here are the textbook's."""
 
 from functools import partial
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -19,6 +19,8 @@ _deletion = partial(setting, group="Deletion")
 
 class Params(SpecModel):
     """What is left out takes the value of the run's preset."""
+
+    place: ClassVar[str] = "under params"
 
     population_size: int = setting(
         800,

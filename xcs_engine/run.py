@@ -19,7 +19,7 @@ from xcs_engine.events import Observer
 from xcs_engine.forking import carry_over
 from xcs_engine.kernel.loop import run_problems
 from xcs_engine.kernel.random import seeded
-from xcs_engine.kernel.recorder import new_recorder
+from xcs_engine.kernel.recorder import PERFORMANCE, new_recorder
 from xcs_engine.kernel.state import new_learner
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.population import Population
@@ -135,6 +135,17 @@ class Run:
         knows_optimum = len(self._recorder.optimal_conditions) > 0
         names = [name for name in METRICS if name != "optimal_share" or knows_optimum]
         return {name: history[name].copy() for name in names}
+
+    def standing(self) -> dict[str, float]:
+        """Recent performance and the population's size now, even between points. Empty at first."""
+        totals = bridge.read_totals(self._recorder, self.problems_done, self.spec.judging_window)
+        if len(totals) == 1:
+            return {}
+        return {
+            "performance": float(totals[-1, PERFORMANCE] - totals[0, PERFORMANCE])
+            / (len(totals) - 1),
+            "macroclassifiers": int(self._learner.census.macroclassifiers),
+        }
 
     def population(self) -> Population:
         return bridge.read_rules(self._learner, bridge.live_slots(self._learner))

@@ -55,6 +55,8 @@ class Counters(BaseModel):
     ga_runs: Count = 0
     subsumptions: Count = 0
     deletions: Count = 0
+    task_from: Count = 0
+    """Where a fork changed the environment. Earlier problems do not count toward solving it."""
     solved_at: Count = 0
     """0 until it happens, as is the next."""
     target_reached_at: Count = 0

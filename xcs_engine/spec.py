@@ -1,7 +1,8 @@
 """The run spec: everything that decides a run."""
 
 import secrets
-from typing import Any, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 from pydantic import (
     Field,
@@ -23,6 +24,9 @@ DEFAULT_MAX_POINTS = 20_000
 # A run has solved a single-step task when this many test problems are first this accurate.
 SOLVED_WINDOW = 1000
 SOLVED_ACCURACY = 0.99
+# A multi-step task is often learnt within a few hundred problems, so it is judged over fewer.
+MULTI_STEP_WINDOW = 100
+_LAYOUT_FIELDS = {"map", "rows"}
 
 
 def _resolved(title: str, description: str, *, primary: bool = False, **bounds: Any) -> Any:
@@ -38,6 +42,8 @@ def _resolved(title: str, description: str, *, primary: bool = False, **bounds: 
 
 class RunSpec(SpecModel):
     """Only `environment` is required. Validation fills in the rest, a drawn seed included."""
+
+    place: ClassVar[str] = "at the top level of the spec"
 
     name: str = setting("", "Name", "A label for the run.", primary=True, max_length=200)
     environment: SerializeAsAny[AnyEnvironment] = Field(
@@ -150,6 +156,15 @@ class RunSpec(SpecModel):
             raise refusal(
                 "target_performance", "Input should be a share above 0 and at most 1", target
             )
+        if target is not None and info.measure == "steps" and target < 1:
+            raise refusal(
+                "target_performance", "Input should be a number of steps, at least 1", target
+            )
+
+    @property
+    def judging_window(self) -> int:
+        """How many of the latest test problems a final performance averages."""
+        return SOLVED_WINDOW if self.environment.info().measure == "accuracy" else MULTI_STEP_WINDOW
 
     @property
     def longest_window(self) -> int:
@@ -161,11 +176,24 @@ class RunSpec(SpecModel):
 
         Another preset replaces all the parameters that `changes` does not give.
         """
-        fields = dict(self)
+        fields = dict(self) | {"params": dict(self.params)}
         if changes.get("preset", self.preset) != self.preset:
             del fields["params"]
-        for name, value in changes.items():
-            old = fields.get(name)
-            merge = isinstance(old, SpecModel) and isinstance(value, dict)
-            fields[name] = dict(old or ()) | value if merge else value
-        return RunSpec.model_validate(fields)
+        if isinstance(changes.get("environment"), dict):
+            fields["environment"] = dict(self.environment)
+        return RunSpec.model_validate(overlay(fields, changes))
+
+
+def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay one partial spec over another. Another kind of environment or map replaces the old."""
+    merged = dict(base)
+    for key, new in changes.items():
+        old = merged.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            if "kind" in old and new.get("kind", old["kind"]) != old["kind"]:
+                old = {}
+            elif not _LAYOUT_FIELDS.isdisjoint(new):
+                old = {name: value for name, value in old.items() if name not in _LAYOUT_FIELDS}
+            new = old | new
+        merged[key] = new
+    return merged

@@ -134,6 +134,24 @@ def test_a_fork_refuses_what_the_run_cannot_follow(changes, field):
         advanced(MULTIPLEXER, 2000).fork(changes)
 
 
+def test_a_fork_onto_another_task_has_to_solve_it_afresh():
+    run = advanced(
+        {"environment": {"kind": "count_ones", "bits": 11, "relevant": 1}, "seed": 1}, 3000
+    )
+    assert run.solved_at
+    fork = run.fork({"environment": {"relevant": 11}})
+    fork.advance(1000)
+    assert fork.solved_at is None
+
+
+def test_the_standing_is_exact_between_points():
+    run = Run(MULTIPLEXER | {"record_every": 5000})
+    assert run.standing() == {}
+    run.advance(1234)
+    dense = advanced(MULTIPLEXER | {"record_every": 1, "window": 1000}, 1234).metrics()
+    assert run.standing() == {name: dense[name][-1] for name in ("performance", "macroclassifiers")}
+
+
 def test_a_run_can_start_from_a_population():
     trained = advanced(MULTIPLEXER, 15_000)
     run = Run.from_population(MULTIPLEXER | {"seed": 2}, trained.population())

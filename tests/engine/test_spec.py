@@ -34,6 +34,13 @@ def test_changing_the_preset_changes_the_parameters():
     assert (spec.params.p_hash, spec.params.beta) == (0, 0.5)
 
 
+def test_another_map_or_kind_replaces_the_old_one():
+    spec = RunSpec.model_validate(WOODS)
+    assert spec.changed({"environment": {"rows": [".F"]}}).environment.map is None
+    assert spec.changed({"environment": {"kind": "carry"}}).environment.operand_bits == 4
+    assert spec.changed({"environment": {"max_steps": 9}}).environment.map == "woods2"
+
+
 def test_long_runs_record_less_often_and_average_over_the_gap():
     spec = RunSpec.model_validate(multiplexer() | {"problems": 10**8})
     assert spec.window == spec.record_every == 5000
@@ -48,6 +55,10 @@ def test_long_runs_record_less_often_and_average_over_the_gap():
         (multiplexer(bits=12), "environment.bits", "6, 11, 20, 37"),
         (multiplexer(bit=6), "environment.bit", "Did you mean 'bits'?"),
         (multiplexer(noise_sd=-1), "environment.noise_sd", "at least 0"),
+        (WOODS | {"params": {"N": 400}}, "params.N", "Did you mean 'population_size'?"),
+        (WOODS | {"beta": 0.1}, "beta", "'beta' under params"),
+        (multiplexer(seed=1), "environment.seed", "'seed' at the top level"),
+        (WOODS | {"target_performance": 0.99}, "target_performance", "number of steps"),
         (WOODS | {"sed": 1}, "sed", "Did you mean 'seed'?"),
         (WOODS | {"seed": 2**53}, "seed", "at most 9,007,199,254,740,991"),
         (WOODS | {"problems": 0}, "problems", "at least 1"),

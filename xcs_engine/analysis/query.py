@@ -57,6 +57,8 @@ def _test(rules: Rules, term: str) -> Mask:
 
 def _compare(rules: Rules, name: str, sign: str, text: str) -> Mask:
     name = name.lower()
+    if name == "condition" and sign in ("=", "=="):
+        return _fit_pattern(rules, text)
     if name not in NUMBER_COLUMNS:
         raise ValueError(f"No column of numbers has this name. {suggest(name, NUMBER_COLUMNS)}")
     if sign not in _OPERATORS:
@@ -85,6 +87,7 @@ def _fit_pattern(rules: Rules, pattern: str) -> Mask:
         # Intervals have no symbols, so a bare word is looked for in their wording.
         sought = pattern.casefold()
         return np.array([sought in wording.casefold() for wording in rules.wording], np.bool_)
+    pattern = pattern.removeprefix("[").removesuffix("]")  # as exported files write them
     if not pattern or pattern.strip("01#*"):
         raise ValueError(
             "A term is a pattern of 0, 1, # and *, a comparison such as numerosity>=5, or "

@@ -55,6 +55,7 @@ class Environment(SpecModel):
 
     kind: str
 
+    place: ClassVar[str] = "under environment"
     record_every: ClassVar[int] = 50
     """The default number of problems between points of the curves."""
 

@@ -77,7 +77,7 @@ def record_test(xcs: Learner, recorder: Recorder, performance: float, error: flo
     now[PERFORMANCE] = before[PERFORMANCE] + performance
     now[ERROR] = before[ERROR] + error
 
-    if problems >= plan.solved_window:
+    if problems - counters.task_from >= plan.solved_window:
         mean = _recent_mean(recorder, PERFORMANCE, problems, plan.solved_window)
         if not counters.solved_at and mean >= plan.solved:
             counters.solved_at = problems

@@ -13,10 +13,8 @@ from xcs_dashboard.experiments.lineup import Lineup, Variant, stopped_at_target
 from xcs_dashboard.experiments.spec import MAX_RUNS
 from xcs_dashboard.experiments.statistics import Arrival
 from xcs_dashboard.models import Model, RunSummary, Status
-from xcs_engine.spec import SOLVED_ACCURACY, SOLVED_WINDOW
+from xcs_engine.spec import SOLVED_ACCURACY
 
-# A multi-step task is often learnt within a few hundred problems, so it needs a shorter window.
-MULTI_STEP_WINDOW = 100
 NEAR_OPTIMUM = 0.1
 
 
@@ -48,10 +46,9 @@ class Window(NamedTuple):
 
 
 def window_of(variant: Variant) -> Window:
-    wanted = SOLVED_WINDOW if variant.environment.measure == "accuracy" else MULTI_STEP_WINDOW
     spec = variant.spec
     stride = math.ceil(spec.window / spec.record_every)
-    points = max(1, wanted // (stride * spec.record_every))
+    points = max(1, spec.judging_window // (stride * spec.record_every))
     return Window(points, stride, points * spec.window)
 
 

@@ -14,6 +14,7 @@ from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_SEED
 from xcs_engine.model import SpecModel
 from xcs_engine.params import Params
+from xcs_engine.spec import overlay
 
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000
@@ -126,18 +127,6 @@ class ExperimentSpec(SpecModel):
         if self.variants and any(_overlap(path, key) for key in flatten(self.variants[index])):
             return ("variants", index, *location)
         return ("base", *location)
-
-
-def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Draft:
-    """Lay one partial spec over another. An environment of another kind replaces the old one."""
-    merged = dict(base)
-    for key, new in changes.items():
-        old = merged.get(key)
-        if isinstance(old, dict) and isinstance(new, dict):
-            same_kind = new.get("kind", old.get("kind")) == old.get("kind")
-            new = old | new if same_kind or "kind" not in old else new
-        merged[key] = new
-    return merged
 
 
 def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:

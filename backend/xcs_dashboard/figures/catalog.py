@@ -9,9 +9,10 @@ from pydantic import ConfigDict, Field, JsonValue
 
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.experiments.curves import Metric
-from xcs_dashboard.experiments.spec import ExperimentSpec, overlay
+from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.models import Model
 from xcs_engine.errors import suggest
+from xcs_engine.spec import overlay
 
 PAPERS_SEEDS = 10
 MAX_SEEDS = 200

@@ -86,6 +86,10 @@ def test_sorting_agrees_with_a_plain_stable_sort(population, columns, data):
     assert ids(run, sort=sort) == [rule["id"] for rule in expected]
 
 
+def test_a_pattern_may_be_named_or_pasted_from_an_exported_file(mux):
+    assert ids(mux, "000") == ids(mux, "condition=000") == ids(mux, "[000]") != []
+
+
 FRAGMENTS = "matches general specific subsumes is : @ - = < > ! 0 1 # * , . e 9 nan action error ٣"
 
 
