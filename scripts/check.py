@@ -9,7 +9,7 @@ CHECKS: dict[str, Callable[[], int]] = {
     "Ruff": lambda: run("ruff", "check"),
     "Ruff's formatter": lambda: run("ruff", "format", "--check"),
     "mypy": lambda: run("mypy"),
-    "import-linter": lambda: run("lint-imports"),
+    "import-linter": lambda: run("lint-imports", "--no-logo"),
     "Biome and tsc": lambda: npm("run", "types") or npm("run", "check"),
 }
 

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from xcs_dashboard import archive
+from xcs_dashboard.errors import StartupError
 from xcs_dashboard.experiments import files, running
 from xcs_dashboard.experiments.results import Results
 from xcs_dashboard.experiments.scales import scale_of
@@ -59,6 +60,7 @@ async def run_batch(
     spec = batch.spec
     with tempfile.TemporaryDirectory() as data_dir:
         async with open_lab(Path(data_dir), 1 if isinstance(spec, RunSpec) else workers) as lab:
+            await _wait_for_engine(lab, console)
             for table in batch.tables:
                 await lab.put_constant(table.data)
             if isinstance(spec, RunSpec):
@@ -66,11 +68,21 @@ async def run_batch(
             return await _experiment(lab, spec, folder, console)
 
 
+async def _wait_for_engine(lab: Lab, console: Console) -> None:
+    """A server would go on trying, but a script must not hang on a broken installation."""
+    workers = lab.scheduler.workers
+    with console.status("Preparing the engine"):
+        while workers.engine == "compiling":
+            await asyncio.sleep(PROGRESS_SECONDS / 10)
+    if workers.engine == "failed":
+        raise StartupError(workers.message)
+
+
 async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunOutcome:
     run = await lab.create(spec)
     ending = asyncio.create_task(lab.wait(run.id))
     with Progress(console=console, transient=True) as bar:
-        task = bar.add_task("Preparing the engine", total=spec.problems)
+        task = bar.add_task("Starting", total=spec.problems)
         while not (await asyncio.wait([ending], timeout=PROGRESS_SECONDS))[0]:
             if done := (await lab.get(run.id)).problems_done:
                 bar.update(task, completed=done, description=f"{done:,} problems")

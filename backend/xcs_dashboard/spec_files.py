@@ -30,6 +30,8 @@ def read_spec_file(path: Path) -> SpecFile:
         fields = parse(path.read_text("utf-8-sig"))
     except UnicodeError:
         raise ValueError("A spec file should be saved as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"This is not valid {path.suffix[1:].upper()}: {error}") from None
     if not isinstance(fields, dict):
         raise ValueError('A spec should be an object such as {"environment": {"kind": "woods"}}')
     tables = []

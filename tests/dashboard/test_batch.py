@@ -102,6 +102,23 @@ def test_a_bad_spec_exits_with_its_cause_and_writes_nothing(
     assert not (folder / "a-results").exists()
 
 
+@pytest.mark.parametrize(
+    ("sabotage", "message"),
+    [
+        ("slices.compute = lambda work: 1 / 0", "The run is failed: .*exited with code 1"),
+        ("import os; os._exit(3)", "exited with code 3 while loading the engine"),
+    ],
+)
+def test_a_failure_in_the_workers_exits_with_1(run_file, folder, monkeypatch, sabotage, message):
+    (folder / "sitecustomize.py").write_text(
+        f"from xcs_dashboard.workers import slices; {sabotage}"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    result = run_file("doomed.json", json.dumps(MUX))
+    assert result.exit_code == 1
+    assert re.search(message, result.stderr), result.stderr
+
+
 def start_by_python(snippets):
     names = {}
     exec(snippets["python"]["text"], names)

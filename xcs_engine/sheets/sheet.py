@@ -57,6 +57,7 @@ def read_sheet(content: bytes, file_format: FileFormat | None = None) -> Sheet:
     file_format = file_format or FileFormat()
     text = _decode(content, file_format.encoding)
     delimiter = file_format.delimiter or _find_delimiter(text)
+    _check_size(text.count(delimiter))  # at once, for a file that is far too large
     rows = _filled_rows(text, delimiter)
     sample = list(islice(rows, _SAMPLE_ROWS))
     notes: list[str] = []
@@ -82,6 +83,11 @@ def read_sheet(content: bytes, file_format: FileFormat | None = None) -> Sheet:
         elif (cells[:, position] != "").any():
             notes.append(f"Column {position + 1} has no name, so it is left out.")
     return Sheet(columns, lines, decimal, notes)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise TableError(f"The table has more than {MAX_CELLS:,} cells, which is the limit.")
 
 
 def _decode(content: bytes, encoding: str) -> str:
@@ -115,7 +121,7 @@ def _find_delimiter(text: str) -> str:
 def _filled_rows(text: str, delimiter: str) -> Iterator[Row]:
     # StringIO would hold four bytes a character.
     stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -175,8 +181,7 @@ def _read_body(
     rows = _fit_width(rows, width, notes)
     while batch := list(islice(rows, _CELLS_PER_BATCH // width)):
         lines += [line for line, _ in batch]
-        if len(lines) * width > MAX_CELLS:
-            raise TableError(f"The table has more than {MAX_CELLS:,} cells, which is the limit.")
+        _check_size(len(lines) * width)
         text = np.array([cells for _, cells in batch], np.dtypes.StringDType())
         batches.append(np.strings.strip(text))
     if not batches:

@@ -68,7 +68,7 @@ def command(
 
 def _unused_folder(stem: str) -> Path:
     folder, number = Path(f"{stem}-results"), 1
-    while folder.exists():
+    while folder.is_file() or any(folder.glob("*")):
         number += 1
         folder = Path(f"{stem}-results-{number}")
     return folder

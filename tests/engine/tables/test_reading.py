@@ -111,6 +111,7 @@ def with_line(number, text):
         (b"PK\x03\x04...", "workbook"),
         (with_line(3, "1.5,\0"), "Line 3 holds a NUL"),
         (with_line(4, "1.5,600,red"), "Line 4 has 3 of the table's 5 columns"),
+        ('a,variety\n1,x\n2,"y\n3,x\n', "Line 3 cannot be read.*quote left open"),
         (with_line(4, "oops"), "Line 4 has 1 of"),
         (with_line(5, "1.5,600,red,pale,1,Gala"), "Line 5 has 6 values"),
         (with_line(6, "#DIV/0!,600,red,1,Gala"), "Line 6 has '#DIV/0!' in the column 'length'"),
