@@ -80,7 +80,7 @@ def get_regions(
     deck = environment.dealer(state.data)(np.random.default_rng(0), DRAWN_EXAMPLES)
     assert deck.answers is not None
     examples = np.column_stack([(deck.inputs[:, [x, y]] / GRID_STEPS).round(4), deck.answers])
-    depth = drawn.fitness @ np.diff(sides, axis=2).prod(axis=(1, 2))
+    depth = float(drawn.fitness @ np.diff(sides, axis=2).prod(axis=(1, 2)))
     return Regions(
         problems_done=state.problems_done,
         inputs=[environment.input_name(position) for position in range(info.input_length)],
