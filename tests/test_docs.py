@@ -1,4 +1,4 @@
-"""The examples of the pages on scripting run as they are written, in order."""
+"""Every link in the docs holds, and the examples on scripting run as written, in order."""
 
 import os
 import re
@@ -9,6 +9,22 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[1] / "docs"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name
+)
+def test_a_pages_links_lead_somewhere(page):
+    for link in re.findall(r'(?:\]\(|src(?:set)?=")(?!https?:)([^)"]+)', page.read_text("utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / (name or page.name)
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
 
 
 @pytest.mark.parametrize("page", ["scripting.md", "own-problems.md"])

@@ -1,11 +1,17 @@
 """The exact performance of a population's greedy policy over every problem of a task."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.deck import ENDED, Deck
+from xcs_engine.encoding import Words
+
+Predict = Callable[[Words], NDArray[np.float64]]
+
+_ROWS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,22 @@ def greedy_actions(predictions: NDArray[np.float64], default_action: int = 0) ->
     return np.where(offered.any(axis=1), best, default_action)
 
 
-def evaluate(deck: Deck, predictions: NDArray[np.float64]) -> Evaluation:
-    actions = greedy_actions(predictions, deck.default_action)
-    unmatched = int(np.isnan(predictions[deck.starts]).all(axis=1).sum())
+def decide(
+    predict: Predict, inputs: Words, default_action: int
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Each row's greedy action, and whether no rule matches it, a block of rows at a time."""
+    actions, unmatched = np.empty(len(inputs), np.intp), np.empty(len(inputs), np.bool_)
+    for start in range(0, len(inputs), _ROWS_AT_ONCE):
+        block = slice(start, start + _ROWS_AT_ONCE)
+        predictions = predict(inputs[block])
+        actions[block] = greedy_actions(predictions, default_action)
+        unmatched[block] = np.isnan(predictions).all(axis=1)
+    return actions, unmatched
+
+
+def evaluate(deck: Deck, predict: Predict) -> Evaluation:
+    actions, is_unmatched = decide(predict, deck.inputs, deck.default_action)
+    unmatched = int(is_unmatched[deck.starts].sum())
     problems = len(deck.starts)
     if deck.successors is None:
         wrong = int((actions != deck.answers)[deck.starts].sum())

@@ -79,6 +79,15 @@ def test_an_experiment_gives_frames_and_a_figure(client):
     assert "<b>" not in figure.layout.title.text
 
 
+def test_a_variants_name_arrives_as_it_was_given(client):
+    names = ["+ σ", "NA", "'quoted'"]
+    variants = [{"name": name} for name in names]
+    experiment = client.start_experiment(SWEEP | {"grid": {}, "variants": variants, "seeds": 1})
+    experiment.wait()
+    assert experiment.results().index.tolist() == names
+    assert experiment.metrics()["variant"].unique().tolist() == names
+
+
 def test_a_frame_is_learned_and_new_rows_predicted(client):
     with pytest.warns(UserWarning, match="'same' is left out"):
         environment = client.upload_table(orchard().assign(same=1), "use", ignore=["organic"])

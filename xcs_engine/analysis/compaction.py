@@ -52,7 +52,7 @@ def _score(run: Run, rules: int, cases: Cases) -> Score:
     if evaluation is None:
         # Not the inputs that the cover was chosen on, which would flatter it.
         deck = sample(run.spec, run.data, seed=1)
-        evaluation = evaluate(deck, run.predict_packed(deck.inputs))
+        evaluation = evaluate(deck, run.predict_packed)
     misses = np.abs(run.predict_packed(cases.inputs) - cases.payoffs)
     predicted = int((misses <= run.spec.params.epsilon_0).sum())
     return Score(rules=rules, performance=evaluation.performance, pairs_predicted=predicted)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -75,11 +76,11 @@ def read_population(
     Only `condition` and `action` are required. Other columns default to a covered rule's values.
     """
     try:
-        text = content.decode("utf-8-sig").strip()
+        text = content.decode("utf-8-sig")
     except UnicodeError:
         raise StateError("The file is not UTF-8 text. Save it as CSV UTF-8 or JSON.") from None
-    is_json = text.startswith("{") or text.removeprefix("[").lstrip().startswith(("{", "]"))
-    table = _read_json(text) if is_json else _read_csv(content)
+    is_json = re.match(r"\s*(\{|\[\s*[{\]])", text)
+    table = _read_json(text) if is_json else _read_csv(text)
     if spec is None and table.spec is None:
         raise refusal("spec", "The file does not name its environment, so a spec is needed", None)
     given = _parse_json(spec, "spec") if isinstance(spec, str) else spec
@@ -113,13 +114,14 @@ def _read_json(text: str) -> _Table:
     )
 
 
-def _read_csv(content: bytes) -> _Table:
+def _read_csv(text: str) -> _Table:
     from xcs_engine.sheets.limits import TableError
     from xcs_engine.sheets.numbers import parse_number
-    from xcs_engine.sheets.sheet import loosely, read_sheet
+    from xcs_engine.sheets.options import FileFormat
+    from xcs_engine.sheets.sheet import loosely, parse_sheet
 
     try:
-        sheet = read_sheet(content)
+        sheet = parse_sheet(text, FileFormat())
     except TableError as error:
         raise StateError(str(error)) from None
     columns = {

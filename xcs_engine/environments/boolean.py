@@ -15,7 +15,10 @@ PAYOFF = 1000.0
 MAX_EXAM_BITS = 20
 MAX_OPTIMAL_CONDITIONS = 2048
 
-_RIGHT_OR_WRONG = PAYOFF * np.eye(2)
+
+def right_or_wrong(answers: NDArray[np.int32], actions: int = 2) -> NDArray[np.float64]:
+    """[row, action]: the full payoff for each row's answer, and none for any other."""
+    return (PAYOFF * np.eye(actions)).take(answers, axis=0)
 
 
 class BooleanEnvironment(Environment):
@@ -42,7 +45,7 @@ class BooleanEnvironment(Environment):
 
     def payoffs(self, bits: Bits, answers: NDArray[np.int32]) -> NDArray[np.float64]:
         """[row, action], before noise."""
-        return _RIGHT_OR_WRONG.take(answers, axis=0)
+        return right_or_wrong(answers)
 
     def payoff_range(self) -> float:
         return PAYOFF

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from xcs_engine.deck import Deck
 from xcs_engine.encoding import GRID_STEPS
 from xcs_engine.environments.base import Dealer, Environment
-from xcs_engine.environments.boolean import PAYOFF
+from xcs_engine.environments.boolean import right_or_wrong
 
 
 class RealEnvironment(Environment):
@@ -32,7 +32,6 @@ class RealEnvironment(Environment):
         def deal(rng: np.random.Generator, count: int) -> Deck:
             inputs = rng.integers(GRID_STEPS, size=(count, length), dtype=np.uint32)
             answers = self.answers(inputs / GRID_STEPS).astype(np.int32)
-            payoffs = PAYOFF * np.eye(2).take(answers, axis=0)
-            return Deck(inputs, payoffs, np.arange(count, dtype=np.int32), answers)
+            return Deck(inputs, right_or_wrong(answers), np.arange(count, dtype=np.int32), answers)
 
         return deal

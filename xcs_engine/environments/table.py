@@ -1,6 +1,7 @@
 """A user's table: each row is a problem, and its class is the right action."""
 
 import math
+from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from pydantic import Field, model_validator
 from xcs_engine.deck import Deck
 from xcs_engine.encoding import Words
 from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo, InputGroup
-from xcs_engine.environments.boolean import PAYOFF
+from xcs_engine.environments.boolean import PAYOFF, right_or_wrong
 from xcs_engine.errors import StateError, refusal
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.sheets.columns import Column, read_conditions, read_input
@@ -68,7 +69,9 @@ class Table(Environment):
         def deal(rng: np.random.Generator, count: int) -> Deck:
             picks = rng.integers(self.training_rows, size=count)
             picks[1::2] = rng.integers(first_test_row, len(rows), size=count // 2)
-            return self._deck_of(rows.take(picks, axis=0))
+            deck = self._deck_of(rows.take(picks, axis=0))
+            assert deck.answers is not None
+            return replace(deck, payoffs=right_or_wrong(deck.answers, len(self.classes)))
 
         return deal
 
@@ -86,12 +89,12 @@ class Table(Environment):
         return rows
 
     def _deck_of(self, rows: Words) -> Deck:
-        answers = rows[:, -1].astype(np.int32)
+        """Without payoffs, which an exam does not read and which could dwarf the table."""
         return Deck(
             inputs=rows[:, :-1].copy(),
-            payoffs=PAYOFF * np.eye(len(self.classes)).take(answers, axis=0),
+            payoffs=np.empty((len(rows), 0)),
             starts=np.arange(len(rows), dtype=np.int32),
-            answers=answers,
+            answers=rows[:, -1].astype(np.int32),
             held_out=True,
             default_action=self.commonest_class,
         )

@@ -26,7 +26,9 @@ Row = tuple[int, list[str]]
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 20_000
 _CELLS_PER_BATCH = 200_000
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+# The usual limit is below the size of a wide table's spec, which an exported population holds.
+csv.field_size_limit(2**24)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,20 @@ def loosely(text: str) -> str:
 
 def read_sheet(content: bytes, file_format: FileFormat | None = None) -> Sheet:
     file_format = file_format or FileFormat()
-    text = _decode(content, file_format.encoding)
+    encoding = file_format.encoding
+    try:
+        text = content.decode("utf-8-sig" if encoding == "utf-8" else encoding)
+    except UnicodeError as error:
+        raise TableError(
+            f"The file is not {encoding} text. Save it as CSV UTF-8, not as a workbook, or choose "
+            "its encoding."
+        ) from error
+    return parse_sheet(text, file_format)
+
+
+def parse_sheet(text: str, file_format: FileFormat) -> Sheet:
+    # macOS stores an accent apart from its letter, which would make two classes of one.
+    text = unicodedata.normalize("NFC", text)
     delimiter = file_format.delimiter or _find_delimiter(text)
     _check_size(text.count(delimiter))  # at once, for a file that is far too large
     rows = _filled_rows(text, delimiter)
@@ -90,31 +105,16 @@ def _check_size(cells: int) -> None:
         raise TableError(f"The table has more than {MAX_CELLS:,} cells, which is the limit.")
 
 
-def _decode(content: bytes, encoding: str) -> str:
-    if content.startswith(_WORKBOOK_SIGNATURES):
-        raise TableError("This is a workbook or an archive. Save the sheet as CSV UTF-8.")
-    try:
-        text = content.decode("utf-8-sig" if encoding == "utf-8" else encoding)
-    except UnicodeError as error:
-        raise TableError(
-            f"The file is not {encoding} text. Save it as CSV UTF-8, or choose its encoding."
-        ) from error
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise TableError(f"Line {line} holds a NUL character. Is the file's encoding {encoding}?")
-    if not text or text.isspace():
-        raise TableError("The file is empty.")
-    # macOS stores an accent apart from its letter, which would make two classes of one.
-    return unicodedata.normalize("NFC", text)
-
-
 def _find_delimiter(text: str) -> str:
     import clevercsv  # Slow to import, and the server loads this module before its first page.
 
     sample = text[:_SAMPLE_CHARACTERS]
     if len(text) > len(sample):
         sample = sample.rpartition("\n")[0] or sample
-    dialect = clevercsv.Detector().detect(sample, delimiters=get_args(Delimiter))
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=get_args(Delimiter))
+    except clevercsv.Error as error:
+        raise TableError(f"The file cannot be read as CSV: {error}.") from error
     return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 
@@ -141,7 +141,7 @@ def _split_header(
 ) -> tuple[list[str], list[Row]]:
     """Return the column names and the rows below them."""
     if not sample:
-        raise TableError("The file has separators but no values.")
+        raise TableError("The file is empty, or has separators but no values.")
     if header_line == 0:
         width = Counter(len(cells) for _, cells in sample).most_common(1)[0][0]
         return [f"column {position + 1}" for position in range(width)], sample

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from xcs_engine.analysis.probing import offered
 from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
 from xcs_engine.environments.table import Table
-from xcs_engine.evaluation import greedy_actions
+from xcs_engine.evaluation import decide
 from xcs_engine.population import Population
 from xcs_engine.sheets import values
 from xcs_engine.sheets.columns import CategoricalColumn
@@ -50,7 +49,6 @@ class DecidingRule:
 class Prediction:
     line: int
     predicted: str
-    payoffs: Annotated[list[float | None], Field(description="By class. Null where no rule is.")]
     rules: Annotated[list[DecidingRule], Field(description="The weightiest first, if any match.")]
 
 
@@ -70,16 +68,16 @@ def confusion(run: Run) -> Confusion:
     table = table_of(run)
     deck = table.exam(run.data)
     assert deck.answers is not None
-    payoffs = run.predict_packed(deck.inputs)
+    actions, unmatched = decide(run.predict_packed, deck.inputs, table.commonest_class)
     counts = np.zeros((len(table.classes),) * 2, int)
-    np.add.at(counts, (deck.answers, greedy_actions(payoffs, table.commonest_class)), 1)
+    np.add.at(counts, (deck.answers, actions), 1)
     return Confusion(
         problems_done=run.problems_done,
         classes=list(table.classes),
         counts=counts.tolist(),
         accuracy=counts.trace() / counts.sum(),
         baseline=counts[table.commonest_class].sum() / counts.sum(),
-        unmatched=int(np.isnan(payoffs).all(axis=1).sum()),
+        unmatched=int(unmatched.sum()),
         held_out=table.held_out_rows > 0,
     )
 
@@ -95,12 +93,11 @@ def predict_sheet(run: Run, sheet: Sheet, limit: int | None = None) -> Predictio
         [pack_reals(values.encode_column(sheet, each)) for each in table.columns], axis=1
     )
     inputs = inputs[:limit]
-    payoffs = run.predict_packed(inputs)
-    actions = greedy_actions(payoffs, table.commonest_class)
+    actions, _ = decide(run.predict_packed, inputs, table.commonest_class)
     reasons = _deciding_rules(run.population(), table, inputs, actions)
     rows = [
-        Prediction(int(line), table.classes[action], offered(row), rules)
-        for line, action, row, rules in zip(sheet.lines, actions, payoffs, reasons, strict=False)
+        Prediction(int(line), table.classes[action], rules)
+        for line, action, rules in zip(sheet.lines, actions, reasons, strict=False)
     ]
     notes = [*sheet.notes, *_note_new_categories(table, sheet)]
     return Predictions(total=len(sheet.lines), notes=notes, rows=rows)

@@ -3,6 +3,7 @@
 import io
 import time
 from collections.abc import Iterator
+from functools import cache
 
 import pandas as pd
 from plotly.graph_objects import Figure
@@ -13,6 +14,7 @@ from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.client.runs import RemoteRun
 from xcs_dashboard.experiments.curves import Curves, Metric
 from xcs_dashboard.experiments.running import Experiment
+from xcs_dashboard.experiments.spreadsheets import from_text
 from xcs_dashboard.models import ACTIVE
 
 _RUNS_A_PAGE = 1000
@@ -68,4 +70,9 @@ class RemoteExperiment(Remote):
 
     def _table(self, name: str) -> pd.DataFrame:
         content = self._connection.call("GET", f"{self._path}/{name}").content
-        return pd.read_csv(io.BytesIO(content), converters={"variant": str})
+        table = pd.read_csv(
+            io.BytesIO(content), dtype={"variant": str}, keep_default_na=False, na_values=""
+        )
+        for name in table.select_dtypes("str"):
+            table[name] = table[name].map(cache(from_text), na_action="ignore")
+        return table

@@ -73,6 +73,11 @@ def as_text(text: str) -> str:
     return f"'{text}" if starts_formula and not is_number else text
 
 
+def from_text(cell: str) -> str:
+    """Undo `as_text`, for a reader that is not a spreadsheet."""
+    return cell[1:] if cell == as_text(cell[1:]) else cell
+
+
 def to_csv(rows: Iterable[Iterable[object]]) -> str:
     file = io.StringIO()
     csv.writer(file).writerows(rows)

@@ -20,12 +20,10 @@ interface TableSetupProps {
   preview: Schemas["Preview"];
 }
 
-/** The class is most often the last column of text without gaps, or else the last that repeats. */
+/** The class is most often the last column of text, or else the last that repeats. */
 function likelyClass(candidates: Column[]): string {
-  const text = candidates.findLast(({ kind, missing }) => kind === "categorical" && !missing);
   return (
-    (text ?? candidates.findLast(({ kind }) => kind === "categorical") ?? candidates.at(-1))
-      ?.name ?? ""
+    (candidates.findLast(({ kind }) => kind === "categorical") ?? candidates.at(-1))?.name ?? ""
   );
 }
 

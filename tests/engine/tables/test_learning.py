@@ -1,17 +1,20 @@
 """A run on a table, from the file to predictions for new rows."""
 
 import hashlib
+import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.orchard import orchard
-from xcs_engine import Run, StateError
+from xcs_engine import Run, StateError, analysis
+from xcs_engine.sheets.columns import NumericColumn
 from xcs_engine.sheets.limits import TableError
 from xcs_engine.sheets.sheet import read_sheet
 from xcs_engine.sheets.values import encode_column
 from xcs_engine.tables.predicting import confusion, predict_file
-from xcs_engine.tables.preparing import load_table
+from xcs_engine.tables.preparing import assemble, load_table
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +104,40 @@ def test_the_deciding_rules_are_the_weightiest_of_the_kernels_match_set(run, tab
         first = np.argsort(-votes)[:3]
         assert [rule.id for rule in row.rules] == advocates.id[first].tolist()
         assert [rule.weight for rule in row.rules] == pytest.approx(votes[first] / votes.sum())
+
+
+def test_a_wide_tables_rules_are_read_back_from_csv(tmp_path):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 900))).add_prefix("measure ")
+    wide.assign(kind=["a", "b"] * 10).to_csv(tmp_path / "wide.csv", index=False)
+    table = load_table(tmp_path / "wide.csv", "kind")
+    run = finished(table.environment, table.data, problems=5)
+
+    spec, rules = analysis.read_population(analysis.export_population(run, "csv"))
+
+    assert (spec, len(rules)) == (run.spec, len(run.rules()))
+
+
+def test_scoring_many_rows_of_many_classes_takes_little_memory():
+    rows, classes = 100_000, 256
+    values, labels = np.arange(rows, dtype=float), np.arange(rows) % classes
+    column = NumericColumn.fit("x", values)
+    table = assemble(
+        [(column, column.encode(values))],
+        labels,
+        notes=[],
+        source={"class_column": "y"},
+        classes=list(map(str, range(classes))),
+        training_rows=classes,
+    )
+    run = finished(table.environment, table.data, problems=5)
+
+    tracemalloc.start()
+    counted = np.sum(confusion(run).counts)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert counted == rows - classes
+    assert peak < rows * classes * 8 / 2
 
 
 def test_new_rows_need_the_same_columns(run, tmp_path):
