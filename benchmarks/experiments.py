@@ -78,12 +78,8 @@ def main():
     columns = []
     with running_chromium() as browser:
         for variants, seeds in SHAPES.values():
-            with tempfile.TemporaryDirectory() as folder:
-                server = LiveServer(folder)
-                try:
-                    columns.append(measure(server, browser, variants, seeds))
-                finally:
-                    server.stop()
+            with tempfile.TemporaryDirectory() as folder, LiveServer(folder) as server:
+                columns.append(measure(server, browser, variants, seeds))
     table = Table("1,000 runs of 2,000 points", *SHAPES)
     for name in columns[0]:
         table.add_row(name, *(f"{column[name]:,.0f}" for column in columns))

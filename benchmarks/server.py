@@ -35,15 +35,11 @@ ENDLESS = {"problems": 10**9, "record_every": 1000}
 
 @contextmanager
 def serving(*options: object, ready: int = 2, env: Any = None) -> Iterator[Any]:
-    with tempfile.TemporaryDirectory() as folder:
-        server = LiveServer(folder, *options, env=env)
-        try:
-            if ready:
-                server.wait_until_ready(ready)
-                server.get(f"/api/runs/{server.finish(mux(6))['id']}/population")
-            yield server
-        finally:
-            server.stop()
+    with tempfile.TemporaryDirectory() as folder, LiveServer(folder, *options, env=env) as server:
+        if ready:
+            server.wait_until_ready(ready)
+            server.get(f"/api/runs/{server.finish(mux(6))['id']}/population")
+        yield server
 
 
 def timed(action: Callable[..., object], *args: object, **kwargs: object) -> float:

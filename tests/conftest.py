@@ -8,9 +8,8 @@ from tests.live import LiveServer
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server for every test that leaves it in good health."""
-    live = LiveServer(tmp_path_factory.mktemp("server"))
-    yield live
-    live.stop()
+    with LiveServer(tmp_path_factory.mktemp("server")) as live:
+        yield live
     assert "Traceback" not in live.output, live.output
 
 

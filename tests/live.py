@@ -41,6 +41,12 @@ class LiveServer:
         self.port = 0
         self.start()
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
     def start(self):
         """Start on the same data, and on the same port if there was one before."""
         options = ("--port", self.port, "--workers", 2, *self._options)

@@ -7,7 +7,7 @@ from typing import Any
 
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.intake import Intake, describe_spec, new_record
-from xcs_dashboard.models import ACTIVE, Group, RunSummary, Status, new_id, now
+from xcs_dashboard.models import Group, RunSummary, Status, new_id, now
 from xcs_dashboard.scheduler import controls
 from xcs_dashboard.scheduler.job import Job
 from xcs_dashboard.scheduler.scheduler import Scheduler
@@ -29,8 +29,6 @@ class Groups:
         """Queue a run for each (variant label, spec), in that order."""
         self._intake.check_room(len(members))
         group = Group(id=new_id(), name=name, created_at=now(), definition=definition)
-        for key in {spec.environment.data_hash() for _, spec in members}:
-            self._intake.check_constant(key)
 
         def describe() -> list[Record]:
             return [new_record(describe_spec(spec), variant=label) for label, spec in members]
@@ -56,11 +54,8 @@ class Groups:
     async def runs(self, group_id: str) -> list[RunSummary]:
         self._find(group_id)
         in_memory = dict(self._ledger.jobs)
-        records = await self._database.read(runs.in_group, group_id)
-        return [
-            job.run.model_copy() if (job := in_memory.get(record.summary.id)) else record.summary
-            for record in records
-        ]
+        stored = await self._database.read(runs.summaries_in_group, group_id)
+        return [job.run.model_copy() if (job := in_memory.get(run.id)) else run for run in stored]
 
     async def counts(self, group_id: str) -> dict[Status, int]:
         """How many of the group's runs have each status."""
@@ -84,12 +79,6 @@ class Groups:
     async def delete(self, group_id: str) -> None:
         await controls.delete(self._scheduler, self._jobs(group_id))
         await self._database.write(groups.delete, group_id)
-
-    async def wait(self, group_id: str) -> None:
-        """Return once none of the group's runs is queued or running."""
-        while active := [run.id for run in await self.runs(group_id) if run.status in ACTIVE]:
-            for run_id in active:
-                await controls.wait(self._scheduler, run_id)
 
     def _find(self, group_id: str) -> Group:
         group = self._database.peek(groups.find, group_id)

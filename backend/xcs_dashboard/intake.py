@@ -15,6 +15,8 @@ from xcs_dashboard.store import constants, groups, runs
 from xcs_dashboard.store.runs import Record
 from xcs_engine import RunSpec
 
+NO_SUCH_TABLE = "This server does not have that table, or no longer. Upload it."
+
 
 def describe_spec(spec: RunSpec, **fields: Any) -> RunDetails:
     return RunDetails(spec=spec, environment=spec.environment.info(), **fields)
@@ -48,10 +50,6 @@ class Intake:
                 f"It has {queued:,}, and this would add {more:,}."
             )
 
-    def check_constant(self, key: str | None) -> None:
-        if key is not None and not self._database.peek(constants.exists, key):
-            raise InvalidError("environment", "This server does not have that table. Upload it.")
-
     async def add(
         self,
         records: Sequence[Record],
@@ -67,10 +65,16 @@ class Intake:
         def insert(db: Connection) -> None:
             if group:
                 groups.insert(db, group)
-            for record in records:
-                runs.insert(db, record)
+            keys = [record.details.spec.environment.data_hash() for record in records]
+            for record, key in zip(records, keys, strict=True):
+                runs.insert(db, record, key)
             if contents:
                 contents(db)
+            # Checked in this transaction, since deleting another run may take the table along.
+            for key in filter(None, set(keys)):
+                if not constants.exists(db, key):
+                    raise InvalidError("environment", NO_SUCH_TABLE)
+                constants.claim(db, key)
 
         await self._database.write(insert)
         for record in active:

@@ -17,6 +17,7 @@ from xcs_dashboard.groups import Groups
 from xcs_dashboard.intake import Intake, describe_spec, new_record
 from xcs_dashboard.models import ACTIVE, Pace, Parent, RunView
 from xcs_dashboard.scheduler import controls
+from xcs_dashboard.scheduler.job import Job
 from xcs_dashboard.scheduler.ledger import Ledger
 from xcs_dashboard.scheduler.scheduler import Scheduler
 from xcs_dashboard.states import States
@@ -63,7 +64,6 @@ class Lab:
         status = "paused" if paused else "queued"
         if start is not None:
             return await self._adopt(start, spec, start.metrics(), pace=pace, status=status)
-        self.intake.check_constant(spec.environment.data_hash())
         record = new_record(describe_spec(spec), pace=pace, status=status)
         await self.intake.add([record])
         return record.view()
@@ -152,7 +152,7 @@ class Lab:
 
     async def extend(self, run_id: str, problems: int) -> RunView:
         """Add `problems` to the run's length. One that had ended goes on from where it was."""
-        job = self.ledger.job(run_id)
+        job = self._single(run_id, "Fork it to run it longer.")
         run = job.run
         if run.status in (*ACTIVE, "paused"):
             job.record.change_spec(problems=run.problems + problems)
@@ -161,22 +161,21 @@ class Lab:
             goal = {"target_performance": None} if run.status == "finished" else {}
             job.record.change_spec(problems=run.problems_done + problems, **goal)
             self.scheduler.set_status(job, "queued")
-        return await self._edit(run_id, problems=job.record.details.spec.problems)
+        return await self._edit(job, problems=job.record.details.spec.problems)
 
     async def edit(self, run_id: str, name: str | None = None, notes: str | None = None) -> RunView:
         job = self.ledger.job(run_id)
         if name is not None:
             job.record.change_spec(name=name)
-            self.ledger.touch(job)
         notes = job.run.notes if notes is None else notes
-        return await self._edit(run_id, name=name or job.run.name, notes=notes)
+        return await self._edit(job, name=name or job.run.name, notes=notes)
 
     async def set_pace(self, run_id: str, pace: Pace) -> RunView:
-        self.ledger.job(run_id).restart_clock()
-        return await self._edit(run_id, pace=pace)
-
-    async def _edit(self, run_id: str, **changes: Any) -> RunView:
         job = self.ledger.job(run_id)
+        job.restart_clock()
+        return await self._edit(job, pace=pace)
+
+    async def _edit(self, job: Job, **changes: Any) -> RunView:
         job.run.update(**changes)
         self.ledger.touch(job)
         self.scheduler.lanes.place(job)
@@ -185,10 +184,14 @@ class Lab:
         return job.record.view()
 
     async def delete(self, run_id: str) -> None:
+        await controls.delete(self.scheduler, [self._single(run_id, "Delete the experiment.")])
+
+    def _single(self, run_id: str, advice: str) -> Job:
+        """The run's job, for a change that would skew the statistics of an experiment."""
         job = self.ledger.job(run_id)
         if job.run.group_id is not None:
-            raise ConflictError("This run is one seed of an experiment. Delete the experiment.")
-        await controls.delete(self.scheduler, [job])
+            raise ConflictError(f"This run is one seed of an experiment. {advice}")
+        return job
 
     async def wait(self, run_id: str) -> RunView:
         """Return once the run is neither queued nor running."""

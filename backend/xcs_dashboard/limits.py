@@ -11,5 +11,3 @@ MAX_NAME_LENGTH = 200
 MAX_NOTES_LENGTH = 20_000
 MAX_STEP_PROBLEMS = 10_000
 MAX_REPLAY_SECONDS = 20
-# The largest whole number that JavaScript holds exactly.
-MAX_WHOLE_NUMBER = 2**53 - 1

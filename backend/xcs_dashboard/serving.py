@@ -22,6 +22,7 @@ import uvicorn
 from xcs_dashboard.errors import StartupError
 from xcs_dashboard.lab import open_lab
 from xcs_dashboard.security import Policy, Tokens, is_loopback, new_token
+from xcs_dashboard.workers.local import usable_cores
 from xcs_dashboard.workers.protocol import Workers
 
 MOST_DEFAULT_WORKERS = 8
@@ -114,7 +115,7 @@ def _policy(settings: Settings, address: str, port: int) -> Policy:
 
 def _workers(settings: Settings) -> int | Workers:
     if not settings.dask:
-        return settings.workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)
+        return settings.workers or min(usable_cores(), MOST_DEFAULT_WORKERS)
     try:
         from xcs_dashboard.workers.cluster import DaskWorkers
     except ImportError:

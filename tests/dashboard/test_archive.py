@@ -117,7 +117,8 @@ def test_a_group_goes_on_elsewhere(tmp_path):
             assert (group.name, group.definition) == ("sweep", {"seeds": 3})
             assert await lab.groups.counts(group.id) == {"finished": 1, "paused": 2}
             await lab.groups.resume(group.id)
-            await lab.groups.wait(group.id)
+            for run in await lab.groups.runs(group.id):
+                await lab.wait(run.id)
             return [await lab.metrics(run.id) for run in await lab.groups.runs(group.id)]
 
     for spec, points in zip(specs, asyncio.run(move()), strict=True):

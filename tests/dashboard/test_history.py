@@ -65,6 +65,9 @@ def test_extending_goes_past_a_target_and_keeps_a_paused_run_paused(server):
     paused = server.create(MUX, paused=True)
     extended = server.post(f"/api/runs/{paused['id']}/extend", {"problems": 500})
     assert (extended["status"], extended["problems"]) == ("paused", 3500)
+    server.post(f"/api/runs/{paused['id']}/resume")
+    run = server.wait(paused["id"])
+    assert run["problems_done"] == run["spec"]["problems"] == 3500
 
 
 def test_a_fork_goes_on_from_an_earlier_point_with_other_parameters(server):

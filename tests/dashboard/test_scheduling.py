@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.live import PATIENCE
 from tests.reference import ENDLESS, MUX, as_lists
 from xcs_dashboard import limits
 from xcs_dashboard.errors import ConflictError, NotFoundError, TooLargeError
@@ -41,6 +42,8 @@ def test_a_group_is_controlled_as_one_and_its_seeds_take_turns(tmp_path):
         member = (await lab.groups.runs(group.id))[0].id
         with pytest.raises(ConflictError):
             await lab.delete(member)
+        with pytest.raises(ConflictError):
+            await lab.extend(member, 100)
         assert (await lab.groups.edit(group.id, name="new")).definition == {"any": ["json"]}
         await lab.groups.delete(group.id)
         with pytest.raises(NotFoundError):
@@ -53,7 +56,8 @@ def test_a_group_is_controlled_as_one_and_its_seeds_take_turns(tmp_path):
 
         members = seeds(MUX | {"problems": 200}, 100)
         group = await lab.groups.create("short", {}, members)
-        await lab.groups.wait(group.id)
+        for run in await lab.groups.runs(group.id):
+            await lab.wait(run.id)
         ids = [run.id for run in await lab.groups.runs(group.id)]
         found = [as_lists(points) async for _, points in lab.metrics_of(ids, ["error"])]
         for (_, spec), points in zip(members, found, strict=True):
@@ -69,6 +73,26 @@ def test_a_group_is_controlled_as_one_and_its_seeds_take_turns(tmp_path):
             await check(lab)
 
     asyncio.run(main())
+
+
+def test_slow_paced_runs_hold_up_no_other_and_wait_in_the_store(tmp_path, monkeypatch):
+    monkeypatch.setattr(lanes, "PACED_BYTES", 0)
+    spec = RunSpec(**MUX)
+
+    async def check():
+        async with open_lab(tmp_path, workers=1) as lab, asyncio.timeout(PATIENCE):
+            for _ in range(lanes.WINDOW_RUNS + 1):
+                await lab.create(RunSpec(**ENDLESS), pace=0.01)
+            paused = await lab.create(spec, paused=True)
+            assert (await lab.step(paused.id)).problems_done == 1
+            paced = await lab.wait((await lab.create(spec, pace=6000)).id)
+            while any(job.state or not job.run.problems_done for job in lab.ledger.jobs.values()):
+                await asyncio.sleep(0.02)
+            return await lab.metrics(paced.id)
+
+    expected = Run(spec)
+    expected.advance(3000)
+    assert as_lists(asyncio.run(check())) == as_lists(expected.metrics())
 
 
 def test_only_a_window_of_a_long_queue_is_under_way():

@@ -18,9 +18,10 @@ from xcs_dashboard import limits
 
 @pytest.fixture(scope="module")
 def exposed(tmp_path_factory):
-    live = LiveServer(tmp_path_factory.mktemp("exposed"), "--host", "0.0.0.0", "--workers", 1)
-    yield live
-    live.stop()
+    with LiveServer(
+        tmp_path_factory.mktemp("exposed"), "--host", "0.0.0.0", "--workers", 1
+    ) as live:
+        yield live
 
 
 def client(url, **options):

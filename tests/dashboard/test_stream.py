@@ -5,7 +5,7 @@ import socket
 
 import psutil
 import pytest
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.live import PATIENCE, messages_until
 from tests.reference import ENDLESS, MUX
@@ -79,6 +79,15 @@ def test_the_stream_closes_when_the_run_is_gone(server):
                 with pytest.raises(ConnectionClosed) as closed:
                     stream.recv(PATIENCE)
                 assert closed.value.rcvd.code == 4404
+
+
+@pytest.mark.parametrize("field", ["columns", "after"])
+def test_a_bad_parameter_is_named(server, field):
+    run_id = server.create(MUX, paused=True)["id"]
+    with pytest.raises(InvalidStatus) as refusal, server.stream(run_id, **{field: "x"}):
+        pass
+    assert refusal.value.response.status_code == 422
+    assert json.loads(refusal.value.response.body)["detail"].startswith(field)
 
 
 def stalled_viewer(server, run_id):

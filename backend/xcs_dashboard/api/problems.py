@@ -5,10 +5,14 @@ import json
 from collections.abc import Iterable, Mapping
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
+from fastapi.exceptions import (
+    RequestValidationError,
+    ValidationException,
+    WebSocketRequestValidationError,
+)
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, HTTPConnection
 
 from xcs_dashboard.errors import DashboardError, InvalidError, StorageError
 from xcs_dashboard.models import Model
@@ -53,7 +57,8 @@ def report_problems(app: FastAPI) -> None:
         return problem_response(error.status, str(error))
 
     @app.exception_handler(RequestValidationError)
-    async def bad_request(_: Request, error: RequestValidationError) -> Response:
+    @app.exception_handler(WebSocketRequestValidationError)
+    async def bad_request(_: HTTPConnection, error: ValidationException) -> Response:
         fields = []
         for problem in error.errors():
             source, *path = map(str, problem["loc"])

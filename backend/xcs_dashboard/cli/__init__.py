@@ -2,7 +2,8 @@
 
 import importlib
 import pkgutil
-from typing import Any
+from importlib.metadata import version
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
@@ -12,7 +13,7 @@ class ServeByDefault(TyperGroup):
     """Reads `xcs-dashboard` and `xcs-dashboard --port 9000` as the `serve` command."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] != "--help"):
+        if not args or (args[0].startswith("-") and args[0] not in ("--help", "--version")):
             args = ["serve", *args]
         return super().parse_args(ctx, args)
 
@@ -20,8 +21,18 @@ class ServeByDefault(TyperGroup):
 app = typer.Typer(cls=ServeByDefault, add_completion=False, pretty_exceptions_enable=False)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"xcs-dashboard {version('xcs-dashboard')}")
+        raise typer.Exit
+
+
 @app.callback()
-def main() -> None:
+def main(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """Run XCS and watch it learn. With no command, serve the dashboard."""
 
 

@@ -35,6 +35,7 @@ def command(
 ) -> None:
     """Run the papers' figures, and hold each claim against what is measured."""
     from xcs_dashboard.figures.reporting import TABLE_END, TABLE_START
+    from xcs_dashboard.workers.local import usable_cores
 
     chosen = _choose(figures or [], quick)
     if list_only:
@@ -47,7 +48,7 @@ def command(
     if update and TABLE_END not in update.read_text("utf-8").partition(TABLE_START)[2]:
         message = f"The page needs the lines {TABLE_START} and {TABLE_END}."
         raise typer.BadParameter(message, param_hint="--update")
-    if not asyncio.run(_reproduce(chosen, seeds, workers or os.cpu_count() or 1, report, update)):
+    if not asyncio.run(_reproduce(chosen, seeds, workers or usable_cores(), report, update)):
         typer.echo("Some runs did not finish. The report gives the causes.", err=True)
         raise typer.Exit(1)
 

@@ -1,7 +1,6 @@
 """`xcs-dashboard run`."""
 
 import asyncio
-import os
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -35,6 +34,7 @@ def command(
 
     from xcs_dashboard.batch import run_batch
     from xcs_dashboard.spec_files import read_spec_file
+    from xcs_dashboard.workers.local import usable_cores
 
     try:
         batch = read_spec_file(spec_file)
@@ -52,7 +52,7 @@ def command(
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             _exit(f"{folder} is not empty, and results are never overwritten.", REFUSED)
-        cores = workers or os.cpu_count() or 1
+        cores = workers or usable_cores()
         outcome = asyncio.run(run_batch(batch, folder, cores, Console(stderr=True)))
     except (OSError, DashboardError) as error:
         _exit(str(error), FAILED)

@@ -42,6 +42,7 @@ async def delete(scheduler: Scheduler, jobs: Sequence[Job]) -> None:
     await scheduler.ledger.delete(jobs)
     scheduler.dispatch()
     await scheduler.ledger.reclaim_space()
+    await scheduler.ledger.drop_unused_constants()
 
 
 async def wait(scheduler: Scheduler, run_id: str) -> Job:

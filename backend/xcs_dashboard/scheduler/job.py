@@ -35,6 +35,7 @@ class Job:
         self.saved = record.summary.progress()
         self.saved_at = time.monotonic()
         self.ticket: object | None = None  # marks the slice in flight; without it a result is void
+        self.parking = False  # whether to let go of the state once it is saved
         self.last_turn = 0
         self.step_until = 0
         self.workers_lost = 0

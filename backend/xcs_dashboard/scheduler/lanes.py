@@ -2,7 +2,8 @@
 
 Each group of runs has a lane, and so do single paced runs and single flat-out ones. Lanes take
 turns, and so do the runs in a window at the front of each lane. Only those runs have a state in
-memory, however long the queue is.
+memory, however long the queue is. Paced runs mostly wait, so a window would leave workers idle:
+they all take turns, and when their states are too many they are kept in the store between turns.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from xcs_dashboard.scheduler.job import Job
 
 WINDOW_RUNS = 64
 WINDOW_BYTES = 48 * 2**20
+PACED_BYTES = 128 * 2**20
 OPEN_GROUP_LANES = 4
 PACED, FLAT_OUT = "paced", "flat out"
 
@@ -55,10 +57,20 @@ class Lanes:
         self._remove(job)
         if lane is not None:
             self._lane_of[job] = lane
-            if job.state is None:
+            if job.state is None and lane is not self._singles[PACED]:
                 lane.waiting[job] = None
-            else:  # It is under way, and in memory already.
-                lane.window[job] = len(job.state)
+            else:
+                lane.window[job] = len(job.state or b"")
+
+    def has_room_for(self, job: Job) -> bool:
+        """Whether the job may hold its state in memory until its next turn."""
+        paced = self._singles[PACED].window
+        if job not in paced or self._is_attended(job):
+            return True
+        return sum(len(other.state or b"") for other in paced) <= PACED_BYTES
+
+    def _is_attended(self, job: Job) -> bool:
+        return job.stepping or self._is_watched(job.run.id)
 
     def _lane_for(self, job: Job) -> Lane | None:
         if not job.wants_turns:
@@ -97,7 +109,8 @@ class Lanes:
         job.last_turn = self._lane_of[job].last_turn = next(self._turns)
         return job
 
-    def _rank(self, job: Job) -> tuple[bool, int, int]:
-        lane, run = self._lane_of[job], job.run
-        urgent = lane is self._singles[PACED] or (run.group_id is None and self._is_watched(run.id))
-        return not urgent, lane.last_turn, job.last_turn
+    def _rank(self, job: Job) -> tuple[bool, int, bool, int]:
+        lane = self._lane_of[job]
+        paced = lane is self._singles[PACED]
+        attended = (paced or job.run.group_id is None) and self._is_attended(job)
+        return not (paced or attended), lane.last_turn, not attended, job.last_turn

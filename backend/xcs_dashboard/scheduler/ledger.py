@@ -15,7 +15,7 @@ from xcs_dashboard import columns
 from xcs_dashboard.columns import Columns
 from xcs_dashboard.errors import NotFoundError, StorageError
 from xcs_dashboard.scheduler.job import Job
-from xcs_dashboard.store import metrics, runs, states
+from xcs_dashboard.store import constants, metrics, runs, states
 from xcs_dashboard.store.database import Database
 from xcs_dashboard.store.runs import Record
 from xcs_dashboard.store.states import Snapshot
@@ -62,7 +62,9 @@ class Ledger:
     @property
     def backlog(self) -> int:
         """How many runs hold a state in memory only because it is not saved yet."""
-        return sum(job.state is not None and not job.wants_turns for job in self._changed)
+        return sum(
+            job.state is not None and (job.parking or not job.wants_turns) for job in self._changed
+        )
 
     async def save(self) -> None:
         """Commit every touched run, each one's state together with its metrics."""
@@ -83,6 +85,8 @@ class Ledger:
                 del job.unsaved[: len(written.points)]
                 job.saved = written.record.summary.progress()
                 job.saved_at = time.monotonic()
+                if job.parking and job.saved.problems_done == job.run.problems_done:
+                    job.state = None
                 if not job.wants_turns and job not in self._changed:
                     self.jobs.pop(job.run.id, None)
 
@@ -105,6 +109,10 @@ class Ledger:
         with suppress(StorageError):  # They stay listed for the next time.
             if blob_ids := await self.database.read(states.discarded):
                 await self._erase(blob_ids)
+
+    async def drop_unused_constants(self) -> None:
+        with suppress(StorageError, DatabaseError):  # Tidying is not worth a failure.
+            await self.database.write(constants.prune)
 
     async def _erase(self, blob_ids: list[int]) -> None:
         try:

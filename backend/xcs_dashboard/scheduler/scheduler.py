@@ -39,6 +39,7 @@ class Scheduler:
     async def start(self) -> None:
         """Start the workers, and go on with every run that was under way."""
         await self.workers.start(self.dispatch)
+        await self.ledger.drop_unused_constants()
         for record in await self.ledger.database.read(runs.active):
             record.summary.status = "queued"
             self.admit(Job(record))
@@ -205,7 +206,8 @@ class Scheduler:
             return
         self.feed.announce(job.run)
         self.lanes.place(job)  # A paused run leaves its lane once it has made its step.
-        if job.checkpoint_due or not job.wants_turns:
+        job.parking = not (job.wants_turns and self.lanes.has_room_for(job))
+        if job.checkpoint_due or job.parking:
             self._save_soon(job)
 
     def _lose_worker(self, job: Job, error: WorkerLostError) -> None:

@@ -1,7 +1,10 @@
 """The `constants` table: large inputs that many runs may share, such as a user's table."""
 
 import hashlib
+import time
 from sqlite3 import Connection
+
+UNUSED_UPLOAD_SECONDS = 7 * 24 * 3600
 
 
 def hash_of(data: bytes) -> str:
@@ -11,7 +14,23 @@ def hash_of(data: bytes) -> str:
 def put(db: Connection, data: bytes) -> str:
     key = hash_of(data)
     db.execute("INSERT OR IGNORE INTO constants VALUES (?, ?)", (key, data))
+    db.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?)", (key, time.time()))
     return key
+
+
+def claim(db: Connection, key: str) -> None:
+    """From now on the constant lasts as long as some run needs it."""
+    db.execute("DELETE FROM uploads WHERE hash = ?", [key])
+
+
+def prune(db: Connection) -> None:
+    """Drop the constants that no run needs, except recent uploads that await their first run."""
+    db.execute(
+        "DELETE FROM constants "
+        "WHERE NOT EXISTS (SELECT 1 FROM runs WHERE constant = constants.hash) "
+        "AND hash NOT IN (SELECT hash FROM uploads WHERE unix_time > ?)",
+        [time.time() - UNUSED_UPLOAD_SECONDS],
+    )
 
 
 def exists(db: Connection, key: str) -> bool:

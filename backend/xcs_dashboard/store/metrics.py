@@ -8,7 +8,7 @@ from sqlite3 import Connection
 import numpy as np
 
 from xcs_dashboard.columns import Columns, between, join, rows
-from xcs_dashboard.limits import MAX_WHOLE_NUMBER
+from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.snapshot import METRICS
 
 # Small enough that zooming into a long run reads little more than it shows.
@@ -44,7 +44,7 @@ def read(
         {
             "run": run_id,
             "after": -1 if after is None else after,
-            "until": MAX_WHOLE_NUMBER if until is None else until,
+            "until": MAX_PROBLEMS if until is None else until,
             "names": None if names is None else json.dumps(["problems", *names]),
         },
     )

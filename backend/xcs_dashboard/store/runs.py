@@ -35,11 +35,12 @@ class Record:
         self.details_json = details.model_copy(update={"spec": spec}).model_dump_json()
 
 
-def insert(db: Connection, record: Record) -> None:
+def insert(db: Connection, record: Record, constant: str | None) -> None:
     run = record.summary
+    keys = (run.number, run.id, run.group_id, run.status, constant)
     db.execute(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?)",
-        (run.number, run.id, run.group_id, run.status, run.model_dump_json(), record.details_json),
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (*keys, run.model_dump_json(), record.details_json),
     )
 
 
@@ -71,6 +72,11 @@ def active(db: Connection) -> list[Record]:
 
 def in_group(db: Connection, group_id: str) -> list[Record]:
     return _select(db, "group_id = ? ORDER BY number", [group_id])
+
+
+def summaries_in_group(db: Connection, group_id: str) -> list[RunSummary]:
+    found = db.execute("SELECT summary FROM runs WHERE group_id = ? ORDER BY number", [group_id])
+    return [RunSummary.model_validate_json(summary) for (summary,) in found]
 
 
 def statuses_in_group(db: Connection, group_id: str) -> dict[str, Status]:

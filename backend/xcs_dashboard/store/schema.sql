@@ -8,11 +8,13 @@ CREATE TABLE runs (
     id TEXT NOT NULL UNIQUE,
     group_id TEXT REFERENCES groups (id) ON DELETE CASCADE,
     status TEXT NOT NULL,
+    constant TEXT,
     summary TEXT NOT NULL,
     details TEXT NOT NULL
 );
 CREATE INDEX runs_by_group ON runs (group_id, number, status);
 CREATE INDEX runs_by_status ON runs (status);
+CREATE INDEX runs_by_constant ON runs (constant);
 
 -- A run's newest row is its checkpoint, and the others are its history.
 CREATE TABLE states (
@@ -50,4 +52,10 @@ CREATE TABLE metrics (
 CREATE TABLE constants (
     hash TEXT PRIMARY KEY,
     data BLOB NOT NULL
+);
+
+-- Constants that no run has been started on since they were uploaded.
+CREATE TABLE uploads (
+    hash TEXT PRIMARY KEY REFERENCES constants (hash) ON DELETE CASCADE,
+    unix_time REAL NOT NULL
 );

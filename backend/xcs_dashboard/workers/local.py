@@ -18,6 +18,11 @@ from xcs_dashboard.workers.slices import Outcome, Slice
 SECONDS_BETWEEN_FAILED_STARTS = 5
 
 
+def usable_cores() -> int:
+    """The cores that this process may use, which under SLURM or `taskset` are not all."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class LocalWorkers:
     usual_overhead = 0.0025
 
