@@ -22,17 +22,22 @@ from xcs_dashboard.workers.local import LocalWorkers
 from xcs_dashboard.workers.slices import Slice
 from xcs_engine import RunSpec
 
+# With conditions this specific, the second fills its population at once and keeps it full.
+WORKLOADS = [mux(20), mux(70, params={"population_size": 30_000, "p_hash": 0.5})]
 SETTLING_SECONDS = 8
 MEASURED_SECONDS = 15
 
 
-async def measure(workers: Any, bits: int, helper: psutil.Process | None) -> list[Row]:
+async def measure(workers: Any, spec: dict[str, Any], helper: psutil.Process | None) -> list[Row]:
     """Keep one worker busy with a sweep. `helper` is Dask's scheduler, which may limit too."""
     learning: list[float] = []
+    state_bytes = 0
     submit = workers.submit
 
     async def counted(work: Slice) -> Any:
+        nonlocal state_bytes
         result = await submit(work)
+        state_bytes = len(result.state)
         learning.append(result.seconds)
         return result
 
@@ -43,7 +48,7 @@ async def measure(workers: Any, bits: int, helper: psutil.Process | None) -> lis
     workers.submit = counted
     with tempfile.TemporaryDirectory() as folder:
         async with open_lab(Path(folder), workers) as lab:
-            members = [("seed", RunSpec(**mux(bits, seed=seed) | ENDLESS)) for seed in range(2)]
+            members = [("seed", RunSpec(**spec | ENDLESS | {"seed": seed})) for seed in range(2)]
             await lab.groups.create("sweep", {}, members)
             while not learning:
                 await asyncio.sleep(0.01)
@@ -60,7 +65,11 @@ async def measure(workers: Any, bits: int, helper: psutil.Process | None) -> lis
             wall, own, helping = (now - then for now, then in zip(clocks(), before, strict=True))
     busiest, slices = max(own, helping), len(learning)
     return [
-        (f"{bits}-multiplexer: length of a slice", f"{1000 * wall / slices:.0f} ms", ""),
+        (
+            f"State of {state_bytes / 1e6:.2f} MB: length of a slice",
+            f"{1000 * wall / slices:.0f} ms",
+            "",
+        ),
         ("  overhead", f"{1 - sum(learning) / wall:.1%}", "< 10%"),
         ("  slices a second that can be taken in", f"{slices / busiest:.0f}", ""),
         ("  workers that this keeps busy", f"{wall / busiest:.0f}", ""),
@@ -69,8 +78,8 @@ async def measure(workers: Any, bits: int, helper: psutil.Process | None) -> lis
 
 def local() -> Iterator[Row]:
     yield "Local workers", "", ""
-    for bits in (20, 70):
-        yield from asyncio.run(measure(LocalWorkers(1), bits, None))
+    for spec in WORKLOADS:
+        yield from asyncio.run(measure(LocalWorkers(1), spec, None))
 
 
 def dask() -> Iterator[Row]:
@@ -78,8 +87,8 @@ def dask() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, closing(Cluster(Path(folder))) as cluster:
         cluster.add_worker()
         scheduler = psutil.Process(cluster.scheduler.pid)
-        for bits in (20, 70):
-            yield from asyncio.run(measure(DaskWorkers(cluster.address), bits, scheduler))
+        for spec in WORKLOADS:
+            yield from asyncio.run(measure(DaskWorkers(cluster.address), spec, scheduler))
 
 
 if __name__ == "__main__":

@@ -44,4 +44,5 @@ def assert_undisturbed(server, run_id, data=None):
     expected.advance(run["problems_done"])
     assert len(expected.metrics()["problems"]) > 0
     assert server.metrics(run_id) == as_lists(expected.metrics())
+    assert run["standing"] == expected.standing()
     assert_same_state(exported_state(server, run_id, data), expected)

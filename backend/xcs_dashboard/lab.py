@@ -95,6 +95,7 @@ class Lab:
             describe_spec(spec, parent=parent, from_spec=False),
             problems_done=run.problems_done,
             solved_at=run.solved_at,
+            standing=run.standing(),
             latest=last_point(points),
             **fields | ({"status": "finished"} if run.finished else {}),
         )

@@ -68,6 +68,11 @@ class Progress(Model):
     problems_done: Count = 0
     solved_at: Count | None = None
     latest: dict[str, float] = Field(default={}, description="The last metrics point.")
+    standing: dict[str, float] = Field(
+        default={},
+        description="`macroclassifiers` now, and `performance` over the last 1,000 test problems "
+        "(100 on a multi-step task), even between two points.",
+    )
     compute_seconds: float = Field(default=0, ge=0, allow_inf_nan=False)
     engine_version: Name = Field(description="The version that last advanced the run.")
     platform: Name = Field(description="The platform that last advanced the run.")

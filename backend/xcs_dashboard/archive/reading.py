@@ -113,6 +113,7 @@ class Contents:
         for progress in entry.states:
             opened = xcs_engine.Run.from_bytes(self._state(place, progress, record), data)
             expected = opened.metrics()
+            record.summary.update(solved_at=opened.solved_at, standing=opened.standing())
             agrees = opened.problems_done == progress.problems_done and _same_task(
                 opened.spec, spec
             )

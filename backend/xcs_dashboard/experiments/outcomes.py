@@ -34,7 +34,7 @@ class Outcome(Model):
 
 
 class Window(NamedTuple):
-    """The points that a threshold and a final performance are judged over.
+    """The points that a threshold is judged over.
 
     Each point is already a moving average, so only those whose windows do not overlap are used.
     """
@@ -66,22 +66,14 @@ def default_threshold(variant: Variant) -> float | None:
     return round(task.optimum - _better(variant) * NEAR_OPTIMUM * abs(task.optimum), 2)
 
 
-_Measured = tuple[int | None, float | None]
-_measured: LRUCache[tuple[str, int, float | None], _Measured] = LRUCache(3 * MAX_RUNS)
+_arrivals: LRUCache[tuple[str, int, float], int | None] = LRUCache(3 * MAX_RUNS)
 _lock = Lock()
 
 
 def outcomes_of(
     lineup: Lineup, variant: Variant, runs: list[RunSummary], threshold: float | None
 ) -> list[Outcome]:
-    keys = {run.id: (run.id, run.problems_done, threshold) for run in runs}
-    with _lock:
-        found = {run_id: _measured[key] for run_id, key in keys.items() if key in _measured}
-    unread = [run for run in runs if run.id not in found]
-    for run, series in lineup.series(variant, unread, "performance"):
-        found[run.id] = _measure(variant, run, series, threshold)
-        with _lock:
-            _measured[keys[run.id]] = found[run.id]
+    reached_at = {} if threshold is None else _reached_at(lineup, variant, runs, threshold)
     return [
         Outcome(
             run_id=run.id,
@@ -89,33 +81,44 @@ def outcomes_of(
             status=run.status,
             message=run.message,
             problems_done=run.problems_done,
-            reached_at=found[run.id][0],
-            performance=found[run.id][1],
-            macroclassifiers=run.latest.get("macroclassifiers"),
+            reached_at=reached_at.get(run.id),
+            performance=run.standing.get("performance"),
+            macroclassifiers=run.standing.get("macroclassifiers"),
         )
         for run in runs
     ]
 
 
-def _measure(
-    variant: Variant, run: RunSummary, series: Series, threshold: float | None
-) -> _Measured:
+def _reached_at(
+    lineup: Lineup, variant: Variant, runs: list[RunSummary], threshold: float
+) -> dict[str, int | None]:
+    if means_solved(variant, threshold):
+        return {run.id: run.solved_at for run in runs}
+    keys = {run.id: (run.id, run.problems_done, threshold) for run in runs}
+    with _lock:
+        found = {run_id: _arrivals[key] for run_id, key in keys.items() if key in _arrivals}
+    unread = [run for run in runs if run.id not in found]
+    for run, series in lineup.series(variant, unread, "performance"):
+        found[run.id] = _read_off_curve(variant, run, series, threshold)
+        with _lock:
+            _arrivals[keys[run.id]] = found[run.id]
+    return found
+
+
+def _read_off_curve(
+    variant: Variant, run: RunSummary, series: Series, threshold: float
+) -> int | None:
     window = window_of(variant)
     means = _trailing_means(series, window)
-    final = float(means[-1]) if len(means) else None
-    if threshold is None:
-        return None, final
-    if means_solved(variant, threshold):
-        return run.solved_at, final
     good = _better(variant) * (means - threshold) >= 0
     is_full = np.arange(len(means)) >= window.points * window.stride - 1
     times = series.problems[good & is_full]
     if len(times):
-        return int(times[0]), final
+        return int(times[0])
     # A run that stops at its target does so between two points of its curve.
     target = variant.spec.target_performance
     past = target is not None and _better(variant) * (target - threshold) >= 0
-    return run.problems_done if past and stopped_at_target(run) else None, final
+    return run.problems_done if past and stopped_at_target(run) else None
 
 
 def _trailing_means(series: Series, window: Window) -> Column:
@@ -125,7 +128,7 @@ def _trailing_means(series: Series, window: Window) -> Column:
     sums = np.cumsum(strides, axis=0)
     sums[window.points :] = sums[window.points :] - sums[: -window.points]
     terms = np.minimum(np.arange(1, len(sums) + 1), window.points)
-    # The sums' rounding error must neither hide a threshold met exactly nor break a tie in ranks.
+    # The sums' rounding error must not hide a threshold that is met exactly.
     return np.asarray(sums / terms[:, None]).ravel()[:count].round(9)
 
 

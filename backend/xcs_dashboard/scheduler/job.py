@@ -110,6 +110,7 @@ class Job:
         run.update(
             problems_done=result.problems_done,
             solved_at=result.solved_at,
+            standing=result.standing,
             compute_seconds=run.compute_seconds + result.seconds,
             engine_version=xcs_engine.ENGINE_VERSION,
             platform=result.platform,

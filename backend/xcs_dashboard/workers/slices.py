@@ -41,6 +41,7 @@ class Advanced:
     points: Columns
     problems_done: int
     solved_at: int | None
+    standing: dict[str, float]
     finished: bool
     seconds: float  # spent learning, without loading and saving the state
     platform: str
@@ -116,6 +117,7 @@ def _advance(work: Slice, data: bytes | None) -> Advanced:
         points=between(run.metrics(), before, None),
         problems_done=run.problems_done,
         solved_at=run.solved_at,
+        standing=run.standing(),
         finished=run.finished,
         seconds=seconds,
         platform=xcs_engine.PLATFORM,

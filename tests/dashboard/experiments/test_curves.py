@@ -49,13 +49,12 @@ def test_runs_that_stop_at_their_target_stay_in_the_mean(server):
     assert set(server.get(f"{path}/curves")["curves"][0]["seeds"]) == {6}
 
 
-def test_the_mean_follows_a_seed_that_is_run_on(server):
+def test_one_seed_cannot_be_run_on_alone(server):
     path = f"/api/experiments/{finish_experiment(server, STUDY | {'seeds': 2})['id']}"
     assert server.get(f"{path}/curves")["curves"][0]["problems"][-1] == 8000
     run_id = server.get(f"{path}/seeds", variant="Learns")[0]["run_id"]
-    server.post(f"/api/runs/{run_id}/extend", {"problems": 200})
-    server.wait(run_id, problems=8200)
-    assert server.get(f"{path}/curves")["curves"][0]["seeds"][-3:] == [2, 1, 1]
+    assert server.http.post(f"/api/runs/{run_id}/extend", json={"problems": 200}).status_code == 409
+    assert server.run(run_id)["problems"] == 8000
 
 
 def test_any_runs_can_be_overlaid(server, study):

@@ -60,7 +60,7 @@ def test_the_criterion_counts_each_test_problem_once(server, record_every, windo
     spec = {"base": base | {"record_every": record_every, "window": window}, "seeds": 1}
     path = f"/api/experiments/{finish_experiment(server, spec)['id']}"
     results = server.get(f"{path}/results", threshold=0.9)
-    run = Run(base | {"window": tests, "seed": 1})
+    run = Run(base | {"window": 1000, "seed": 1})
     run.finish()
     assert f"the last {tests:,} test" in results["criterion"]
     assert results["rows"][0]["performance"]["value"] == pytest.approx(
@@ -73,6 +73,10 @@ def test_a_run_that_stops_between_points_has_still_reached_its_target(server):
     path = f"/api/experiments/{finish_experiment(server, {'base': base, 'seeds': 1})['id']}"
     (seed,) = server.get(f"{path}/seeds", variant="6-multiplexer", threshold=0.9)
     assert seed["reached_at"] == seed["problems_done"] < 8000
+    run = Run(base | {"seed": 1})
+    run.finish()
+    assert seed["performance"] >= 0.9
+    assert seed["macroclassifiers"] == len(run.rules())
 
 
 def test_in_the_woods_the_threshold_is_a_number_of_steps_to_get_under(server):
