@@ -5,14 +5,14 @@ import { type Curve, curveFigure, type View } from "./curveFigure";
 
 interface CurveChartProps {
   curve: Curve;
-  view: View;
+  view: View | undefined;
   value: number | undefined;
   onZoom: (range: Range | null) => void;
 }
 
 export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
   const { metric, level } = curve;
-  const figure = useMemo(() => curveFigure(curve, view), [curve, view]);
+  const figure = useMemo(() => view && curveFigure(curve, view), [curve, view]);
   return (
     <figure className="curve" data-metric={curve.name}>
       <figcaption>
@@ -28,12 +28,14 @@ export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
         )}
         <strong className="num">{metric.format(value)}</strong>
       </figcaption>
-      <Plot
-        {...figure}
-        label={`${metric.title} over explore problems`}
-        height="100%"
-        onZoom={onZoom}
-      />
+      {figure && (
+        <Plot
+          {...figure}
+          label={`${metric.title} over explore problems`}
+          height="100%"
+          onZoom={onZoom}
+        />
+      )}
     </figure>
   );
 }

@@ -41,7 +41,14 @@ function useBaseline(run: Run) {
   return { offered, wanted, toggle, data: wanted ? data : undefined };
 }
 
-export function Curves({ run, columns }: { run: Run; columns: Columns }) {
+interface CurvesProps {
+  run: Run;
+  columns: Columns;
+  /** The first points are on their way, and drawing empty axes would only delay them. */
+  waiting: boolean;
+}
+
+export function Curves({ run, columns, waiting }: CurvesProps) {
   const [names, toggleMetric] = useShownMetrics();
   const [scale, setScale] = useUrlState("scale", "linear");
   const { zoom, setZoom, shown } = useZoom(run, columns, names);
@@ -139,7 +146,7 @@ export function Curves({ run, columns }: { run: Run; columns: Columns }) {
         <CurveChart
           key={curve.name}
           curve={curve}
-          view={view}
+          view={waiting ? undefined : view}
           value={columns[curve.name]?.[row]}
           onZoom={setZoom}
         />

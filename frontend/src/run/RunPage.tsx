@@ -1,9 +1,10 @@
-import { memo, useDeferredValue } from "react";
+import { memo, useDeferredValue, useEffect } from "react";
 import { Link, useParams } from "react-router";
 import { ApiError } from "../api/client";
 import type { Run } from "../api/runs";
 import { ErrorBoundary } from "../app/ErrorBoundary";
 import { EnvironmentView } from "../inspector/EnvironmentView";
+import { loadPlotly } from "../plot/plotly";
 import { PopulationPanel } from "../population/PopulationPanel";
 import {
   Badge,
@@ -64,7 +65,7 @@ function LiveRun({ stored }: { stored: Run }) {
   const { run, curves, connection } = useLiveRun(stored, metrics);
   const slowRun = useThrottled(run, SLOW_VIEWS_MS);
   // They also wait their turn when the page opens, so that the curves come first.
-  const opened = useDeferredValue(true, false);
+  const opened = useDeferredValue(connection !== "opening");
   if (connection === "gone") return missing;
   const aside = (
     <>
@@ -83,7 +84,7 @@ function LiveRun({ stored }: { stored: Run }) {
       )}
       <Controls run={run} />
       <div className="run-views">
-        <Curves run={run} columns={curves} />
+        <Curves run={run} columns={curves} waiting={connection === "opening"} />
         <ErrorBoundary>
           {opened ? <Environment run={slowRun} /> : <div className="card" />}
         </ErrorBoundary>
@@ -94,6 +95,7 @@ function LiveRun({ stored }: { stored: Run }) {
 }
 
 export default function RunPage() {
+  useEffect(() => void loadPlotly(), []);
   const { data, error } = useStoredRun(useParams().id ?? "");
   if (data) return <LiveRun stored={data} />;
   if (error instanceof ApiError && error.status === 404) return missing;

@@ -8,13 +8,13 @@ type Message =
 export interface Live {
   curves: Columns;
   summary?: Summary;
-  connection: "open" | "lost" | "gone";
+  connection: "opening" | "open" | "lost" | "gone";
 }
 
 /** The server thins the history to this many points, and sends them in one message. */
 export const POINTS_DRAWN = 2000;
 /** Past this many, the history is fetched again, thinned, so that memory stays flat. */
-const POINTS_HELD = 3 * POINTS_DRAWN;
+const POINTS_HELD = 1.5 * POINTS_DRAWN;
 const RUN_IS_GONE = 4404;
 const RETRY_MS = 1000;
 

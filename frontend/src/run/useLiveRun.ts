@@ -8,7 +8,7 @@ import { followRun, type Live } from "./stream";
 const REDRAW_MS = 80;
 
 function useStream(id: string, columns: string[]): Live {
-  const [live, setLive] = useState<Live>({ curves: {}, connection: "open" });
+  const [live, setLive] = useState<Live>({ curves: {}, connection: "opening" });
   const names = columns.join();
   useEffect(() => {
     let pending: Partial<Live> = {};
