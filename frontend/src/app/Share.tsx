@@ -43,10 +43,11 @@ export function Share() {
           ) : (
             <>
               <p>
-                Only this machine can reach the dashboard now. To let a class watch, start it with:
+                Only this machine can reach the dashboard now. To let a class watch, start it again
+                with this option:
               </p>
               <code className="notice" data-tone="neutral">
-                xcs-dashboard serve --host 0.0.0.0
+                --host 0.0.0.0
               </code>
               <p>
                 Your runs are kept. Open the link that it prints, and the read-only link will be
