@@ -54,7 +54,8 @@ def from_gymnasium(
                 f"An observation has {length:,} values. The limit is {limits.MAX_INPUT_LENGTH:,}"
             )
         if isinstance(observations, Box):
-            columns = _scale(observations, bounds, names or [f"x{i}" for i in range(length)])
+            labels = [f"x{i}" for i in range(length)] if names is None else list(map(str, names))
+            columns = _scale(observations, bounds, labels)
     else:
         raise ValueError(
             f"The observation space should be Discrete, MultiBinary or Box, not {observations}. "
@@ -78,7 +79,7 @@ def _scale(
 ) -> list[NumericColumn]:
     lows, highs = (
         np.broadcast_to(np.asarray(ends, np.float64), space.shape).ravel()
-        for ends in bounds or (space.low, space.high)
+        for ends in ((space.low, space.high) if bounds is None else bounds)
     )
     if len(names) != len(lows):
         raise ValueError(f"names should name each of the {len(lows)} values of an observation")
@@ -89,8 +90,9 @@ def _scale(
                 f"{name} runs from {low:g} to {high:g}. Rules need a finite range: give "
                 "bounds=(lows, highs) that cover the values that matter"
             )
-        # A fine sample of the range gives evenly spaced quantiles, and keeps their decimals.
-        columns.append(NumericColumn.fit(name, np.linspace(low, high, 127 * (QUANTILES - 1) + 1)))
+        edges = np.linspace(low, high, QUANTILES, endpoint=False)
+        # Fitting rounds the edges to numbers that are short to read.
+        columns.append(NumericColumn.fit(name, edges))
     return columns
 
 

@@ -63,7 +63,8 @@ class Run:
         return f"<Run of {self.info.title}, seed {self.spec.seed}, at {self.problems_done:,}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Run.from_bytes, (self.to_bytes(),)
+        # The environment goes along, since it may hold objects that the bytes cannot.
+        return Run.from_bytes, (self.to_bytes(), None, True, self.spec.environment)
 
     @property
     def problems_done(self) -> int:

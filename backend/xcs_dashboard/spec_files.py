@@ -2,17 +2,32 @@
 
 import json
 import tomllib
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_engine import RunSpec
 from xcs_engine.errors import refusal
+from xcs_engine.spec import overlay
 from xcs_engine.tables.preparing import PreparedTable, load_table
 
-_PARSERS: dict[str, Callable[[str], Any]] = {".toml": tomllib.loads, ".json": json.loads}
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, uses in Counter(key for key, _ in pairs).items():
+        if uses > 1:
+            raise ValueError(f"the key {key!r} is there twice")
+    return dict(pairs)
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    ".toml": tomllib.loads,
+    ".json": partial(json.loads, object_pairs_hook=_without_repeats),
+}
 
 
 @dataclass(frozen=True)
@@ -34,22 +49,48 @@ def read_spec_file(path: Path) -> SpecFile:
         raise ValueError(f"This is not valid {path.suffix[1:].upper()}: {error}") from None
     if not isinstance(fields, dict):
         raise ValueError('A spec should be an object such as {"environment": {"kind": "woods"}}')
-    tables = []
+    if "pace" in fields:
+        raise refusal("pace", "A spec file always runs flat out, so leave this out", fields["pace"])
+    tables: dict[str, PreparedTable] = {}
 
     def load(environment: dict[str, Any]) -> dict[str, Any]:
         options = {key: value for key, value in environment.items() if key != "kind"}
         for key in ("file", "class_column"):
             if not isinstance(options.get(key), str):
                 raise refusal(f"environment.{key}", "A table needs this, as text", options.get(key))
-        tables.append(load_table(path.parent / options.pop("file"), **options))
-        return tables[-1].environment.model_dump(mode="json")
+        if (key := repr(options)) not in tables:
+            tables[key] = load_table(path.parent / options.pop("file"), **options)
+        return tables[key].environment.model_dump(mode="json")
 
-    fields = _replace_tables(fields, load)
-    if not fields.keys() & {"base", "variants", "grid", "seeds"}:
-        return SpecFile(RunSpec.model_validate(fields), tables)
-    experiment = ExperimentSpec.model_validate(fields)
-    experiment.resolve()
-    return SpecFile(experiment, tables)
+    spec: RunSpec | ExperimentSpec
+    if fields.keys() & {"base", "variants", "grid", "seeds"}:
+        fields = _spell_out_tables(ExperimentSpec.model_validate(fields))
+        spec = ExperimentSpec.model_validate(_replace_tables(fields, load))
+        spec.resolve()
+    else:
+        spec = RunSpec.model_validate(_replace_tables(fields, load))
+    return SpecFile(spec, list(tables.values()))
+
+
+def _spell_out_tables(experiment: ExperimentSpec) -> dict[str, Any]:
+    """A table's options act as it is read, so each variant that changes one needs its own table."""
+    fields = experiment.model_dump()
+    environment = fields["base"].get("environment")
+    if not isinstance(environment, dict) or environment.get("kind") != "table":
+        return fields
+    paths = [path for path in experiment.grid if path.startswith("environment.")]
+    axes = {path.partition(".")[2]: fields["grid"].pop(path) for path in paths}
+    variants = []
+    for variant, values in product(fields["variants"] or [{}], product(*axes.values())):
+        point = dict(zip(axes, values, strict=True))
+        if point or "environment" in variant:
+            variant = overlay({"environment": environment}, variant)
+            variant = overlay(variant, {"environment": point})
+        if point:
+            labels = [variant.get("name"), *(f"{key}={value}" for key, value in point.items())]
+            variant["name"] = ", ".join(str(label) for label in labels if label)
+        variants.append(variant)
+    return fields | {"variants": variants if variants != [{}] else []}
 
 
 def with_file_names(spec: dict[str, Any]) -> Any:

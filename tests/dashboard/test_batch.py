@@ -13,6 +13,7 @@ from tests.orchard import orchard
 from tests.reference import MUX, as_lists
 from xcs_dashboard.cli import app
 from xcs_dashboard.client import Client
+from xcs_dashboard.spec_files import read_spec_file
 from xcs_engine import Run
 
 AWKWARD_NAME = 'it\'s "β" $HOME `id` \\n'
@@ -90,8 +91,10 @@ def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(run_fi
         ("a.toml", SWEEP.replace("orchard", "absent"), "absent.csv"),
         ("a.toml", SWEEP.replace('"use"', '"uses"'), "no column 'uses'"),
         ("a.toml", "environment.kind = 'table'", "environment.file: "),
+        ("a.json", '{"seed": 1, "seed": 2}', "'seed' is there twice"),
+        ("a.toml", "pace = 5", "pace: .*flat out"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_bad_spec_exits_with_its_cause_and_writes_nothing(
     run_file, folder, name, content, message
@@ -117,6 +120,19 @@ def test_a_failure_in_the_workers_exits_with_1(run_file, folder, monkeypatch, sa
     result = run_file("doomed.json", json.dumps(MUX))
     assert result.exit_code == 1
     assert re.search(message, result.stderr), result.stderr
+
+
+def test_a_tables_options_vary_by_variant_and_by_grid(folder):
+    half = '[[variants]]\nname = "half"\nenvironment = { test_share = 0.5 }\n'
+    grid = SWEEP.replace("params.beta = [0.1, 0.3]", "environment.split_seed = [1, 2]")
+    (folder / "splits.toml").write_text(grid + half)
+
+    variants = read_spec_file(folder / "splits.toml").spec.resolve()
+
+    assert list(variants) == ["half, split_seed=1", "half, split_seed=2"]
+    one, other = (spec.environment for spec in variants.values())
+    assert one.held_out_rows == other.held_out_rows == pytest.approx(200, abs=2)
+    assert one.data != other.data
 
 
 def start_by_python(snippets):

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -101,6 +102,16 @@ def test_a_frame_is_learned_and_new_rows_predicted(client):
     assert predicted.index.equals(new.index)
     assert (predicted["predicted"] == new["use"]).mean() > 0.9
     assert run.confusion().loc["cider", "cider"] == run.confusion().loc["cider"].sum() > 0
+
+
+def test_numpy_values_go_in_and_whole_number_classes_come_back(client):
+    frame = orchard().assign(use=lambda rows: 5 * (rows["use"] == "cider"))
+    run = client.start_run({"environment": client.upload_table(frame, "use"), "seed": np.int64(1)})
+    run.wait()
+    assert (run.predict(frame)["predicted"] == frame["use"]).mean() > 0.95
+    assert run.confusion().index.tolist() == [0, 5]
+    rates = {"grid": {"params.beta": np.linspace(0.25, 0.5, 2)}, "seeds": 1}
+    assert client.start_experiment(SWEEP | rates).wait().variants == ["β=0.25", "β=0.5"]
 
 
 def test_the_token_comes_from_the_link_or_the_environment(start_server, monkeypatch):

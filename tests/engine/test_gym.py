@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -105,6 +108,28 @@ def test_a_saved_run_goes_on_as_an_undisturbed_one():
 def test_an_unsupported_space_is_explained(env, message):
     with pytest.raises(ValueError, match=message):
         from_gymnasium(env, payoff_range=1)
+
+
+def test_bounds_and_names_may_be_arrays():
+    bounds, names = np.array([[-3] * 4, [3] * 4]), np.array(list("xvaw"))
+    task = from_gymnasium(gymnasium.make("CartPole-v1"), payoff_range=5, bounds=bounds, names=names)
+    assert [(column.name, column.quantiles[0]) for column in task.columns][1] == ("v", -3)
+
+
+def test_a_run_can_be_copied_and_pickled():
+    run = Run({"environment": lake(), "seed": 1})
+    run.advance(20)
+    runs = [copy.deepcopy(run), pickle.loads(pickle.dumps(run)), run]
+    for each in runs:
+        each.advance(20)
+    assert len({each.to_bytes() for each in runs}) == 1
+
+
+def test_a_bare_environment_is_pointed_to_the_wrapper():
+    with pytest.raises(ValueError, match="from_gymnasium"):
+        Run({"environment": gymnasium.make("FrozenLake-v1")})
+    with pytest.raises(ValueError, match="from_gymnasium"):
+        Run({"environment": lake()}).fork({"environment": {"max_steps": 5}})
 
 
 def test_a_fault_in_the_environment_reaches_the_caller():

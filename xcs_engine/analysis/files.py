@@ -116,12 +116,15 @@ def _read_json(text: str) -> _Table:
 
 def _read_csv(text: str) -> _Table:
     from xcs_engine.sheets.limits import TableError
-    from xcs_engine.sheets.numbers import parse_number
+    from xcs_engine.sheets.numbers import AmbiguousNumberError, parse_number
     from xcs_engine.sheets.options import FileFormat
     from xcs_engine.sheets.sheet import loosely, parse_sheet
 
     try:
         sheet = parse_sheet(text, FileFormat())
+        sheet = sheet.settle_decimal(n for n in sheet.columns if loosely(n) != "condition")
+    except AmbiguousNumberError as error:
+        raise StateError(f"{error.doubt} Write it without a thousands separator.") from None
     except TableError as error:
         raise StateError(str(error)) from None
     columns = {
@@ -131,7 +134,7 @@ def _read_csv(text: str) -> _Table:
         raise StateError("Two columns have the same name")
     _check_names(list(columns))
     for name in columns.keys() & set(RULE_COLUMNS):
-        numbers = {text: parse_number(text, sheet.decimal) for text in set(columns[name])}
+        numbers = {text: parse_number(text, sheet.decimal or ".") for text in set(columns[name])}
         columns[name] = [text if numbers[text] is None else numbers[text] for text in columns[name]]
     columns["condition"] = [text.strip("[]") for text in columns["condition"]]
     specs = set(columns.get("spec", [])) - {""}

@@ -38,6 +38,10 @@ else:
 def parse_environment(value: Any) -> Environment:
     if isinstance(value, Environment):
         return value
+    if hasattr(value, "action_space") or (
+        isinstance(value, dict) and value.get("kind") == "gymnasium"
+    ):
+        raise ValueError("Give a Gymnasium environment as xcs_engine.gym.from_gymnasium(env, ...)")
     if not isinstance(value, dict):
         raise ValueError('Input should be an object such as {"kind": "multiplexer", "bits": 11}')
     kind = value.get("kind")

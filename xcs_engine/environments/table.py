@@ -17,6 +17,8 @@ from xcs_engine.sheets.columns import Column, read_conditions, read_input
 from xcs_engine.sheets.limits import MAX_CELLS, MAX_COLUMNS
 from xcs_engine.sheets.options import Name, TableOptions
 
+_MOST_TICKS = 9
+
 
 class Table(Environment):
     """A table of your own. Uploading a file, or `load_table`, fills in these fields."""
@@ -36,6 +38,17 @@ class Table(Environment):
     )
 
     record_every: ClassVar[int] = 500
+
+    @model_validator(mode="before")
+    @classmethod
+    def _file_was_loaded(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and "data" not in fields:
+            message = (
+                "Upload the table first, with POST /api/tables, or read it with load_table. Then "
+                "use the environment that this gives. Only a spec file can name a file"
+            )
+            raise refusal("data", message, None)
+        return fields
 
     @model_validator(mode="after")
     def _commonest_is_a_class(self) -> Self:
@@ -111,7 +124,9 @@ class Table(Environment):
     def ticks(self, position: int) -> list[tuple[float, str]]:
         """The places worth marking on an input's axis, with their labels."""
         column = self.columns[position]
-        return [(slot, column.read_value(slot)) for slot in column.all_slots().tolist()]
+        slots = column.all_slots()
+        picks = np.linspace(0, len(slots) - 1, min(len(slots), _MOST_TICKS)).round().astype(int)
+        return [(slot, column.read_value(slot)) for slot in slots[picks].tolist()]
 
     def textbook_params(self) -> dict[str, Any]:
         inputs = len(self.columns)

@@ -1,12 +1,12 @@
 """How a table's column becomes one real input in [0, 1), and how an interval on it reads.
 
-The range is cut into equal slots, and each category, or each of a few quantiles, sits in the
-middle of one. Missing values get the first slot, so that a rule can take or leave them.
+Each category has a slot of equal width, and so has each band of numbers between two quantiles.
+Missing values get a slot below them all, so that a rule can take or leave them.
 """
 
-import math
 from abc import abstractmethod
 from collections.abc import Sequence
+from decimal import ROUND_FLOOR, Context
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
@@ -21,10 +21,10 @@ from xcs_engine.sheets.options import Name
 
 Reals = NDArray[np.float64]
 
-QUANTILES = 9
-_STEPS_BETWEEN_QUANTILES = 100
-_EXACT_DIGITS = 15
-_MAX_DECIMALS = 300
+QUANTILES = 100
+# However many slots there are, that of missing values must be wide enough for rules to find.
+_LEAST_GAP_WIDTH = 0.1
+_PLAIN_DIGITS = 6
 
 
 class _Column(SpecModel):
@@ -37,31 +37,36 @@ class _Column(SpecModel):
         """The values that have a slot each."""
 
     def all_slots(self) -> Reals:
-        count = self.gaps + len(self.landmarks)
-        return (np.arange(count) + 0.5) / count
+        """The middle of each slot."""
+        count, start = len(self.landmarks), 0.0
+        if self.gaps:
+            start = max(1 / (count + 1), _LEAST_GAP_WIDTH)
+        middles = start + (1 - start) * (np.arange(count) + 0.5) / count
+        return np.concatenate([[start / 2] * self.gaps, middles])
 
     def _value_slots(self) -> Reals:
         return self.all_slots()[int(self.gaps) :]
 
+    @abstractmethod
+    def _slot_names(self) -> list[str]: ...
+
+    def read_value(self, position: float) -> str:
+        return self._slot_names()[np.abs(self.all_slots() - position).argmin()]
+
 
 class NumericColumn(_Column):
-    """Scaled by its quantiles, so that an outlier does not squeeze the other values together."""
+    """Only the order of the values counts, so neither an outlier nor a vast range does harm."""
 
     type: Literal["numeric"] = "numeric"
-    quantiles: tuple[float, ...] = Field(min_length=1, max_length=QUANTILES)
-    decimals: int = Field(
-        ge=-_MAX_DECIMALS,
-        le=_MAX_DECIMALS,
-        description="Values are rounded down to this many, which makes printed bounds exact.",
+    quantiles: tuple[float, ...] = Field(
+        min_length=1, max_length=QUANTILES, description="Where each band begins."
     )
     usual: float = Field(description="Stands in for a missing value if training had none.")
 
     @model_validator(mode="after")
-    def _is_a_scale(self) -> Self:
+    def _quantiles_rise(self) -> Self:
         if any(low >= high for low, high in pairwise(self.quantiles)):
             raise ValueError("The quantiles should rise")
-        if self.decimals > _most_decimals(self.quantiles):
-            raise ValueError(f"Numbers of this size have no {self.decimals} decimals")
         return self
 
     @property
@@ -72,82 +77,59 @@ class NumericColumn(_Column):
     def fit(cls, name: str, values: Reals) -> Self:
         present = values[~np.isnan(values)]
         distinct = np.unique(present) if len(present) else np.zeros(1)
-        picks = np.linspace(0, len(distinct) - 1, min(QUANTILES, len(distinct)))
-        quantiles = distinct[picks.round().astype(int)]
+        bands = min(QUANTILES, len(distinct))
+        firsts = np.arange(bands) * len(distinct) // bands
+        # The first band reaches down without end, so any number below the second can label it.
+        floors = np.concatenate([[-np.inf], distinct])[firsts]
         return cls(
             name=name,
             gaps=len(present) < len(values),
-            quantiles=tuple(quantiles.tolist()),
-            decimals=_decimals_for(distinct, quantiles),
+            quantiles=tuple(map(_short_edge, floors.tolist(), distinct[firsts].tolist())),
             usual=float(np.quantile(present, 0.5, method="lower")) if len(present) else 0.0,
         )
 
     def encode(self, values: Reals) -> Reals:
         missing = np.isnan(values)
-        steps = self._steps(np.where(missing, self.usual, values))
-        positions = np.interp(steps, self._steps(np.array(self.quantiles)), self._value_slots())
-        return np.where(missing & self.gaps, self.all_slots()[0], positions)
+        bands = np.searchsorted(self.quantiles[1:], np.where(missing, self.usual, values), "right")
+        return np.where(missing & self.gaps, self.all_slots()[0], self._value_slots()[bands])
 
     def read(self, lows: Reals, highs: Reals) -> list[str | None]:
         """Word each interval, or give None where it takes every value."""
-        slots, knots = self._value_slots(), self._steps(np.array(self.quantiles))
-        least, past = (
-            np.ceil(np.interp(bounds, slots, knots, left=-np.inf, right=np.inf)).tolist()
-            for bounds in (lows, highs)
-        )
+        firsts, ends = (np.searchsorted(self._value_slots(), at).tolist() for at in (lows, highs))
         gap = self.all_slots()[0]
-        return [
-            self._phrase(low if low > knots[0] else -math.inf, high, takes_gap)
-            for low, high, takes_gap in zip(
-                least, past, ((lows <= gap) & (gap < highs)).tolist(), strict=True
-            )
-        ]
+        takes_gap = self.gaps & (lows <= gap) & (gap < highs)
+        return list(map(self._phrase, firsts, ends, takes_gap.tolist()))
 
-    def read_value(self, position: float) -> str:
-        slots = self._value_slots()
-        if self.gaps and position < (self.all_slots()[0] + slots[0]) / 2:
-            return "missing"
-        knots = self._steps(np.array(self.quantiles))
-        return self._number(round(np.interp(position, slots, knots)))
+    def _slot_names(self) -> list[str]:
+        return ["missing"] * self.gaps + [_write(edge) for edge in self.quantiles]
 
-    def _phrase(self, low: float, high: float, takes_gap: bool) -> str | None:
-        name, takes_gap = self.name, takes_gap and self.gaps
-        if low >= high:
+    def _phrase(self, first: int, end: int, takes_gap: bool) -> str | None:
+        name, edges = self.name, self.quantiles
+        if first >= end:
             return f"{name} is missing" if takes_gap else f"{name} is nothing"
-        if low == -math.inf and high == math.inf:
+        if first == 0 and end == len(edges):
             return f"{name} is known" if self.gaps and not takes_gap else None
-        if low == -math.inf:
-            below = f"{name} < {self._number(high)}"
+        if first == 0:
+            below = f"{name} < {_write(edges[end])}"
             return f"({below} or missing)" if takes_gap else below
-        if high == math.inf:
-            return f"{name} ≥ {self._number(low)}"
-        return f"{self._number(low)} ≤ {name} < {self._number(high)}"
-
-    def _steps(self, values: Reals) -> Reals:
-        """Count whole units of the last decimal. The nudge keeps 2.4 from becoming 23.99..."""
-        inside = values.clip(self.quantiles[0], self.quantiles[-1])
-        return np.asarray(np.floor(inside * 10.0**self.decimals + 1e-6))
-
-    def _number(self, steps: float) -> str:
-        return f"{steps / 10.0**self.decimals + 0.0:.{_EXACT_DIGITS}g}"
+        if end == len(edges):
+            return f"{name} ≥ {_write(edges[first])}"
+        return f"{_write(edges[first])} ≤ {name} < {_write(edges[end])}"
 
 
-def _most_decimals(quantiles: tuple[float, ...] | Reals) -> int:
-    largest = max(abs(quantiles[0]), abs(quantiles[-1]))
-    digits = math.floor(math.log10(largest)) + 1 if largest else 0
-    return min(_EXACT_DIGITS - digits, _MAX_DECIMALS)
+def _short_edge(previous: float, value: float) -> float:
+    """A number that parts `value` from the one before it: itself, unless it is long to read."""
+    if float(f"{value:.{_PLAIN_DIGITS}g}") == value:
+        return value
+    for digits in range(3, 17):
+        edge = float(Context(digits, ROUND_FLOOR).create_decimal(value))
+        if edge > previous:
+            return edge
+    return value
 
 
-def _decimals_for(distinct: Reals, quantiles: Reals) -> int:
-    """As many as the data has, but no more than it takes to place a bound finely."""
-    if len(quantiles) == 1:
-        return min(0, _most_decimals(quantiles))
-    narrowest = max(np.diff(quantiles / _STEPS_BETWEEN_QUANTILES).min(), 1e-300)
-    enough = min(-math.floor(math.log10(narrowest)), _most_decimals(quantiles))
-    for decimals in range(min(enough, _EXACT_DIGITS)):
-        if np.array_equal(distinct.round(decimals), distinct):
-            return decimals
-    return max(enough, -_MAX_DECIMALS)
+def _write(number: float) -> str:
+    return repr(number + 0.0).removesuffix(".0")
 
 
 class CategoricalColumn(_Column):
@@ -200,10 +182,6 @@ class CategoricalColumn(_Column):
             self._phrase(names[first:end], names[:first] + names[end:])
             for first, end in zip(firsts, ends, strict=True)
         ]
-
-    def read_value(self, position: float) -> str:
-        names = self._slot_names()
-        return names[int(position * len(names))]
 
     def _slot_names(self) -> list[str]:
         return ["missing"] * self.gaps + list(self.categories)

@@ -8,6 +8,12 @@ from xcs_engine.sheets.limits import TableError
 from xcs_engine.sheets.options import DecimalMark
 
 
+class AmbiguousNumberError(TableError):
+    def __init__(self, cell: str) -> None:
+        self.doubt = f"{cell!r:.60} may be a fraction or a number of thousands."
+        super().__init__(f"{self.doubt} Set decimal to the file's decimal mark, '.' or ','.")
+
+
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands}\s'’]\d{{3}})+)"
     return re.compile(rf"[-+−]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?")
@@ -25,19 +31,27 @@ def parse_number(text: str, decimal: DecimalMark) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def find_decimal_mark(cells: Iterable[str], delimiter: str) -> DecimalMark:
-    """Pick the mark that makes numbers of more cells, and refuse to guess what 1,234 means."""
+def find_decimal_mark(columns: Iterable[Iterable[str]], delimiter: str) -> DecimalMark | None:
+    """Pick the mark that more columns need, if any does. Refuses to guess what 1,234 means."""
     lead_of_points, doubtful = 0, None
-    for cell in cells:
-        with_point, with_comma = parse_number(cell, "."), parse_number(cell, ",")
-        lead_of_points += (with_point is not None) - (with_comma is not None)
-        differs = with_point is not None and with_comma is not None and with_point != with_comma
-        # Only where semicolons part the values is a point likely to group thousands.
-        if differs and ("," in cell or delimiter == ";"):
-            doubtful = cell
-    if doubtful and not lead_of_points:
-        raise TableError(
-            f"{doubtful!r:.60} may be a fraction or a number of thousands. "
-            "Set decimal to the file's decimal mark, '.' or ','."
-        )
-    return "," if lead_of_points < 0 else "."
+    for cells in columns:
+        unsure = None
+        for cell in cells:
+            with_point, with_comma = parse_number(cell, "."), parse_number(cell, ",")
+            if with_point == with_comma:
+                continue
+            # Only where semicolons part the values is a point likely to group thousands.
+            if with_point is None or with_comma is None or (delimiter != ";" and "," not in cell):
+                lead_of_points += -1 if with_point is None else 1
+                break
+            unsure = cell
+        else:
+            doubtful = unsure or doubtful
+    # Semicolons suggest decimal commas, whatever another column says.
+    if doubtful and (
+        not lead_of_points or (lead_of_points > 0 and delimiter == ";" and "," in doubtful)
+    ):
+        raise AmbiguousNumberError(doubtful)
+    if not lead_of_points:
+        return None
+    return "." if lead_of_points > 0 else ","

@@ -4,8 +4,8 @@ import csv
 import io
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, get_args
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from xcs_engine.errors import suggest
 from xcs_engine.sheets.limits import MAX_CELLS, MAX_COLUMNS, MAX_NAME_LENGTH, TableError
-from xcs_engine.sheets.numbers import find_decimal_mark
+from xcs_engine.sheets.numbers import AmbiguousNumberError, find_decimal_mark
 from xcs_engine.sheets.options import DecimalMark, Delimiter, FileFormat
 
 Cells = NDArray[Any]
@@ -36,9 +36,23 @@ class Sheet:
     columns: dict[str, Cells]
     lines: NDArray[np.int64]
     """The line of the file that each row came from."""
-    decimal: DecimalMark
+    decimal: DecimalMark | None
+    """None until it is given or settled, and after that if no number has a fraction."""
     notes: list[str]
     """What was skipped, in sentences for the user."""
+    delimiter: str = ","
+
+    def settle_decimal(self, names: Iterable[str], usual: DecimalMark | None = None) -> "Sheet":
+        """Find the decimal mark from every cell of these columns. `usual` settles a doubt."""
+        if self.decimal:
+            return self
+        marked = (_with_marks(self.columns[name]) for name in names)
+        try:
+            return replace(self, decimal=find_decimal_mark(marked, self.delimiter))
+        except AmbiguousNumberError:
+            if usual is None:
+                raise
+            return replace(self, decimal=usual)
 
     def find(self, name: str) -> str:
         """Return the file's spelling of a column's name, or say which columns there are."""
@@ -47,7 +61,14 @@ class Sheet:
         for candidate in self.columns:
             if loosely(candidate) == loosely(name):
                 return candidate
-        raise TableError(f"The file has no column {name!r:.60}. {suggest(name, self.columns):.400}")
+        raise TableError(
+            f"The file has no column {name!r:.60}. {suggest(name, self.columns):.400} "
+            "If its names are misread, set delimiter or header_line."
+        )
+
+
+def _with_marks(cells: Cells) -> Iterator[str]:
+    return iter(cells[(np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)])
 
 
 def loosely(text: str) -> str:
@@ -78,10 +99,7 @@ def parse_sheet(text: str, file_format: FileFormat) -> Sheet:
     notes: list[str] = []
 
     header, sample = _split_header(sample, file_format.header_line, notes)
-    lines, cells = _read_body(chain(sample, rows), len(header), notes)
-    decimal = file_format.decimal or find_decimal_mark(
-        cells[:: -(-len(cells) // _SAMPLE_ROWS)].ravel().tolist(), delimiter
-    )
+    lines, cells = _read_body(_body_rows(chain(sample, rows), header, notes), len(header))
     columns = {}
     for position, name in enumerate(header):
         if name in columns:
@@ -97,7 +115,7 @@ def parse_sheet(text: str, file_format: FileFormat) -> Sheet:
             columns[name] = cells[:, position]
         elif (cells[:, position] != "").any():
             notes.append(f"Column {position + 1} has no name, so it is left out.")
-    return Sheet(columns, lines, decimal, notes)
+    return Sheet(columns, lines, file_format.decimal, notes, delimiter)
 
 
 def _check_size(cells: int) -> None:
@@ -125,11 +143,23 @@ def _filled_rows(text: str, delimiter: str) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
+            if reader.line_num > line:
+                _check_line_breaks(line, cells, delimiter)
             if any(map(str.strip, cells)):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise TableError(f"Line {line} cannot be read: {error}. Is a quote left open?") from error
+
+
+def _check_line_breaks(line: int, cells: list[str], delimiter: str) -> None:
+    """Two lone quotes, such as ditto marks, make one cell of all the rows between them."""
+    for cell in cells:
+        breaks = len(f"{cell}.".splitlines()) - 1
+        if breaks and cell.count(delimiter) == breaks * (len(cells) - 1) > 0:
+            raise TableError(
+                f"A quote on line {line} takes in the rows down to line {line + breaks}. Remove it."
+            )
 
 
 def _count_filled(cells: list[str]) -> int:
@@ -171,14 +201,11 @@ def _is_fraction(name: str) -> bool:
     return whole.isdecimal() and fraction.isdecimal()
 
 
-def _read_body(
-    rows: Iterator[Row], width: int, notes: list[str]
-) -> tuple[NDArray[np.int64], Cells]:
+def _read_body(rows: Iterator[Row], width: int) -> tuple[NDArray[np.int64], Cells]:
     if width > MAX_COLUMNS:
         raise TableError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
     lines: list[int] = []
     batches = []
-    rows = _fit_width(rows, width, notes)
     while batch := list(islice(rows, _CELLS_PER_BATCH // width)):
         lines += [line for line, _ in batch]
         _check_size(len(lines) * width)
@@ -189,23 +216,33 @@ def _read_body(
     return np.array(lines), np.concatenate(batches)
 
 
-def _fit_width(rows: Iterator[Row], width: int, notes: list[str]) -> Iterator[Row]:
-    """Refuse ragged rows, whose values may have slid into the wrong columns."""
-    footnote: Row | None = None
+def _body_rows(rows: Iterator[Row], header: list[str], notes: list[str]) -> Iterator[Row]:
+    """Skip a header that comes again, and lines of text below the table."""
+    width = len(header)
+    footnotes: list[Row] = []
+    repeats = []
     for line, cells in rows:
-        if len(cells) == 1 < width:
-            footnote = footnote or (line, cells)
-            continue
-        if footnote:  # it had rows below it, so it was a broken row
-            line, cells = footnote
-        if len(cells) < width or any(map(str.strip, cells[width:])):
-            raise TableError(
-                f"Line {line} has {len(cells)} of the table's {width} columns. "
-                "Look for a stray quote or separator there."
-                if len(cells) < width
-                else f"Line {line} has {len(cells)} values for the table's {width} columns. "
-                "A value that holds the separator needs quotes round it."
-            )
-        yield line, cells[:width]
-    if footnote:
-        notes.append(f"The table ends above line {footnote[0]}. The text below it is skipped.")
+        if width > 1 and not any(map(str.strip, islice(cells, 1, None))):
+            footnotes.append((line, cells))
+        elif cells[0].strip() == header[0] and [cell.strip() for cell in cells] == header:
+            repeats.append(line)
+        else:
+            # With a row below them, they were rows too.
+            for row in (*footnotes, (line, cells)):
+                yield _fit_width(*row, width)
+            footnotes.clear()
+    if repeats:
+        notes.append(f"The column names come again, first on line {repeats[0]}, and are skipped.")
+    if footnotes:
+        notes.append(f"The table ends above line {footnotes[0][0]}. The text below it is skipped.")
+
+
+def _fit_width(line: int, cells: list[str], width: int) -> Row:
+    """Refuse a ragged row, whose values may have slid into the wrong columns."""
+    if len(cells) < width:
+        fault = f"{len(cells)} of the table's {width} columns. Look for a stray quote there"
+    elif any(map(str.strip, cells[width:])):
+        fault = f"{len(cells)} values for {width} columns. Quote a value that holds the separator"
+    else:
+        return line, cells[:width]
+    raise TableError(f"Line {line} has {fault}, or set header_line if the names were misread.")

@@ -1,5 +1,6 @@
 """What a column's text means: numbers, categories, or nothing that can be learned from."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -35,12 +36,12 @@ class Categories:
 
 
 def read_numbers(sheet: Sheet, name: str) -> Numbers:
-    cells = sheet.columns[name]
+    cells, decimal = sheet.columns[name], sheet.decimal or "."
     with suppress(ValueError):
-        return _read_plain_numbers(cells, sheet.decimal)
+        return _read_plain_numbers(cells, decimal)
     texts = cells.tolist()
     meanings = {
-        text: np.nan if text in _MISSING_NUMBER else parse_number(text, sheet.decimal)
+        text: np.nan if text in _MISSING_NUMBER else parse_number(text, decimal)
         for text in set(texts)
     }
     numbers = [meanings[text] for text in texts]
@@ -66,21 +67,18 @@ def _read_plain_numbers(cells: Cells, decimal: str) -> Numbers:
 
 def read_categories(sheet: Sheet, name: str) -> Categories:
     texts = sheet.columns[name].tolist()
-    names = sorted(set(texts) - MISSING)
-    code_of = {text: code for code, text in enumerate(names)}
+    # One gap in a column of codes is enough for many programs to write 2 as 2.0.
+    name_of = {text: re.sub(r"^(-?\d+)[.,]0$", r"\1", text) for text in set(texts) - MISSING}
+    names = sorted(set(name_of.values()), key=_numbers_first)
+    places = {each: code for code, each in enumerate(names)}
+    code_of = {text: places[each] for text, each in name_of.items()}
     return Categories(names, np.array([code_of.get(text, -1) for text in texts], np.intp))
 
 
-def read_classes(sheet: Sheet, name: str) -> Categories:
-    """Read categories, but take 2 and 2.0 as one class, and put 2 before 10."""
-    numbers = read_numbers(sheet, name)
-    categories = read_categories(sheet, name)
-    known = categories.codes >= 0
-    if np.isnan(numbers.values[known]).any():
-        return categories
-    distinct, codes = np.unique(numbers.values[known], return_inverse=True)
-    categories.codes[known] = codes
-    return Categories([f"{number:.15g}" for number in distinct], categories.codes)
+def _numbers_first(text: str) -> tuple[float, str]:
+    """Put 2 before 10."""
+    number = parse_number(text, ".")
+    return np.inf if number is None else number, text
 
 
 def too_many_categories(count: int, rows: int) -> bool:

@@ -89,6 +89,8 @@ def predict_file(run: Run, file: str | Path, **file_format: Any) -> Predictions:
 
 def predict_sheet(run: Run, sheet: Sheet, limit: int | None = None) -> Predictions:
     table = table_of(run)
+    numeric = [sheet.find(each.name) for each in table.columns if each.type == "numeric"]
+    sheet = sheet.settle_decimal(numeric, table.source.decimal)
     inputs = np.stack(
         [pack_reals(values.encode_column(sheet, each)) for each in table.columns], axis=1
     )

@@ -44,11 +44,12 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
     notes = list(sheet.notes)
     class_column = sheet.find(options.class_column)
     classes = _read_classes(sheet, class_column, notes)
+    ignored = {class_column, *map(sheet.find, options.ignore)}
+    categorical = set(map(sheet.find, options.categorical))
+    sheet = sheet.settle_decimal(n for n in sheet.columns if n not in ignored | categorical)
     training, held_out = _split(classes.codes, options)
     rows = np.concatenate([training, held_out])
 
-    ignored = {class_column, *map(sheet.find, options.ignore)}
-    categorical = set(map(sheet.find, options.categorical))
     fitted = []
     for name in sheet.columns:
         if name in ignored:
@@ -69,7 +70,7 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
         fitted,
         classes.codes[rows],
         notes,
-        source=options,
+        source=options.model_copy(update={"decimal": sheet.decimal}),
         classes=classes.names,
         training_rows=len(training),
     )
@@ -104,7 +105,7 @@ def _fit_column(
 
 
 def _read_classes(sheet: Sheet, name: str, notes: list[str]) -> Categories:
-    classes = values.read_classes(sheet, name)
+    classes = values.read_categories(sheet, name)
     count, unlabelled = len(classes.names), np.flatnonzero(classes.codes < 0)
     if count < 2:
         raise TableError(f"The class column {name!r} needs two classes or more, and has {count}.")
@@ -120,6 +121,11 @@ def _read_classes(sheet: Sheet, name: str, notes: list[str]) -> Categories:
             f"Rows without a class are left out: {len(unlabelled):,}, "
             f"the first on line {sheet.lines[unlabelled[0]]}."
         )
+    sizes = np.bincount(classes.codes[classes.codes >= 0])
+    if (sizes == 1).any():
+        code = sizes.argmin()
+        (line,) = sheet.lines[classes.codes == code]
+        notes.append(f"The class {classes.names[code]!r} has only one row, on line {line}.")
     notes += _note_lookalikes(name, classes.names)
     return classes
 

@@ -57,7 +57,7 @@ class ColumnPreview(Model):
 
 class Preview(Model):
     rows: int
-    decimal: DecimalMark
+    decimal: DecimalMark | None
     notes: list[str]
     columns: list[ColumnPreview]
 
@@ -82,6 +82,7 @@ async def preview_table(file: UploadDep, file_format: Annotated[FileFormat, Quer
 
 def _preview(file: bytes, file_format: FileFormat) -> Preview:
     sheet = read_sheet(file, file_format)
+    sheet = sheet.settle_decimal(sheet.columns)
     columns = []
     for name, cells in sheet.columns.items():
         survey = values.survey(sheet, name)

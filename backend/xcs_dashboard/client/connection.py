@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import httpx
+import numpy as np
 import pandas as pd
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
@@ -41,6 +42,13 @@ class RunFailedError(ClientError):
     """A run that was waited for has failed."""
 
 
+def _plain(value: object) -> Any:
+    """NumPy's numbers and arrays, and ranges, as JSON takes them."""
+    if isinstance(value, np.generic | np.ndarray | range | pd.Series):
+        return np.asarray(value).tolist()
+    raise TypeError(f"A spec cannot hold a {type(value).__name__}")
+
+
 class Connection:
     def __init__(self, url: str, token: str | None) -> None:
         link = httpx.URL(url)
@@ -67,7 +75,9 @@ class Connection:
                 method,
                 path,
                 params={name: value for name, value in query.items() if value is not None},
-                content=body if isinstance(body, bytes | None) else json.dumps(body),
+                content=body
+                if isinstance(body, bytes | None)
+                else json.dumps(body, default=_plain),
                 headers={} if isinstance(body, bytes) else {"Content-Type": "application/json"},
             )
         except httpx.TransportError as error:

@@ -1,5 +1,6 @@
 """A run on a server."""
 
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -16,6 +17,15 @@ from xcs_engine.analysis.rules import Rule
 _RULES_A_PAGE = 10_000
 _FIGURE_POINTS = 4000
 _FILLER_COLUMN = "(filler)"
+
+
+def _labels(classes: list[str]) -> dict[str, Any]:
+    """Classes travel as text. Give whole numbers and Booleans back as what they were."""
+    if all(re.fullmatch(r"0|-?[1-9][0-9]*", name) for name in classes):
+        return {name: int(name) for name in classes}
+    if set(classes) == {"False", "True"}:
+        return {name: name == "True" for name in classes}
+    return {name: name for name in classes}
 
 
 class RemoteRun(Remote):
@@ -81,7 +91,8 @@ class RemoteRun(Remote):
     def confusion(self) -> pd.DataFrame:
         """For a table: held-out rows counted by true class (rows) and predicted class."""
         confusion = self._connection.get(f"{self._path}/confusion")
-        true, predicted = (pd.Index(confusion["classes"], name=n) for n in ("true", "predicted"))
+        classes = list(_labels(confusion["classes"]).values())
+        true, predicted = (pd.Index(classes, name=n) for n in ("true", "predicted"))
         return pd.DataFrame(confusion["counts"], index=true, columns=predicted)
 
     def predict(self, rows: TableSource, **file_format: Any) -> pd.DataFrame:
@@ -93,9 +104,9 @@ class RemoteRun(Remote):
         answer = self._connection.post_table(f"{self._path}/predictions", rows, **file_format)
         for note in answer["notes"]:
             warnings.warn(note, stacklevel=2)
-        found = answer["rows"]
+        found, labels = answer["rows"], _labels(self.info().environment.action_names or [])
         columns = {
-            "predicted": [row["predicted"] for row in found],
+            "predicted": [labels[row["predicted"]] for row in found],
             "rules": [[rule["condition"] for rule in row["rules"]] for row in found],
         }
         lines = pd.Index([row["line"] for row in found], name="line")

@@ -43,7 +43,7 @@ function Ticks({ axis, side }: { axis: Schemas["Axis"]; side: "left" | "bottom" 
   return (
     <div className="region-ticks num" data-side={side} aria-hidden>
       {axis.ticks
-        .filter((_, index, all) => index % Math.ceil(all.length / 10) === 0)
+        .filter((_, index, all) => all.length <= 10 || index % 2 === 0)
         .map(({ at, label }) => (
           <span key={at} style={side === "left" ? { bottom: percent(at) } : { left: percent(at) }}>
             {label}

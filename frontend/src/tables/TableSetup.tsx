@@ -5,6 +5,7 @@ import { useNavigate } from "react-router";
 import { api, type Schemas, unwrap, upload } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { formLink } from "../form/draft";
 import { Button, Card, Field, formatPercent, Notice, plural } from "../ui";
 import { FileError } from "./FileError";
 import type { FileFormat } from "./FormatFields";
@@ -65,8 +66,7 @@ export function TableSetup({ file, format, preview }: TableSetupProps) {
     },
     onError: () => {},
   });
-  const edit = (spec: DraftSpec) =>
-    navigate(`/new?${new URLSearchParams({ spec: JSON.stringify(spec) })}`);
+  const edit = (spec: DraftSpec) => navigate(formLink("/new", spec));
   const blocked = problems.length > 0 || !classColumn || send.isPending || start.isPending;
   const remarks = [
     ...preview.notes,

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,7 @@ from xcs_engine.sheets.columns import CategoricalColumn, NumericColumn, read_con
 words = st.integers(0, GRID_STEPS - 1)
 measurements = st.one_of(
     st.lists(st.integers(-500, 500).map(lambda tenths: tenths / 10), min_size=2, max_size=30),
+    st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=150),
     st.lists(st.integers(0, 10**6).map(float), min_size=2, max_size=30),
 )
 
@@ -24,7 +26,7 @@ def holds(phrase, value):
     if phrase.startswith("x is"):
         return phrase == "x is known"
     low = re.search(r"(\S+) ≤ x|x ≥ (\S+)", phrase)
-    high = re.search(r"x < (\S+)", phrase)
+    high = re.search(r"x < ([^ )]+)", phrase)
     return (not low or float(low[1] or low[2]) <= value) and (not high or value < float(high[1]))
 
 
@@ -53,6 +55,14 @@ def test_any_numbers_land_in_order_inside_the_range(values):
     assert ((positions > 0) & (positions < 1)).all()
 
 
+@pytest.mark.parametrize(
+    "values", [np.append(np.linspace(0, 1, 500), 1e20), 10 ** np.linspace(-40, 0, 500)]
+)
+def test_an_outlier_or_a_vast_range_leaves_the_values_apart(values):
+    positions = NumericColumn.fit("x", values).encode(values)
+    assert np.unique(positions, return_counts=True)[1].max() <= 6
+
+
 def condition(*intervals):
     return pack_reals([intervals])
 
@@ -67,8 +77,8 @@ def test_conditions_and_inputs_read_in_names_and_units():
     assert read_conditions(columns, condition((0.37, 1), (0.4, 1))) == [
         "petal length ≥ 2.4 and colour is not red"
     ]
-    row = pack_reals([petal.encode(np.array([3.1]))[0], 0.5])
-    assert read_input(columns, row) == "petal length = 3.1, colour = green"
+    row = pack_reals([petal.encode(np.array([4.8]))[0], 0.5])
+    assert read_input(columns, row) == "petal length = 4.8, colour = green"
 
 
 def test_categories_with_the_same_class_lie_side_by_side():

@@ -140,6 +140,20 @@ def test_scoring_many_rows_of_many_classes_takes_little_memory():
     assert peak < rows * classes * 8 / 2
 
 
+def test_new_rows_take_the_decimal_mark_and_the_codes_of_training(tmp_path):
+    path = tmp_path / "rows.csv"
+    path.write_text("kg;code;y\n" + "1,5;1;light\n9,5;1;heavy\n1,5;2;odd\n" * 20)
+    table = load_table(path, "y", categorical=["code"])
+    run = finished(table.environment, table.data)
+    path.write_text("kg;code\n1,500;1.0\n1,500;2.0\n")
+    assert [row.predicted for row in predict_file(run, path).rows] == ["light", "odd"]
+
+
+def test_a_table_that_was_never_loaded_says_how_to():
+    with pytest.raises(ValueError, match="Upload the table first"):
+        Run({"environment": {"kind": "table", "file": "orchard.csv"}})
+
+
 def test_new_rows_need_the_same_columns(run, tmp_path):
     path = tmp_path / "new.csv"
     path.write_text("size,weight,colour,organic\n5,100,red,1\n")

@@ -63,6 +63,8 @@ MESSY = {
     "title": "Fruit, 2024\n\n" + CLEAN,
     "padded title": "Fruit,,,,\n,,,,\n" + CLEAN,
     "footnote": CLEAN + "Weighed on arrival\n",
+    "padded footnote": CLEAN + "Source: our lab,,,,\n",
+    "header again": saved(rows=[HEADER, *ROWS[:9], HEADER, *ROWS[9:]]),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "split accents": unicodedata.normalize("NFD", CLEAN),
     "padded cells": saved(rows=[[f" {cell} " for cell in row] for row in (HEADER, *ROWS)]),
@@ -83,7 +85,7 @@ def test_the_clean_file_is_read_rightly():
     table = prepared(CLEAN, test_share=0).environment
     length, weight, colour, ripe = table.columns
     assert table.classes == ("Café", "Fuji", "Gala")
-    assert (length.decimals, ripe.quantiles) == (1, (0, 1))
+    assert (length.quantiles[0], ripe.quantiles) == (min(row[0] for row in ROWS), (0, 1))
     assert weight.quantiles[-1] == max(row[1] for row in ROWS)
     assert colour.gaps
     assert sorted(colour.categories) == ["blue, dark", "grün", "red"]
@@ -112,6 +114,8 @@ def with_line(number, text):
         (with_line(3, "1.5,\0"), "cannot be read as CSV: .*NUL"),
         (with_line(4, "1.5,600,red"), "Line 4 has 3 of the table's 5 columns"),
         ('a,variety\n1,x\n2,"y\n3,x\n', "Line 3 cannot be read.*quote left open"),
+        ('a,b,variety\n1,",x\n2,u,y\n3,",x\n', "quote on line 2 takes in the rows down to line 4"),
+        ("Trial 3, June\na,b,variety\n1,2,x\n2,3,y\n", "set header_line"),
         (with_line(4, "oops"), "Line 4 has 1 of"),
         (with_line(5, "1.5,600,red,pale,1,Gala"), "Line 5 has 6 values"),
         (with_line(6, "#DIV/0!,600,red,1,Gala"), "Line 6 has '#DIV/0!' in the column 'length'"),
@@ -154,6 +158,31 @@ def test_what_is_left_out_or_looks_wrong_is_noted():
 def test_numbers_as_classes_are_one_class_each_in_their_order():
     content = "a,variety\n" + "1,2\n2,2.0\n3,10\n" * 4
     assert prepared(content).environment.classes == ("2", "10")
+
+
+def test_classes_keep_their_spelling():
+    labels = ["01", "1", "1.1", "1.10", "9007199254740992", "9007199254740993"]
+    content = "a,variety\n" + "".join(f"{i},{label}\n" for i, label in enumerate(labels * 4))
+    assert prepared(content).environment.classes == tuple(labels)
+
+
+def test_a_class_of_one_row_is_noted():
+    assert "'Total' has only one row, on line 42" in prepared(CLEAN + "1,2,,1,Total\n").notes[0]
+
+
+def test_one_cell_among_many_decides_the_decimal_mark_or_raises_the_doubt():
+    def doses(cell):
+        return f"dose;variety\n0;x\n{cell};y\n" + "1;x\n2;y\n" * 400
+
+    assert prepared(doses("1,5"), test_share=0).environment.columns[0].quantiles == (0, 1, 1.5, 2)
+    with pytest.raises(TableError, match="'1,125' may be a fraction"):
+        prepared(doses("1,125"))
+
+
+@pytest.mark.parametrize("ignore", [[], ["section"]])
+def test_section_numbers_do_not_turn_decimal_commas_into_thousands(ignore):
+    with pytest.raises(TableError, match="may be a fraction"):
+        prepared("section;kg;variety\n" + "1.1;2,126;x\n1.2;3,500;y\n" * 4, ignore=ignore)
 
 
 def test_a_table_past_the_limit_is_refused(monkeypatch):
