@@ -8,6 +8,7 @@ MAX_POINTS = 2_000_000
 MAX_WINDOW = 1_000_000
 MAX_STEPS = 10_000
 MAX_MAP_SIDE = 128
+MAX_NAME_LENGTH = 200
 MAX_PAYOFF = 1e12
 # Population size times input length, which sets the size of the conditions and their index.
 MAX_POPULATION_BITS = 10**9

@@ -45,7 +45,7 @@ class RunSpec(SpecModel):
 
     place: ClassVar[str] = "at the top level of the spec"
 
-    name: str = setting("", "Name", "A label for the run.", primary=True, max_length=200)
+    name: str = setting("", "Name", "A label for the run.", primary=True, max_length=limits.MAX_NAME_LENGTH)
     environment: SerializeAsAny[AnyEnvironment] = Field(
         title="Environment", description="The task to learn."
     )

@@ -14,6 +14,7 @@ from xcs_dashboard.scheduler.scheduler import Scheduler
 from xcs_dashboard.store import constants, groups, runs
 from xcs_dashboard.store.runs import Record
 from xcs_engine import RunSpec
+from xcs_engine.limits import MAX_NAME_LENGTH
 
 NO_SUCH_TABLE = "This server does not have that table, or no longer. Upload it."
 
@@ -26,7 +27,7 @@ def new_record(details: RunDetails, **fields: Any) -> Record:
     """The record of a queued run at its start, unless `fields` say otherwise."""
     spec = details.spec
     start = {
-        "name": spec.name or details.environment.title[: limits.MAX_NAME_LENGTH],
+        "name": spec.name or details.environment.title[: MAX_NAME_LENGTH],
         "status": "queued",
         "created_at": now(),
         "engine_version": xcs_engine.ENGINE_VERSION,

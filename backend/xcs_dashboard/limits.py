@@ -7,7 +7,6 @@ MAX_JSON_BYTES = 16 * 2**20
 # An exported run or experiment goes to disk as it arrives, so it may be much larger.
 MAX_ARCHIVE_BYTES = 8 * 2**30
 MAX_UNPACKED_BYTES = 32 * 2**30
-MAX_NAME_LENGTH = 200
 MAX_NOTES_LENGTH = 20_000
 MAX_STEP_PROBLEMS = 10_000
 MAX_REPLAY_SECONDS = 20

@@ -17,12 +17,12 @@ from pydantic import (
 from xcs_dashboard import limits
 from xcs_engine import RunSpec
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.limits import MAX_SEED
+from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
 
 Status = Literal["queued", "running", "paused", "finished", "stopped", "failed"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
-Name = Annotated[str, Field(min_length=1, max_length=limits.MAX_NAME_LENGTH)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 Notes = Annotated[str, Field(max_length=limits.MAX_NOTES_LENGTH)]
 Count = Annotated[int, Field(ge=0, le=MAX_SEED)]  # what JavaScript holds exactly
 SLOWEST_PACE, FASTEST_PACE = 0.01, 1e9

@@ -11,9 +11,9 @@ from pydantic import Field
 from xcs_dashboard.experiments.lineup import Lineup, group_variants
 from xcs_dashboard.experiments.spec import ExperimentSpec, flatten
 from xcs_dashboard.lab import Lab
-from xcs_dashboard.limits import MAX_NAME_LENGTH
 from xcs_dashboard.models import ACTIVE, Group, Model, Name, RunSummary, Status
 from xcs_engine import RunSpec
+from xcs_engine.limits import MAX_NAME_LENGTH
 
 if TYPE_CHECKING:
     from rich.console import Console

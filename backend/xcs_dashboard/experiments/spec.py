@@ -8,10 +8,9 @@ from typing import Any, Self
 
 from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
 
-from xcs_dashboard.limits import MAX_NAME_LENGTH
 from xcs_engine import RunSpec
 from xcs_engine.errors import Location, refusal, refusals
-from xcs_engine.limits import MAX_SEED
+from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
 from xcs_engine.model import SpecModel
 from xcs_engine.params import Params
 from xcs_engine.spec import overlay
