@@ -45,7 +45,9 @@ class RunSpec(SpecModel):
 
     place: ClassVar[str] = "at the top level of the spec"
 
-    name: str = setting("", "Name", "A label for the run.", primary=True, max_length=limits.MAX_NAME_LENGTH)
+    name: str = setting(
+        "", "Name", "A label for the run.", primary=True, max_length=limits.MAX_NAME_LENGTH
+    )
     environment: SerializeAsAny[AnyEnvironment] = Field(
         title="Environment", description="The task to learn."
     )

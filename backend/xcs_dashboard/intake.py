@@ -27,7 +27,7 @@ def new_record(details: RunDetails, **fields: Any) -> Record:
     """The record of a queued run at its start, unless `fields` say otherwise."""
     spec = details.spec
     start = {
-        "name": spec.name or details.environment.title[: MAX_NAME_LENGTH],
+        "name": spec.name or details.environment.title[:MAX_NAME_LENGTH],
         "status": "queued",
         "created_at": now(),
         "engine_version": xcs_engine.ENGINE_VERSION,
