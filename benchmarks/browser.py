@@ -151,14 +151,14 @@ def main():
     parser.add_argument("--minutes", type=float, default=2, help="how long to watch the memory")
     minutes = parser.parse_args().minutes
     table = Table("In Chromium", "Measured", "Target")
-    with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
-        server = LiveServer(folder)
-        try:
-            server.wait_until_ready(workers=2)
-            for row in rows(Bench(server, browser), minutes):
-                table.add_row(*row)
-        finally:
-            server.stop()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        LiveServer(folder) as server,
+        running_chromium() as browser,
+    ):
+        server.wait_until_ready(workers=2)
+        for row in rows(Bench(server, browser), minutes):
+            table.add_row(*row)
     print(table)
 
 

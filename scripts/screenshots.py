@@ -16,24 +16,24 @@ SETTLE_MS = 9000
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
-        server = LiveServer(folder)
-        try:
-            for theme in ("light", "dark"):
-                run_id = server.create(WOODS2, paused=True, pace=20)["id"]
-                server.post(f"/api/runs/{run_id}/step", {"problems": PROBLEMS_BEFORE_THE_PICTURE})
-                server.post(f"/api/runs/{run_id}/resume")
-                viewport = LAPTOP | {"height": 1120}
-                with browser.new_page(viewport=viewport, color_scheme=theme) as page:
-                    page.goto(f"{server.url}/#/runs/{run_id}?baseline=on")
-                    wait_for_curve(page, "x.length > 0")
-                    page.wait_for_timeout(SETTLE_MS)
-                    page.locator("tr[data-rule]").first.dispatch_event("click")
-                    page.get_by_text("is worth").first.wait_for()
-                    page.wait_for_timeout(1000)
-                    page.screenshot(path=IMAGES / f"run-{theme}.png")
-        finally:
-            server.stop()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        LiveServer(folder) as server,
+        running_chromium() as browser,
+    ):
+        for theme in ("light", "dark"):
+            run_id = server.create(WOODS2, paused=True, pace=20)["id"]
+            server.post(f"/api/runs/{run_id}/step", {"problems": PROBLEMS_BEFORE_THE_PICTURE})
+            server.post(f"/api/runs/{run_id}/resume")
+            viewport = LAPTOP | {"height": 1120}
+            with browser.new_page(viewport=viewport, color_scheme=theme) as page:
+                page.goto(f"{server.url}/#/runs/{run_id}?baseline=on")
+                wait_for_curve(page, "x.length > 0")
+                page.wait_for_timeout(SETTLE_MS)
+                page.locator("tr[data-rule]").first.dispatch_event("click")
+                page.get_by_text("is worth").first.wait_for()
+                page.wait_for_timeout(1000)
+                page.screenshot(path=IMAGES / f"run-{theme}.png")
 
 
 if __name__ == "__main__":

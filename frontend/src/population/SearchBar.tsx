@@ -5,7 +5,11 @@ import { useTypedUrlState } from "./useTypedUrlState";
 
 const FILTERS = [
   { term: "is:accurate", label: "Accurate", title: "Error under ε₀" },
-  { term: "is:experienced", label: "Experienced", title: "Experience over θ_sub" },
+  {
+    term: "is:experienced",
+    label: "Experienced",
+    title: "Updated often enough to subsume other rules",
+  },
   { term: "is:optimal", label: "In [O]", title: "One of the task's ideal rules" },
 ];
 
