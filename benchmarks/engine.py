@@ -10,7 +10,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 # Idle BLAS threads would count as CPU time.
@@ -83,11 +83,23 @@ def compare(console: Console, names: list[str], peer_seeds: range) -> float:
     return peer_seconds["20-multiplexer"]
 
 
+def mean_match_set(spec: RunSpec) -> float:
+    run, sizes = Run(spec.changed({"seed": SEEDS[0]})), []
+    while not run.finished:
+        run.advance(spec.problems // 20)
+        fixed_bits = run.info.input_length * (1 - run.population().generality(run.info))
+        sizes.append(float((0.5**fixed_bits).sum()))
+    return mean(sizes)
+
+
 def scale(console: Console) -> None:
     small = WORKLOADS["37-multiplexer"]
     large = small.changed({"params": {"population_size": 50_000}})
     before, after = (typical(time_engine, spec, SEEDS).seconds for spec in (small, large))
-    console.print(f"37-multiplexer, from N=5,000 to N=50,000: {after / before:.1f}× the cost")
+    console.print(
+        f"37-multiplexer, from N=5,000 to N=50,000: {after / before:.1f}× the cost, for match sets "
+        f"of {mean_match_set(small):,.0f} and {mean_match_set(large):,.0f} rules"
+    )
 
 
 def solve(bits: int, seed: int) -> tuple[float, float, float]:
