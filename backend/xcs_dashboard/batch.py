@@ -9,6 +9,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+import xcs_engine
 from xcs_dashboard import archive
 from xcs_dashboard.errors import StartupError
 from xcs_dashboard.experiments import files, running
@@ -72,6 +73,8 @@ async def _wait_for_engine(lab: Lab, console: Console) -> None:
     """A server would go on trying, but a script must not hang on a broken installation."""
     workers = lab.scheduler.workers
     with console.status("Preparing the engine"):
+        # This process needs the engine to write the rules, and loads it while the worker does.
+        await asyncio.to_thread(lambda: xcs_engine.warm_up())
         while workers.engine == "compiling":
             await asyncio.sleep(PROGRESS_SECONDS / 10)
     if workers.engine == "failed":
