@@ -172,7 +172,7 @@ class Narrator:
 
     def _parents(self, event: Event) -> None:
         text = (
-            f"This set last met the genetic algorithm over θ_GA = {self._params.theta_ga:g} steps "
+            f"This set last met the genetic algorithm over {self._params.theta_ga:g} steps "
             f"ago, on average. Two parents are chosen by {self._params.selection} from its "
             f"{word_count(len(self._latest[Happening.GA].rules), 'rule')}."
         )
