@@ -92,6 +92,9 @@ class BooleanEnvironment(Environment):
         starts = np.arange(len(inputs), dtype=np.int32)
         return Deck(inputs, self.payoffs(bits, answers), starts, answers)
 
+    def recommended_params(self) -> dict[str, Any]:
+        return self.noise_params()
+
     def noise_params(self) -> dict[str, Any]:
         """Noise gives even a perfect rule a mean error of 0.8σ, and calls for longer averages."""
         if not self.noise_sd:

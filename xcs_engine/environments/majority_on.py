@@ -50,8 +50,5 @@ class MajorityOn(BooleanEnvironment):
     def textbook_params(self) -> dict[str, Any]:
         return {"population_size": 3000}
 
-    def recommended_params(self) -> dict[str, Any]:
-        return self.noise_params()
-
     def recommended_problems(self) -> int:
         return 50_000 * self.noise_slowdown()
