@@ -10,7 +10,7 @@ from xcs_dashboard.api.dependencies import LabDep, attachment, download
 from xcs_dashboard.experiments import spreadsheets
 from xcs_dashboard.experiments.curves import MOST_DRAWN, CurveQuery, Curves, curves_of
 from xcs_dashboard.experiments.drawing import MEDIA_TYPES, ImageFormat, draw_curves
-from xcs_dashboard.experiments.lineup import Lineup, group_variants, single_variants
+from xcs_dashboard.experiments.lineup import Lineup, find_runs, group_variants, single_variants
 from xcs_dashboard.experiments.outcomes import Outcome, outcomes_of
 from xcs_dashboard.experiments.report import experiment_report
 from xcs_dashboard.experiments.results import (
@@ -47,8 +47,9 @@ async def _lineup(
     ] = None,
 ) -> Lineup:
     variants = await group_variants(lab, group.id) if group else []
-    variants += await single_variants(lab, run or [], beside=variants)
-    return Lineup(lab, group.name if group else "Comparison", variants)
+    overlaid, missing = await find_runs(lab, run or [])
+    variants += single_variants(overlaid, beside=variants)
+    return Lineup(lab, group.name if group else "Comparison", variants, missing)
 
 
 LineupDep = Annotated[Lineup, Depends(_lineup)]

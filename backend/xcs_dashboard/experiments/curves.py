@@ -13,7 +13,7 @@ from pydantic import Field
 
 from xcs_dashboard.downsampling import kept_rows
 from xcs_dashboard.experiments.averaging import Averager, Column, MeanCurve
-from xcs_dashboard.experiments.lineup import Lineup, Variant, stopped_at_target
+from xcs_dashboard.experiments.lineup import Lineup, Missing, Variant, stopped_at_target
 from xcs_dashboard.experiments.scales import scale_of
 from xcs_dashboard.models import ACTIVE, Count, Model, RunSummary
 from xcs_engine.environments.base import Measure
@@ -83,6 +83,7 @@ class Curves(Model):
     active: bool = Field(description="Whether any run is still queued or running.")
     optimum: float | None = Field(description="The best performance, if all variants share it.")
     curves: list[Curve]
+    missing: Missing
 
 
 def curves_of(lineup: Lineup, query: CurveQuery) -> Curves:
@@ -98,6 +99,7 @@ def curves_of(lineup: Lineup, query: CurveQuery) -> Curves:
         label=" or ".join(dict.fromkeys(labels)),
         optimum=optima.pop() if query.metric == "performance" and len(optima) == 1 else None,
         curves=[_curve(lineup, each, places[each.name], query, len(chosen)) for each in chosen],
+        missing=list(lineup.missing),
     )
 
 

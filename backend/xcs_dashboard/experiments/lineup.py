@@ -4,17 +4,18 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import anyio
 import numpy as np
+from pydantic import Field
 
 from xcs_dashboard.columns import Columns, between
-from xcs_dashboard.errors import InvalidError
+from xcs_dashboard.errors import InvalidError, NotFoundError
 from xcs_dashboard.experiments.averaging import Series
 from xcs_dashboard.experiments.spec import flatten
 from xcs_dashboard.lab import Lab
-from xcs_dashboard.models import ACTIVE, RunSummary
+from xcs_dashboard.models import ACTIVE, RunSummary, RunView
 from xcs_engine import RunSpec
 from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.errors import suggest
@@ -22,6 +23,7 @@ from xcs_engine.errors import suggest
 POINTS_READ_TOGETHER = 200_000
 
 Result = TypeVar("Result")
+Missing = Annotated[list[str], Field(description="The ids of overlaid runs that do not exist.")]
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Lineup:
     lab: Lab
     name: str
     variants: list[Variant]
+    missing: tuple[str, ...] = ()
+    """The ids of runs that were to be overlaid, but are gone."""
 
     @property
     def active(self) -> bool:
@@ -125,9 +129,19 @@ async def group_variants(lab: Lab, group_id: str) -> list[Variant]:
     return [await variant_of(lab, name, runs) for name, runs in by_name.items()]
 
 
-async def single_variants(lab: Lab, run_ids: Iterable[str], beside: list[Variant]) -> list[Variant]:
+async def find_runs(lab: Lab, run_ids: Iterable[str]) -> tuple[list[RunView], tuple[str, ...]]:
+    """The runs that exist, and the ids of those that do not."""
+    runs, missing = [], []
+    for run_id in dict.fromkeys(run_ids):
+        try:
+            runs.append(await lab.get(run_id))
+        except NotFoundError:
+            missing.append(run_id)
+    return runs, tuple(missing)
+
+
+def single_variants(runs: list[RunView], beside: list[Variant]) -> list[Variant]:
     """A variant for each of these runs, numbered wherever its name is not enough."""
-    runs = [await lab.get(run_id) for run_id in dict.fromkeys(run_ids)]
     uses = Counter([*(run.name for run in runs), *(variant.name for variant in beside)])
     return [
         Variant(

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from xcs_dashboard.experiments import statistics
-from xcs_dashboard.experiments.lineup import Lineup, Variant
+from xcs_dashboard.experiments.lineup import Lineup, Missing, Variant
 from xcs_dashboard.experiments.outcomes import (
     Outcome,
     default_threshold,
@@ -80,6 +80,7 @@ class Results(Model):
     active: bool = Field(description="Whether any run is still queued or running.")
     failed: int
     rows: list[ResultRow]
+    missing: Missing
 
 
 class _Samples(NamedTuple):
@@ -108,6 +109,7 @@ def results_of(lineup: Lineup, query: ResultsQuery | None = None) -> Results:
         active=lineup.active,
         failed=sum(len(row.failures) for row in rows),
         rows=rows,
+        missing=list(lineup.missing),
     )
 
 
