@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { type Call, isRefusal, unwrap } from "../api/client";
+import { type Call, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { useMoment } from "../run/HistorySlider";
 
 type Request<Query> = {
@@ -9,17 +8,12 @@ type Request<Query> = {
   signal: AbortSignal;
 };
 
-const RETRY_MS = 2000;
-
 /** The server opens the whole population for each look, so a large one is looked at less often. */
 function refreshMs(run: Run) {
   return Math.min(3000, Math.max(250, (run.spec.params?.population_size ?? 0) / 25));
 }
 
-/**
- * A view of the run's population that follows the run, or stays at the history slider's moment.
- * The last good answer remains while the next one loads or fails, so nothing flickers.
- */
+/** The `useAnswer` of a view that follows the run's population, or stays at the history's moment. */
 export function useLive<Query extends object, Data extends { problems_done: number }>(
   run: Run,
   name: string,
@@ -28,19 +22,12 @@ export function useLive<Query extends object, Data extends { problems_done: numb
   enabled = true,
 ) {
   const [at] = useMoment();
-  const { data, error } = useQuery({
+  return useAnswer({
     queryKey: [name, run.id, at, query],
     queryFn: ({ signal }) =>
       unwrap(get({ params: { path: { run_id: run.id }, query: { ...query, at } }, signal })),
     enabled,
-    refetchInterval: ({ state }) => {
-      // A refusal would only be repeated, but a server that is away may come back.
-      if (state.error) return !isRefusal(state.error) && RETRY_MS;
-      const isBehind = at === undefined && state.data?.problems_done !== run.problems_done;
-      return isBehind && refreshMs(run);
-    },
+    refresh: (data) =>
+      at === undefined && data.problems_done !== run.problems_done && refreshMs(run),
   });
-  const [shown, setShown] = useState(data);
-  if (data !== undefined && data !== shown) setShown(data);
-  return { data: data ?? shown, error };
 }

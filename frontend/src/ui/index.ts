@@ -1,6 +1,7 @@
 import "./ui.css";
 import "./overlays.css";
 
+export { type Answer, Answered } from "./Answered";
 export { Button, IconButton, LinkButton } from "./Button";
 export { CopyButton } from "./CopyButton";
 export { ConfirmDialog, Dialog } from "./Dialog";
