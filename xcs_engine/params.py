@@ -200,10 +200,11 @@ class Params(SpecModel):
         gt=0,
         le=1,
     )
-    offspring_values: Literal["parents", "population"] = _ga(
+    offspring_values: Literal["parents", "population", "crossover"] = _ga(
         "parents",
         "Offspring values",
-        "Whose mean error and fitness an offspring starts from.",
+        "An offspring starts from the mean error and fitness of its parents or of the population, "
+        "or copies one parent and takes means only after crossover.",
     )
     offspring_error_factor: float = _ga(
         1.0, "Offspring error factor", "Scales the error that an offspring inherits.", ge=0, le=1
@@ -272,7 +273,7 @@ class Params(SpecModel):
         if self.accuracy == "exponential" and self.alpha == 1:
             raise refusal(
                 "alpha",
-                "With exponential accuracy, alpha must be below 1, or every rule is accurate",
+                "With exponential accuracy, this must be below 1, or every rule is accurate",
                 self.alpha,
             )
         return self

@@ -8,6 +8,15 @@ Preset = Literal[
     "recommended", "textbook", "wilson_1995", "wilson_1998", "butz_wilson_2001", "q_learning"
 ]
 
+PRESET_LABELS: dict[Preset, str] = {
+    "recommended": "Recommended",
+    "textbook": "Textbook",
+    "wilson_1995": "Wilson 1995",
+    "wilson_1998": "Wilson 1998",
+    "butz_wilson_2001": "Butz and Wilson 2001",
+    "q_learning": "Q-learning",
+}
+
 _WILSON: dict[str, Any] = {
     "accuracy": "exponential",
     "crossover": "one_point",
@@ -27,7 +36,7 @@ _PUBLISHED: dict[Preset, dict[str, Any]] = {
         "theta_del": 0,
     },
     "wilson_1998": _WILSON | {"ga_subsumption": "action_set"},
-    "butz_wilson_2001": {"update_order": "prediction_first"},
+    "butz_wilson_2001": {"update_order": "prediction_first", "offspring_values": "crossover"},
 }
 
 # With fully specific rules, no GA and room for all of them, each rule is one entry of a Q-table

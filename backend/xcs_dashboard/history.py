@@ -7,11 +7,11 @@ before it. That holds only where this engine and platform computed the stretch i
 from collections.abc import Sequence
 from itertools import pairwise
 
-import xcs_engine
 from xcs_dashboard import limits
 from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.models import Progress
 from xcs_dashboard.store.runs import Record
+from xcs_engine.version import repeats_here
 
 EVEN_STOPS = 100
 SLIDER_REPLAY_SECONDS = 2.5
@@ -56,7 +56,7 @@ def check_reachable(places: Sequence[Progress], at: int) -> None:
 def _replay_seconds(before: Progress, after: Progress, at: int) -> float:
     if at == before.problems_done:
         return 0
-    if (after.engine_version, after.platform) != (xcs_engine.ENGINE_VERSION, xcs_engine.PLATFORM):
+    if not repeats_here(after.engine_version, after.platform):
         return float("inf")
     share = (at - before.problems_done) / (after.problems_done - before.problems_done)
     return share * (after.compute_seconds - before.compute_seconds)

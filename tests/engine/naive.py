@@ -1,6 +1,7 @@
 """Each step of XCS, written plainly on lists of dicts. The kernel is tested against these."""
 
 import math
+from statistics import mean
 
 
 def matches(condition, situation):
@@ -96,29 +97,32 @@ def population_mean(rules, name):
     return total / sum(rule["numerosity"] for rule in rules)
 
 
-def offspring_estimates(parents, population, params):
-    source = population if params.offspring_values == "population" else None
-    if source:
-        error, fitness = population_mean(source, "error"), population_mean(source, "fitness")
+def offspring_estimates(parent, mate, crossed, population, params):
+    parents = [parent, mate] if crossed or params.offspring_values != "crossover" else [parent]
+    error = mean(each["error"] for each in parents)
+    if params.offspring_values == "population":
+        error, fitness = (population_mean(population, name) for name in ("error", "fitness"))
+    elif params.offspring_values == "crossover":
+        fitness = mean(each["fitness"] for each in parents)
     else:
-        error = sum(parent["error"] for parent in parents) / 2
-        fitness = sum(parent["fitness"] / parent["numerosity"] for parent in parents) / 2
+        fitness = mean(each["fitness"] / each["numerosity"] for each in parents)
     return {
-        "prediction": sum(parent["prediction"] for parent in parents) / 2,
+        "prediction": mean(each["prediction"] for each in parents),
         "error": params.offspring_error_factor * error,
         "fitness": params.offspring_fitness_factor * fitness,
+        "set_size": parent["set_size"],
         "experience": 0,
     }
 
 
 def deletion_votes(rules, params):
-    mean = population_mean(rules, "fitness")
+    average = population_mean(rules, "fitness")
     votes = []
     for rule in rules:
         vote, fitness = rule["set_size"] * rule["numerosity"], rule["fitness"] / rule["numerosity"]
-        unfit = rule["experience"] > params.theta_del and fitness < params.delta * mean
+        unfit = rule["experience"] > params.theta_del and fitness < params.delta * average
         if unfit and params.deletion_vote == "size_and_fitness":
-            vote *= min(mean / fitness, 1e6)
+            vote *= min(average / fitness, 1e6)
         votes.append(vote)
     return votes
 

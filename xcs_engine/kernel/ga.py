@@ -32,11 +32,16 @@ def run_ga_if_due(xcs: Learner, niche: Slots, situation: Words) -> None:
 
     parents = select_parents(xcs, niche)
     trace_pair(xcs, Happening.PARENTS, parents[0], parents[1])
-    children = _conceive(xcs, parents[0], parents[1]), _conceive(xcs, parents[1], parents[0])
-    if xcs.counters.problems < xcs.params.condense_from:
-        if uniform(xcs.rng) < xcs.params.chi:
-            cross(xcs, children[0], children[1])
-            trace_pair(xcs, Happening.CROSSOVER, children[0], children[1])
+    varies = xcs.counters.problems < xcs.params.condense_from
+    crosses = varies and uniform(xcs.rng) < xcs.params.chi
+    children = (
+        _conceive(xcs, parents[0], parents[1], crosses),
+        _conceive(xcs, parents[1], parents[0], crosses),
+    )
+    if crosses:
+        cross(xcs, children[0], children[1])
+        trace_pair(xcs, Happening.CROSSOVER, children[0], children[1])
+    if varies:
         for child in children:
             mutate(xcs, child, situation)
     trace_pair(xcs, Happening.MUTATION, children[0], children[1])
@@ -65,12 +70,15 @@ def is_due(xcs: Learner, niche: Slots) -> bool:
 
 
 @compiled
-def _conceive(xcs: Learner, parent: int, mate: int) -> int:
-    """Draft a copy of `parent`, whose estimates come from both parents or the population."""
+def _conceive(xcs: Learner, parent: int, mate: int, crosses: bool) -> int:
+    """Draft a copy of `parent`, with the starting estimates that `offspring_values` asks for."""
     slot = draft(xcs)
     copy_condition(xcs, parent, slot)
     child, one, other = xcs.rules[slot], xcs.rules[parent], xcs.rules[mate]
-    if xcs.params.offspring_values_population:
+    if xcs.params.offspring_values_crossover:
+        other = other if crosses else one
+        error, fitness = (one.error + other.error) / 2, (one.fitness + other.fitness) / 2
+    elif xcs.params.offspring_values_population:
         error, fitness = mean_prediction_and_error(xcs)[1], mean_fitness(xcs)
     else:
         error = (one.error + other.error) / 2

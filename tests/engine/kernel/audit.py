@@ -149,17 +149,20 @@ class Audit:
     def parents(self, rules):
         assert set(ids(rules)) <= set(self.niche)
         assert {rule["time_stamp"] for rule in self._alive(self.niche)} == {self.clock}
-        self.couple = rules
+        self.couple, self.crossed = rules, False
 
     def crossover(self, rules):
+        self.crossed = True
         for place in range(self.run.info.input_length):
             symbols = [sorted(r["condition"][place] for r in two) for two in (rules, self.couple)]
             assert symbols[0] == symbols[1]
 
     def mutation(self, rules):
-        estimates = naive.offspring_estimates(self.couple, self.population, self.params)
-        inherited = [{"set_size": p["set_size"], "time_stamp": self.clock} for p in self.couple]
-        assert_same_rules(rules, [estimates | values for values in inherited])
+        estimates = [
+            naive.offspring_estimates(*couple, self.crossed, self.population, self.params)
+            for couple in (self.couple, self.couple[::-1])
+        ]
+        assert_same_rules(rules, [each | {"time_stamp": self.clock} for each in estimates])
         if self.params.mutation == "niche":
             assert naive.match_set(rules, self.niche_input) == rules
         self.unplaced = rules

@@ -137,3 +137,20 @@ def test_an_observers_exception_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         run.advance(100)
     assert run.problems_done == 1
+
+
+def test_butz_and_wilsons_offspring_copy_a_parent_unless_they_are_crossed():
+    spec = {"environment": MULTIPLEXER, "preset": "butz_wilson_2001", "params": {"chi": 0.5}}
+    seen = Counter()
+    for event in events_of(Run(spec | {"seed": 1}), 1000):
+        if event.happening == Happening.PARENTS:
+            parents, crossed = event.rules, False
+        elif event.happening == Happening.CROSSOVER:
+            crossed = True
+        elif event.happening == Happening.MUTATION:
+            seen[crossed] += 1
+            for name, factor in {"prediction": 1, "error": 1, "fitness": 0.1}.items():
+                theirs = getattr(parents, name)
+                expected = factor * (np.full(2, theirs.mean()) if crossed else theirs)
+                assert getattr(event.rules, name) == pytest.approx(expected)
+    assert min(seen[True], seen[False]) > 20
