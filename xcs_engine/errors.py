@@ -4,13 +4,38 @@ A bad spec raises Pydantic's `ValidationError` and a bad saved state `StateError
 `ValueError`s.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
 Location = tuple[str | int, ...]
+
+_PLAIN_WORDS = {
+    kind: words
+    for words, kinds in {
+        "This is required": ["missing"],
+        "Input should be a whole number, such as 2000": ["int_parsing", "int_type"],
+        "Input should be a whole number": ["int_from_float"],
+        "This number is too large": ["int_parsing_size"],
+        "Input should be a number, such as 0.25": ["float_parsing", "float_type", "finite_number"],
+        "Input should be true or false": ["bool_parsing", "bool_type"],
+        "Input should be text": ["string_type", "string_unicode"],
+        "This should not be empty": ["string_too_short"],
+        "Input should have at most {max_length:,} characters": ["string_too_long"],
+        "Input should be a list": ["list_type", "tuple_type"],
+        "Input should have at least {min_length:,} entries": ["too_short"],
+        "Input should have at most {max_length:,} entries": ["too_long"],
+        "Input should be an object of keys and values": [
+            "dict_type",
+            "model_type",
+            "model_attributes_type",
+        ],
+    }.items()
+    for kind in kinds
+}
 
 
 class StateError(ValueError):
@@ -37,9 +62,17 @@ def refusal(field: str, message: str, value: object) -> ValidationError:
     return refusals([(tuple(field.split(".")), message, value)])
 
 
+def word_problem(problem: Mapping[str, Any]) -> str:
+    """One of Pydantic's errors, without its talk of types and parsing."""
+    plain = _PLAIN_WORDS.get(problem["type"])
+    if plain is None:
+        return str(problem["msg"]).removeprefix("Value error, ")
+    return plain.format_map(problem.get("ctx", {}))
+
+
 def describe(error: ValidationError) -> list[tuple[str, str]]:
     """Return each problem as (dotted field name, message)."""
-    return [(".".join(map(str, problem["loc"])), problem["msg"]) for problem in error.errors()]
+    return [(".".join(map(str, each["loc"])), word_problem(each)) for each in error.errors()]
 
 
 def suggest(word: object, known: Iterable[str]) -> str:

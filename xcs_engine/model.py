@@ -1,5 +1,6 @@
 """The base of every part of a spec: frozen, closed to unknown keys, with helpful errors."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import (
@@ -12,7 +13,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from xcs_engine.errors import Location, refusals, suggest
+from xcs_engine.errors import Location, refusals, suggest, word_problem
 
 _BOUND_WORDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _RANGE_ERRORS = {
@@ -32,10 +33,14 @@ def setting(
     symbol: str | None = None,
     group: str | None = None,
     primary: bool = False,
+    labels: Mapping[Any, str] | None = None,
     **constraints: Any,
 ) -> Any:
-    """Declare a field with what a form needs: a symbol, a heading and whether it is unfolded."""
-    hints = {"primary": primary, "symbol": symbol, "group": group}
+    """Declare a field with what a form needs.
+
+    `group` is its heading, a `primary` field is not folded away, and `labels` word its choices.
+    """
+    hints = {"primary": primary, "symbol": symbol, "group": group, "labels": labels}
     extra: dict[str, Any] = {name: hint for name, hint in hints.items() if hint is not None}
     return Field(
         default, title=title, description=description, json_schema_extra=extra, **constraints
@@ -81,7 +86,7 @@ class SpecModel(BaseModel):
 
     @classmethod
     def _explain(cls, problem: ErrorDetails) -> tuple[Location, str, object]:
-        location, message = problem["loc"], problem["msg"].removeprefix("Value error, ")
+        location, message = problem["loc"], word_problem(problem)
         if len(location) == 1 and problem["type"] == "extra_forbidden":
             message = f"Unknown key. {cls._hint(str(location[0]))}"
         elif len(location) == 1 and problem["type"] in _RANGE_ERRORS:

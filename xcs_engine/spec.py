@@ -17,7 +17,7 @@ from xcs_engine.environments import AnyEnvironment, Environment, parse_environme
 from xcs_engine.errors import refusal
 from xcs_engine.model import SpecModel, setting
 from xcs_engine.params import Params
-from xcs_engine.presets import Preset, preset_params
+from xcs_engine.presets import PRESET_LABELS, Preset, preset_params
 
 PAPERS_WINDOW = 50
 DEFAULT_MAX_POINTS = 20_000
@@ -57,6 +57,7 @@ class RunSpec(SpecModel):
         "Where parameters that are left out come from: settings tuned for the environment, the "
         "textbook's, a published system, or tabular Q-learning.",
         primary=True,
+        labels=PRESET_LABELS,
     )
     params: Params = Field(default_factory=Params, title="Parameters")
     problems: int = _resolved(
@@ -87,6 +88,11 @@ class RunSpec(SpecModel):
         ge=0,
         le=limits.MAX_SEED,
     )
+
+    @field_validator("name")
+    @classmethod
+    def _trim_name(cls, name: str) -> str:
+        return name.strip()
 
     @field_validator("environment", mode="wrap")
     @classmethod

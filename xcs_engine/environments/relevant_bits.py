@@ -32,7 +32,8 @@ class RelevantBitsEnvironment(BooleanEnvironment):
     @model_validator(mode="after")
     def _relevant_bits_exist(self) -> Self:
         if self.relevant > self.bits:
-            raise refusal("relevant", f"Input should be at most bits ({self.bits})", self.relevant)
+            message = f"This should be at most the input's length, {self.bits:,}"
+            raise refusal("relevant", message, self.relevant)
         return self
 
     def parts(self) -> dict[str, int]:

@@ -16,7 +16,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 
 from xcs_dashboard.errors import DashboardError, InvalidError, StorageError
 from xcs_dashboard.models import Model
-from xcs_engine.errors import StateError, describe
+from xcs_engine.errors import StateError, describe, word_problem
 
 MOST_FIELDS = 20
 
@@ -67,9 +67,7 @@ def report_problems(app: FastAPI) -> None:
             elif not path and isinstance(problem.get("input"), bytes):
                 fields.append((source, "Send JSON, with 'Content-Type: application/json'"))
             else:
-                fields.append(
-                    (".".join(path) or source, problem["msg"].removeprefix("Value error, "))
-                )
+                fields.append((".".join(path) or source, word_problem(problem)))
         return _invalid(fields)
 
     @app.exception_handler(ValidationError)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from xcs_dashboard import limits
 from xcs_dashboard.api.dependencies import LabDep, RunDep
@@ -38,7 +38,7 @@ class RunPage(Model):
 
 
 class Labels(SpecModel):
-    name: Name | None = None
+    name: Annotated[Name, StringConstraints(strip_whitespace=True)] | None = None
     notes: Notes | None = None
 
 
@@ -63,9 +63,10 @@ async def list_runs(
     group: Annotated[str | None, Query(description="Only this experiment's runs.")] = None,
     grouped: Annotated[bool, Query(description="Include experiments' runs.")] = False,
     status: Annotated[list[Status] | None, Query()] = None,
+    parent: Annotated[str | None, Query(description="Only the forks of this run.")] = None,
 ) -> RunPage:
     """Newest first."""
-    total, runs = await lab.page(Selection(group, grouped, status or (), offset, limit))
+    total, runs = await lab.page(Selection(group, grouped, status or (), offset, limit, parent))
     return RunPage(total=total, runs=runs)
 
 

@@ -92,6 +92,7 @@ class Selection:
     statuses: Sequence[Status] = ()
     offset: int = 0
     limit: int = 100
+    parent: str | None = None
 
 
 def page(db: Connection, selection: Selection) -> tuple[int, list[Record]]:
@@ -104,6 +105,9 @@ def page(db: Connection, selection: Selection) -> tuple[int, list[Record]]:
     if selection.statuses:
         conditions.append("status IN (SELECT value FROM json_each(?))")
         values.append(json.dumps(selection.statuses))
+    if selection.parent is not None:
+        conditions.append("json_extract(details, '$.parent.id') = ?")
+        values.append(selection.parent)
     where = " AND ".join(conditions)
     (total,) = db.execute(f"SELECT count(*) FROM runs WHERE {where}", values).fetchone()
     values += [selection.limit, selection.offset]
