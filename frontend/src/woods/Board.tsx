@@ -1,5 +1,12 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
-import { moved, type Place, sizeOf, squares, symbolAt, wrapped } from "./geometry";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type PointerEvent,
+  type ReactNode,
+  useRef,
+  useState,
+} from "react";
+import { isOnMap, line, moved, type Place, sizeOf, squares, symbolAt, wrapped } from "./geometry";
 import { Terrain } from "./Terrain";
 
 const MAX_CELL_PIXELS = 52;
@@ -16,27 +23,48 @@ interface BoardProps {
   label: string;
   /** Called on a click, and on Enter or Space at the cursor that the arrow keys move. */
   onPick?: (place: Place) => void;
-  /** Dragging picks every cell on the way. */
-  paints?: boolean;
+  /** Takes the place of clicks: called as the pointer is dragged, with every cell on its way. */
+  onStroke?: (places: Place[]) => void;
   /** Drawn over the cells, in units of one cell. */
   children?: ReactNode;
   /** Drawn on a layer of its own, so that moving it does not repaint the map. */
   moving?: ReactNode;
 }
 
-export function Board({ rows, label, onPick, paints, children, moving }: BoardProps) {
+function placeUnder({ currentTarget, clientX, clientY }: MouseEvent<SVGSVGElement>): Place {
+  const toCells = currentTarget.getScreenCTM()?.inverse();
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toCells);
+  return [Math.floor(y), Math.floor(x)];
+}
+
+export function Board({ rows, label, onPick, onStroke, children, moving }: BoardProps) {
   const { width, height } = sizeOf(rows);
   const viewBox = `0 0 ${width} ${height}`;
   const [anywhere, setCursor] = useState<Place>([0, 0]);
   const cursor = wrapped(rows, anywhere);
+  const strokeEnd = useRef<Place>(cursor);
 
-  const pickAt = ({ currentTarget, clientX, clientY }: PointerEvent<SVGSVGElement>) => {
-    const toCells = currentTarget.getScreenCTM()?.inverse();
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toCells);
-    if (x < 0 || y < 0 || x >= width || y >= height) return;
-    const place: Place = [Math.floor(y), Math.floor(x)];
+  const onClick = (event: MouseEvent<SVGSVGElement>) => {
+    const place = placeUnder(event);
+    if (!isOnMap(rows, place)) return;
     setCursor(place);
     onPick?.(place);
+  };
+  const strokeTo = (place: Place) => {
+    const places = line(strokeEnd.current, place).filter((passed) => isOnMap(rows, passed));
+    strokeEnd.current = place;
+    if (places.length === 0) return;
+    setCursor(places.at(-1) as Place);
+    onStroke?.(places);
+  };
+  const onPointerDown = (event: PointerEvent<SVGSVGElement>) => {
+    if (!event.isPrimary || event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    strokeEnd.current = placeUnder(event);
+    strokeTo(strokeEnd.current);
+  };
+  const onPointerMove = (event: PointerEvent<SVGSVGElement>) => {
+    if (event.currentTarget.hasPointerCapture(event.pointerId)) strokeTo(placeUnder(event));
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const action = KEY_ACTIONS[event.key];
@@ -49,14 +77,12 @@ export function Board({ rows, label, onPick, paints, children, moving }: BoardPr
     role: "application",
     tabIndex: 0,
     onKeyDown,
-    onPointerDown: paints ? pickAt : undefined,
-    onPointerUp: paints ? undefined : pickAt,
-    onPointerMove: (event: PointerEvent<SVGSVGElement>) => paints && event.buttons && pickAt(event),
+    ...(onStroke ? { onPointerDown, onPointerMove } : { onClick }),
   };
   return (
     <div
       className="board"
-      data-paints={paints}
+      data-paints={onStroke !== undefined}
       style={{ aspectRatio: width / height, maxWidth: width * MAX_CELL_PIXELS }}
     >
       <svg viewBox={viewBox} role="img" aria-label={label} {...controls}>

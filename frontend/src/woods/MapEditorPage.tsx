@@ -7,97 +7,44 @@ import { useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { useCheck } from "../api/useCheck";
 import { formLink } from "../form/draft";
-import { useTypedUrlState } from "../population/useTypedUrlState";
-import {
-  Button,
-  Card,
-  ErrorNotice,
-  Field,
-  formatCount,
-  formatNumber,
-  LinkButton,
-  Notice,
-  Page,
-  plural,
-  seriesColor,
-} from "../ui";
+import { Button, Card, ErrorNotice, Field, LinkButton, Notice, Page } from "../ui";
 import { Board } from "./Board";
-import { faultsIn, painted, resized } from "./editing";
-import { placesOf, type Survey, sizeOf } from "./geometry";
+import { type Drawing, faultsIn, painted, resized, rowsOf } from "./editing";
+import { sizeOf } from "./geometry";
 import { Marks } from "./layers";
+import { Annotations, Facts } from "./SurveyResults";
 import { Terrain } from "./Terrain";
+import { UndoButtons } from "./UndoButtons";
+import { type Draft, useDraft } from "./useDraft";
 
-const FIRST_MAP = "OOOOOOOOO-O...O..FO-O.O...O.O-O..OO...O-O.O...O.O-O...O...O-OOOOOOOOO";
 const BRUSHES = { O: "Rock", F: "Food", ".": "Blank", Q: "Rock Q", G: "Food G" };
-/** A paste can be of any size. Past this, only the server's refusal is shown. */
-const MAX_DRAWN_SIDE = 200;
 
-/** In the URL, hyphens and line breaks change places, which keeps a map's link short. */
-function swapBreaks(text: string) {
-  return text.replace(/[-\n]/g, (found) => (found === "-" ? "\n" : "-"));
-}
-
-function Annotations({ survey }: { survey: Survey }) {
+function SizeSliders({ draft, rows }: { draft: Draft; rows: string[] }) {
+  const [size, uncropped] = [sizeOf(rows), sizeOf(draft.present.uncropped ?? [])];
   return (
-    <>
-      <g data-layer="aliases">
-        {survey.aliases.flatMap((cells, group) =>
-          placesOf(survey, cells).map(([row, column]) => (
-            <circle
-              key={`${row} ${column}`}
-              cx={column + 0.5}
-              cy={row + 0.5}
-              r={0.33}
-              color={seriesColor(group + 1)}
-            />
-          )),
-        )}
-      </g>
-      <g className="distances" transform="scale(.01)">
-        {survey.cells.length <= 1500 &&
-          survey.cells.map(([row = 0, column = 0], cell) => (
-            <text key={`${row} ${column}`} x={100 * column + 50} y={100 * row + 61}>
-              {survey.distances[cell]}
-            </text>
-          ))}
-      </g>
-    </>
-  );
-}
-
-function Facts({ survey }: { survey: Survey }) {
-  const misleading = survey.aliases.flat().length;
-  return (
-    <>
-      <p>
-        <strong className="map-optimum num">{formatNumber(survey.optimum, 2)}</strong> steps to food
-        at best, averaged over {plural(survey.cells.length, "blank cell")}. They give{" "}
-        {plural(survey.distinct_inputs, "different input")}.
-      </p>
-      {misleading > 0 ? (
-        <Notice tone="warn">
-          {formatCount(misleading)} cells look like another that needs a different move. They are
-          ringed, in a colour for each look. XCS has no memory, so it cannot reach the optimum here.
-        </Notice>
-      ) : (
-        <Notice tone="good">
-          Cells that look alike share a best move, so the optimum needs no memory.
-        </Notice>
-      )}
-    </>
+    <div className="map-size">
+      {(["width", "height"] as const).map((side) => (
+        <Field key={side} label={`${side === "width" ? "Columns" : "Rows"}: ${size[side]}`}>
+          <input
+            type="range"
+            min={3}
+            max={Math.max(40, size[side], uncropped[side])}
+            value={size[side]}
+            onChange={({ target: { valueAsNumber } }) =>
+              draft.change((drawing) => resized(drawing, { [side]: valueAsNumber }), side)
+            }
+          />
+        </Field>
+      ))}
+    </div>
   );
 }
 
 export default function MapEditorPage() {
-  const [encoded, setEncoded] = useTypedUrlState("rows", FIRST_MAP);
-  const text = swapBreaks(encoded);
-  const setText = (next: string) => setEncoded(swapBreaks(next));
+  const draft = useDraft();
+  const { text } = draft.present;
   const [brush, setBrush] = useState("O");
-  const rows = useMemo(() => {
-    const lines = text.trim().split("\n").slice(0, MAX_DRAWN_SIDE);
-    return lines.map((line) => line.trim().slice(0, MAX_DRAWN_SIDE));
-  }, [text]);
-  const setRows = (next: string[]) => setText(next.join("\n"));
+  const rows = useMemo(() => rowsOf(text), [text]);
   const {
     answer: survey,
     refusal,
@@ -109,9 +56,20 @@ export default function MapEditorPage() {
     queryFn: () => unwrap(api.GET("/api/maps")),
   });
   const start = useStartRun();
-  const name = Object.entries(published ?? {}).find(([, map]) => `${map}` === `${rows}`)?.[0];
+  const nameOf = (drawing: Drawing) =>
+    Object.entries(published ?? {}).find(([, map]) => map.join("\n") === drawing.text.trim())?.[0];
+  const name = nameOf(draft.present);
   const spec = { environment: { kind: "woods", ...(name ? { map: name } : { rows: [text] }) } };
-  const size = sizeOf(rows);
+  const startFrom = (chosen: string) => {
+    const map = published?.[chosen];
+    const own = draft.past.findLast((drawing) => !nameOf(drawing));
+    draft.change((drawing) => (map ? { text: map.join("\n") } : (own ?? drawing)));
+  };
+  const type = (typed: string) => {
+    // A row of single keys is one step. A paste, or a key that replaces a selection, is its own.
+    const growth = typed.length - text.length;
+    draft.change(() => ({ text: typed }), Math.abs(growth) === 1 ? `typing ${growth}` : undefined);
+  };
 
   const actions = useCanControl() && (
     <>
@@ -140,13 +98,18 @@ export default function MapEditorPage() {
   ));
   return (
     <Page title="Map editor" lead="Paint or paste a map for the animat." actions={actions}>
-      <div className="map-editor">
-        <Card aside={brushes}>
+      {draft.isReplaced && (
+        <Notice>This map took the place of your last one. Undo brings that back.</Notice>
+      )}
+      <div className="map-editor" onPointerDownCapture={draft.endGesture}>
+        <Card aside={brushes} actions={<UndoButtons draft={draft} />}>
           <Board
-            paints
             rows={rows}
             label="The map. Arrow keys move, and Enter paints."
-            onPick={(place) => setRows(painted(rows, place, brush))}
+            onPick={(place) => draft.change((drawing) => painted(drawing, [place], brush))}
+            onStroke={(places) =>
+              draft.change((drawing) => painted(drawing, places, brush), "stroke")
+            }
           >
             {survey && <Annotations survey={survey} />}
             {fault && <Marks kind="fault" places={faultsIn(fault, rows)} />}
@@ -156,31 +119,14 @@ export default function MapEditorPage() {
         <Card>
           <div className="stack">
             <Field label="Start from">
-              <select
-                value={name ?? ""}
-                onChange={({ target }) => setRows(published?.[target.value] ?? rows)}
-              >
+              <select value={name ?? ""} onChange={({ target }) => startFrom(target.value)}>
                 <option value="">Own map</option>
                 {Object.keys(published ?? {}).map((map) => (
                   <option key={map}>{map}</option>
                 ))}
               </select>
             </Field>
-            <div className="map-size">
-              {(["width", "height"] as const).map((side) => (
-                <Field key={side} label={`${side === "width" ? "Columns" : "Rows"}: ${size[side]}`}>
-                  <input
-                    type="range"
-                    min={3}
-                    max={Math.max(40, size[side])}
-                    value={size[side]}
-                    onChange={({ target }) =>
-                      setRows(resized(rows, { [side]: target.valueAsNumber }))
-                    }
-                  />
-                </Field>
-              ))}
-            </div>
+            <SizeSliders draft={draft} rows={rows} />
             <Field label="As text" hint=". blank, O and Q rock, F and G food" error={fault}>
               <textarea
                 className="mono"
@@ -188,7 +134,7 @@ export default function MapEditorPage() {
                 wrap="off"
                 spellCheck={false}
                 value={text}
-                onChange={({ target }) => setText(target.value)}
+                onChange={({ target }) => type(target.value)}
               />
             </Field>
             <ErrorNotice error={error} />

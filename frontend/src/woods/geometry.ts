@@ -21,6 +21,21 @@ export function sizeOf(rows: string[]) {
   return { width: Math.max(1, ...rows.map((row) => row.length)), height: Math.max(1, rows.length) };
 }
 
+export function isOnMap(rows: string[], [row, column]: Place): boolean {
+  const { width, height } = sizeOf(rows);
+  return row >= 0 && column >= 0 && row < height && column < width;
+}
+
+/** The cells of a straight line, with both its ends. */
+export function line([row, column]: Place, [toRow, toColumn]: Place): Place[] {
+  const [down, right] = [toRow - row, toColumn - column];
+  const steps = Math.max(1, Math.abs(down), Math.abs(right));
+  return Array.from({ length: steps + 1 }, (_, step) => [
+    row + Math.round((down * step) / steps),
+    column + Math.round((right * step) / steps),
+  ]);
+}
+
 export function wrapped(rows: string[], [row, column]: Place): Place {
   const { width, height } = sizeOf(rows);
   return [((row % height) + height) % height, ((column % width) + width) % width];
