@@ -40,12 +40,21 @@ def cases_of(spec: RunSpec, data: bytes | None) -> Cases:
     return _distinct(deck, deck.payoffs, False)
 
 
-def sample(spec: RunSpec, data: bytes | None, seed: int) -> Deck:
+def stakes(spec: RunSpec, data: bytes | None) -> tuple[float, float] | None:
+    """What a right and a wrong answer pay, if that is the same for every input of a sample."""
+    deck = sample(spec, data, seed=0, most=_MIN_CASES)
+    assert deck.answers is not None
+    is_right = np.arange(deck.payoffs.shape[1]) == deck.answers[:, None]
+    right, wrong = np.unique(deck.payoffs[is_right]), np.unique(deck.payoffs[~is_right])
+    return (right.item(), wrong.item()) if len(right) == len(wrong) == 1 else None
+
+
+def sample(spec: RunSpec, data: bytes | None, seed: int, most: int = MAX_CASES) -> Deck:
     """Single-step explore problems without noise. Held-out rows are never among them."""
     environment, info = spec.environment, spec.environment.info()
     if info.measure != "accuracy":
         raise refusal("environment", "Its true payoffs are not known", environment.kind)
-    count = max(_MIN_CASES, min(MAX_CASES, _MAX_WORDS // info.input_words))
+    count = max(_MIN_CASES, min(most, _MAX_WORDS // info.input_words))
     if "noise_sd" in type(environment).model_fields:
         environment = environment.model_copy(update={"noise_sd": 0.0})
     deck = environment.dealer(data)(np.random.default_rng(seed), 2 * count)

@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import BaseModel, Field
 
+from xcs_engine.analysis.cases import stakes
 from xcs_engine.analysis.query import select
 from xcs_engine.analysis.rules import Rule, Rules, View, rules_of
-from xcs_engine.analysis.wording import word_count, word_distance, word_rule, word_standing
+from xcs_engine.analysis.wording import (
+    word_count,
+    word_distance,
+    word_rule,
+    word_stakes,
+    word_standing,
+)
 from xcs_engine.encoding import pack_bits
-from xcs_engine.environments.boolean import PAYOFF, BooleanEnvironment
+from xcs_engine.environments.boolean import BooleanEnvironment
 from xcs_engine.environments.woods import Woods
 
 if TYPE_CHECKING:
@@ -52,10 +59,8 @@ def explain(run: Run, rule_id: int) -> Explanation:
         cells = np.flatnonzero(matched).tolist()
         matches = f"{len(cells):,} of the map's {word_count(len(inputs), 'blank cell')}"
     else:
-        if rules.info.measure == "accuracy" and getattr(environment, "payoff", None) != "layered":
-            holds = "right" if rule.prediction >= PAYOFF / 2 else "wrong"
-            verdict = f", so it holds this answer to be {holds}" if rule.accurate else ""
-            standing = f"A right answer pays {PAYOFF:,.0f} and a wrong one 0{verdict}. {standing}"
+        if rules.info.measure == "accuracy" and (payoffs := stakes(run.spec, run.data)):
+            standing = f"{word_stakes(rule, *payoffs)} {standing}"
         matches = _word_share(picked)
         examples = _examples(rule) if isinstance(environment, BooleanEnvironment) else []
     return Explanation(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from xcs_engine.analysis.conditions import Mask, Ternary
+from xcs_engine.analysis.conditions import Floats, Mask, Ternary
 from xcs_engine.analysis.inputs import read_input
 from xcs_engine.analysis.rules import NUMBER_COLUMNS, Rules
 from xcs_engine.encoding import Words, pack_bits
@@ -26,6 +26,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Mask]] = {
     ">=": operator.ge,
 }
 _COMPARISON = re.compile(r"(\w*)([<>=!]+)(.*)")
+_GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # as the table writes 1,000
 _SPACED_OPERATOR = re.compile(r"\s*([<>=!]+)\s*")
 
 
@@ -63,8 +64,20 @@ def _compare(rules: Rules, name: str, sign: str, text: str) -> Mask:
         raise ValueError(f"No column of numbers has this name. {suggest(name, NUMBER_COLUMNS)}")
     if sign not in _OPERATORS:
         raise ValueError(f"Compare with one of {' '.join(_OPERATORS)}")
+    if name == "generality":
+        return _OPERATORS[sign](*_in_typed_units(rules.column(name), text))
     names = (rules.info.action_names or []) if name == "action" else []
     return _OPERATORS[sign](rules.column(name), _number(text, names))
+
+
+def _in_typed_units(shares: Floats, text: str) -> tuple[Floats, float]:
+    """`50%` or `50` is a percentage, met by the shares that read so. Up to 1, it is a share."""
+    digits = text.removesuffix("%")
+    number = _number(digits, [])
+    if digits == text and number <= 1:
+        return shares, number
+    scale = 10 ** min(len(digits.partition(".")[2]), 9)
+    return np.floor(100 * shares * scale + 0.5) / scale, number
 
 
 def _number(text: str, action_names: list[str]) -> float:
@@ -73,7 +86,7 @@ def _number(text: str, action_names: list[str]) -> float:
     if text.casefold() in folded:
         return folded.index(text.casefold())
     try:
-        number = float(text)
+        number = float(text.replace(",", "") if _GROUPED_DIGITS.fullmatch(text) else text)
     except ValueError:
         number = math.nan
     if math.isnan(number):

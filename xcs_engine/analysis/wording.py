@@ -88,6 +88,15 @@ def word_distance(prediction: float, gamma: float) -> str:
     )
 
 
+def word_stakes(rule: Rule, right: float, wrong: float) -> str:
+    """What a prediction says where only a right answer and a wrong one pay differently."""
+    holds = "right" if abs(rule.prediction - right) <= abs(rule.prediction - wrong) else "wrong"
+    verdict = f", so it holds this answer to be {holds}" if rule.accurate else ""
+    return (
+        f"A right answer pays {word_number(right)} and a wrong one {word_number(wrong)}{verdict}."
+    )
+
+
 def word_standing(rule: Rule, epsilon_0: float) -> str:
     """How far the rule can be trusted."""
     if not rule.experience:

@@ -167,3 +167,21 @@ def test_a_search_follows_the_run_as_it_advances():
     assert ids(run, "0 is:optimal", "condition") == []
     run.advance(20)
     assert ids(run) == sorted(run.population().id) != []
+
+
+@pytest.mark.parametrize(
+    ("q", "found"),
+    [
+        ("generality>50", [2, 3]),
+        ("generality>50%", [2, 3]),
+        ("generality>0.5", [2, 3]),
+        ("generality=67%", [2]),
+        ("generality=66.7", [2]),
+        ("generality<1%", [0]),
+        ("generality=1", [3]),
+        ("prediction>=1,000", [0, 1, 2, 3]),
+    ],
+)
+def test_numbers_are_taken_as_the_table_shows_them(q, found):
+    conditions = ["000", "00#", "0##", "###"]
+    assert ids(run_with([{"condition": c, "prediction": 1000.0} for c in conditions]), q) == found
