@@ -7,11 +7,11 @@ ENGINE_VERSION = "2"
 
 # Versions that differ from this one only in what they fill into a spec. Their runs keep their specs
 # with everything filled in, so those still repeat.
-_SAME_LEARNING = {"1", ENGINE_VERSION}
+SAME_LEARNING = {"1", ENGINE_VERSION}
 
 PLATFORM = f"{platform.system()} {platform.machine()}"
 
 
 def repeats_here(engine_version: str, platform: str) -> bool:
     """Whether a run that recorded these comes out the same if it is computed again now."""
-    return engine_version in _SAME_LEARNING and platform == PLATFORM
+    return engine_version in SAME_LEARNING and platform == PLATFORM
