@@ -12,7 +12,8 @@ import filelock
 
 from xcs_dashboard.errors import StartupError, StorageError
 
-FORMAT_VERSION = 1
+# The script `formats/N.sql` takes a store from format N − 1 to N.
+FORMAT_VERSION = 2
 FILE_NAME = "runs.sqlite"
 READERS = 4
 
@@ -111,12 +112,11 @@ def _prepare(path: Path) -> None:
             f"{path} has format {version}, from a newer xcs-dashboard; this one reads up to "
             f"format {FORMAT_VERSION}. Upgrade, or choose another --data-dir."
         )
-    if version == 0:
-        schema = Path(__file__).with_name("schema.sql").read_text()
+    for step in range(version + 1, FORMAT_VERSION + 1):
+        script = (Path(__file__).with_name("formats") / f"{step}.sql").read_text("utf-8")
         with closing(sqlite3.connect(path)) as connection:
             connection.executescript(
-                f"PRAGMA journal_mode = WAL; BEGIN; {schema}"
-                f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+                f"PRAGMA journal_mode = WAL; BEGIN; {script} PRAGMA user_version = {step}; COMMIT;"
             )
 
 

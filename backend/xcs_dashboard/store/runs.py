@@ -59,7 +59,7 @@ def delete(db: Connection, ids: Iterable[str]) -> None:
 
 
 def last_number(db: Connection) -> int:
-    return int(db.execute("SELECT coalesce(max(number), 0) FROM runs").fetchone()[0])
+    return int(db.execute("SELECT number FROM last_run").fetchone()[0])
 
 
 def find(db: Connection, run_id: str) -> Record | None:
