@@ -169,6 +169,18 @@ class RunSpec(SpecModel):
                 "target_performance", "Input should be a number of steps, at least 1", target
             )
 
+    def check_room_for_points(self, held: int, problems_done: int) -> None:
+        """Refuse to go on from curves that are denser than this spec's, if they would overflow."""
+        every, room = self.record_every, limits.MAX_POINTS - held
+        most = (problems_done // every + room + 1) * every - 1
+        if self.problems > most:
+            raise refusal(
+                "problems",
+                f"A run holds at most {limits.MAX_POINTS:,} points. With the {held:,} so far and "
+                f"one more each {every:,} problems, it can be at most {most:,} problems long",
+                self.problems,
+            )
+
     @property
     def judging_window(self) -> int:
         """How many of the latest test problems a final performance averages."""

@@ -85,6 +85,7 @@ class Lab:
         points = await self.metrics(run_id, until=at)
         if points.keys() != start.metrics().keys():
             points = join([])
+        start.spec.check_room_for_points(len(points["problems"]), at)
         parent = Parent(id=run_id, problems=at)
         return await self._adopt(start, start.spec, points, parent, pace=pace)
 
@@ -153,16 +154,18 @@ class Lab:
 
     async def extend(self, run_id: str, problems: int) -> RunView:
         """Add `problems` to the run's length. One that had ended goes on from where it was."""
+        counted_at = (await self.get(run_id)).problems_done
+        held = len((await self.metrics(run_id, [], until=counted_at))["problems"])
         job = self._single(run_id, "Fork it to run it longer.")
-        run = job.run
-        if run.status in (*ACTIVE, "paused"):
-            job.record.change_spec(problems=run.problems + problems)
-            job.ticket = None  # The slice in flight would finish at the old end.
-        else:
-            goal = {"target_performance": None} if run.status == "finished" else {}
-            job.record.change_spec(problems=run.problems_done + problems, **goal)
+        run, has_ended = job.run, job.run.status not in (*ACTIVE, "paused")
+        goal: dict[str, Any] = {"target_performance": None} if run.status == "finished" else {}
+        goal["problems"] = (run.problems_done if has_ended else run.problems) + problems
+        job.record.details.spec.changed(goal).check_room_for_points(held, counted_at)
+        job.record.change_spec(**goal)
+        job.ticket = None  # A slice in flight would finish at the old end.
+        if has_ended:
             self.scheduler.set_status(job, "queued")
-        return await self._edit(job, problems=job.record.details.spec.problems)
+        return await self._edit(job, problems=goal["problems"])
 
     async def edit(self, run_id: str, name: str | None = None, notes: str | None = None) -> RunView:
         job = self.ledger.job(run_id)

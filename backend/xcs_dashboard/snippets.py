@@ -3,16 +3,20 @@
 import json
 import pprint
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
 
+from xcs_dashboard.experiments.lineup import Variant
 from xcs_dashboard.experiments.spec import ExperimentSpec
-from xcs_dashboard.models import Model, RunView
+from xcs_dashboard.models import Model, RunSummary, RunView
 from xcs_dashboard.spec_files import with_file_names
+from xcs_engine.version import repeats_here
 
 TOKEN_VARIABLE = "XCS_DASHBOARD_TOKEN"
+_CUT_SHORT = ("stopped", "failed")
 
 
 class Snippet(Model):
@@ -32,41 +36,74 @@ class Address:
     needs_token: bool
 
 
-def run_snippets(run: RunView, address: Address) -> Snippets:
+def run_snippets(run: RunView, begins_at: int, address: Address) -> Snippets:
+    """`begins_at` is where the run's own first state stands, if its spec alone does not give it."""
     spec = run.spec.model_dump(mode="json")
-    caveat = None
-    if not run.from_spec:
-        origin = "is a fork" if run.parent else "began with given rules"
-        caveat = f"This run {origin}. This starts its settings afresh, so the result will differ."
-    spec_file = _spec_file(spec, caveat)
+    caveat = _other_engine([run])
+    if run.status in _CUT_SHORT:
+        if run.problems_done > begins_at:
+            spec["problems"] = run.problems_done
+        else:
+            caveat = "This run ended before it learned anything. This runs it to its planned end."
     finish = "run.wait()\nprint(run.metrics().tail())\n"
-    if run.parent:
-        parent, at = run.parent.id, run.parent.problems
-        call = f"run = client.run({parent!r}).fork(spec, at={at})\n"
+    if run.from_spec:
         return Snippets(
-            curl=_curl(address, f"runs/{parent}/fork", {"at": at, "changes": spec}),
-            python=_python(address, spec, call + finish),
-            spec_file=spec_file,
+            curl=_curl(address, "runs", spec, caveat),
+            python=_python(address, spec, f"run = client.start_run(spec)\n{finish}", caveat),
+            spec_file=_spec_file(spec, caveat),
         )
+    # The run keeps the state that it began with, so it repeats even once its parent is gone.
+    call = f"run = client.run({run.id!r}).fork(spec, at={begins_at})\n"
+    origin = "is a fork" if run.parent else "began with given rules"
     return Snippets(
-        curl=_curl(address, "runs", spec, caveat),
-        python=_python(address, spec, f"run = client.start_run(spec)\n{finish}", caveat),
-        spec_file=spec_file,
+        curl=_curl(address, f"runs/{run.id}/fork", {"at": begins_at, "changes": spec}, caveat),
+        python=_python(address, spec, call + finish, caveat),
+        spec_file=_spec_file(
+            spec, f"This run {origin}. This starts its settings afresh, so the result will differ."
+        ),
     )
 
 
-def experiment_snippets(experiment: ExperimentSpec, address: Address) -> Snippets:
+def experiment_snippets(
+    experiment: ExperimentSpec, variants: Sequence[Variant], address: Address
+) -> Snippets:
     spec = experiment.model_dump(mode="json")
+    caveat = _experiment_caveat(experiment, variants)
     call = (
         "experiment = client.start_experiment(spec)\n"
         "experiment.wait()\n"
         "print(experiment.results())\n"
     )
     return Snippets(
-        curl=_curl(address, "experiments", spec),
-        python=_python(address, spec, call),
-        spec_file=_spec_file(spec),
+        curl=_curl(address, "experiments", spec, caveat),
+        python=_python(address, spec, call, caveat),
+        spec_file=_spec_file(spec, caveat),
     )
+
+
+def _experiment_caveat(experiment: ExperimentSpec, variants: Sequence[Variant]) -> str | None:
+    runs = [run for variant in variants for run in variant.runs]
+    if any(run.status in _CUT_SHORT for run in runs):
+        return (
+            "Some of these runs ended early. This runs each to its end, so the result will differ."
+        )
+    free = {"name", "seed"}
+    ran = [variant.spec.model_dump(exclude=free) for variant in variants]
+    if ran != [spec.model_dump(exclude=free) for spec in experiment.resolve().values()]:
+        return (
+            "This release fills in other settings than those that ran, so the result will differ."
+        )
+    return _other_engine(runs)
+
+
+def _other_engine(runs: Sequence[RunSummary]) -> str | None:
+    for run in runs:
+        if not repeats_here(run.engine_version, run.platform):
+            return (
+                f"This was computed by engine {run.engine_version} on {run.platform}, "
+                "so the result here may differ."
+            )
+    return None
 
 
 def _json(value: Any) -> str:

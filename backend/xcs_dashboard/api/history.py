@@ -38,7 +38,7 @@ async def get_history(lab: LabDep, run_id: str) -> History:
 
 @router.post("/extend")
 async def extend_run(lab: LabDep, run_id: str, extension: Extension) -> RunView:
-    """Make the run longer. One that has ended goes on, as if it had been that long all along."""
+    """Make the run longer. It learns as a run of that length would. Points keep their spacing."""
     return await lab.extend(run_id, extension.problems)
 
 

@@ -1,10 +1,12 @@
 """Copy a run or an experiment as curl, Python or a spec file."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
 from xcs_dashboard.api.dependencies import LabDep, RunDep
+from xcs_dashboard.experiments.lineup import group_variants
 from xcs_dashboard.experiments.running import Definition
 from xcs_dashboard.snippets import Address, Snippets, experiment_snippets, run_snippets
 
@@ -26,11 +28,13 @@ AddressDep = Annotated[Address, Depends(_address)]
 
 
 @router.get("/runs/{run_id}/snippets")
-def get_run_snippets(run: RunDep, address: AddressDep) -> Snippets:
-    return run_snippets(run, address)
+async def get_run_snippets(lab: LabDep, run: RunDep, address: AddressDep) -> Snippets:
+    first, *_ = await lab.states.landmarks(lab.ledger.job(run.id))
+    return await asyncio.to_thread(run_snippets, run, first.problems_done, address)
 
 
 @router.get("/experiments/{experiment_id}/snippets")
 async def get_experiment_snippets(lab: LabDep, experiment_id: str, address: AddressDep) -> Snippets:
-    group = await lab.groups.get(experiment_id)
-    return experiment_snippets(Definition.model_validate(group.definition).spec, address)
+    spec = Definition.model_validate((await lab.groups.get(experiment_id)).definition).spec
+    variants = await group_variants(lab, experiment_id)
+    return await asyncio.to_thread(experiment_snippets, spec, variants, address)

@@ -107,7 +107,10 @@ class Contents:
         fields = run.model_dump(exclude={"rate", "seconds_left"})
         fields |= {"status": "paused" if run.status in ACTIVE else run.status}
         fields |= {} if self.manifest.group else {"variant": None}
-        record = new_record(describe_spec(spec, from_spec=entry.details.from_spec), **fields)
+        details = describe_spec(
+            spec, from_spec=entry.details.from_spec, parent=entry.details.parent
+        )
+        record = new_record(details, **fields)
         data = self._data(spec)
         expected: Columns = {}
         for progress in entry.states:

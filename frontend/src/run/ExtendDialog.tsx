@@ -1,7 +1,15 @@
 import { useState } from "react";
-import { api, unwrap } from "../api/client";
+import { api, fieldErrors, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
-import { Field, FormDialog } from "../ui";
+import { Field, FormDialog, formatCount } from "../ui";
+
+function promise({ spec, status }: Run) {
+  const passesTarget = status === "finished" && spec.target_performance != null;
+  return (
+    `It learns just as a run of that length would${passesTarget ? ", with no target" : ""}. ` +
+    `Its curves keep their spacing of ${formatCount(spec.record_every)} problems.`
+  );
+}
 
 export function ExtendDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const left = run.problems - run.problems_done;
@@ -15,8 +23,8 @@ export function ExtendDialog({ run, onClose }: { run: Run; onClose: () => void }
       {(error) => (
         <Field
           label="More problems"
-          hint="The run goes on as if it had been this long from the start."
-          error={error?.message}
+          hint={promise(run)}
+          error={fieldErrors(error).problems ?? error?.message}
         >
           <input
             type="number"

@@ -13,7 +13,8 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
   const schema = useSpecSchema().data;
   // A run may go on behind the dialog, but the fork is taken where the user asked for it.
   const [at] = useState(useMoment()[0] ?? run.problems_done);
-  const [draft, setDraft] = useState<DraftSpec>(at < run.problems ? {} : { problems: 2 * at });
+  const [draft, setDraft] = useState<DraftSpec>({});
+  const problems = at < run.problems ? run.problems : 2 * at;
 
   const condensing = valueAt(draft, "params.chi") === 0 && valueAt(draft, "params.mu") === 0;
   const rate = condensing ? undefined : 0;
@@ -21,7 +22,7 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
     setDraft(withValue(withValue(draft, "params.chi", rate), "params.mu", rate));
 
   const submit = async () => {
-    const body = { at, changes: draft, pace: "auto" } as const;
+    const body = { at, changes: { problems, ...draft }, pace: "auto" } as const;
     const fork = await unwrap(api.POST("/api/runs/{run_id}/fork", { ...ofRun(run.id), body }));
     navigate(`/runs/${fork.id}`);
   };
@@ -37,7 +38,8 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
     >
       {(error) => {
         const errors = fieldErrors(error);
-        const editing = { draft, errors, fallbacks: { ...run.spec, name: "" }, onChange: setDraft };
+        const fallbacks = { ...run.spec, name: "", problems };
+        const editing = { draft, errors, fallbacks, onChange: setDraft };
         return (
           <>
             <p className="muted">

@@ -1,0 +1,22 @@
+from playwright.sync_api import expect
+
+from tests.browser.pages import button, choose, field, open_run_id
+
+
+def test_an_empty_length_forks_to_the_number_that_it_shows(page, server):
+    run = server.finish({"environment": {"kind": "multiplexer", "bits": 6}, "problems": 400})
+    page.goto(f"/#/runs/{run['id']}")
+    choose(page, "More for", "Fork")
+    problems = field(page.get_by_role("dialog"), "Problems")
+    problems.fill("")
+    shown = problems.get_attribute("placeholder")
+    button(page, "Start fork").click()
+    expect(page.get_by_role("link", name="forked at 400")).to_be_visible()
+    assert server.run(open_run_id(page))["problems"] == int(shown) == 800
+
+
+def test_run_longer_says_that_the_points_keep_their_spacing(page, server):
+    run = server.finish({"environment": {"kind": "multiplexer", "bits": 6}, "record_every": 70})
+    page.goto(f"/#/runs/{run['id']}")
+    choose(page, "More for", "Run longer")
+    expect(page.get_by_role("dialog")).to_contain_text("keep their spacing of 70 problems")
