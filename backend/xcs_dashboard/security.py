@@ -1,16 +1,19 @@
 """Who may talk to the server.
 
 On loopback there is no login, so the Host and Origin headers are what keeps other sites' pages
-out. On any other address, or behind a public URL, a token is needed as well.
+out, and on Linux the kernel tells which account is calling. On any other address, or behind a
+public URL, a token is needed instead.
 """
 
 import ipaddress
+import re
 import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
+from xcs_dashboard import accounts
 from xcs_dashboard.errors import ForbiddenError, UnauthorizedError
 
 
@@ -35,12 +38,29 @@ class Tokens:
 class Policy:
     tokens: Tokens | None = None
     public_url: str | None = None
-    # Browsers share cookies between the ports of a host, so each server names its own.
-    cookie_name: str = "xcs-token"
+    port: int = 0
+    owner: int | None = None
+    """The user id that alone may call, besides root, which could read the store anyway."""
 
     @property
     def sub_path(self) -> str:
         return urlsplit(self.public_url or "").path.rstrip("/")
+
+    @property
+    def cookie_name(self) -> str:
+        """Its own, since a browser also sends the cookies of a host's other ports and of `/`."""
+        return re.sub(r"[^A-Za-z0-9]", "-", f"xcs-token-{self.port}{self.sub_path}")
+
+    def check_account(self, connection: HTTPConnection) -> None:
+        """Refuse a request from another account on this machine, or from none that is known."""
+        if self.owner is None:
+            return
+        caller = accounts.account_of(connection.scope["client"], connection.scope["server"])
+        if caller not in (self.owner, accounts.ROOT):
+            raise ForbiddenError(
+                "This server answers only to the account that started it. To let others in, "
+                "its owner starts it with XCS_DASHBOARD_TOKEN set and shares a link that it prints."
+            )
 
     def check_site(self, connection: HTTPConnection) -> None:
         """Refuse a request that another site's page has made."""

@@ -18,7 +18,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 import uvicorn
+from uvicorn.server import HANDLED_SIGNALS
 
+from xcs_dashboard import accounts
 from xcs_dashboard.errors import StartupError
 from xcs_dashboard.lab import open_lab
 from xcs_dashboard.security import Policy, Tokens, is_loopback, new_token
@@ -54,13 +56,12 @@ def serve(settings: Settings) -> None:
 
 
 def _on_stop(action: Callable[[], object]) -> None:
-    for stop in (signal.SIGINT, signal.SIGTERM):
+    for stop in HANDLED_SIGNALS:  # Ctrl-C, SIGTERM, and on Windows Ctrl-Break
         signal.signal(stop, lambda *_: action())
 
 
 async def _serve(settings: Settings, listener: socket.socket) -> None:
-    address, port = listener.getsockname()[:2]
-    policy = _policy(settings, address, port)
+    policy = _policy(settings, listener)
     async with open_lab(settings.data_dir, _workers(settings)) as lab:
         await asyncio.sleep(0)  # The first worker starts now, and loads while the app is built.
         from xcs_dashboard.app import create_app
@@ -72,11 +73,13 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
             lifespan="off",
             log_config=None,
             access_log=False,
+            # With X-Forwarded-For, a caller could pass for one of the owner's connections.
+            proxy_headers=policy.owner is None,
             ws_per_message_deflate=False,
             ws_max_size=2**16,
             timeout_graceful_shutdown=1,
         )
-        _announce(settings, policy, port)
+        _announce(settings, policy)
         # A full collection stalls every request while it walks the modules, unless they are frozen.
         lab.states.load_engine().add_done_callback(lambda _: gc.freeze())
         # Uvicorn handles the signal, then raises it again. That must not cut the last save short.
@@ -101,16 +104,20 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _policy(settings: Settings, address: str, port: int) -> Policy:
+def _policy(settings: Settings, listener: socket.socket) -> Policy:
+    address, port = listener.getsockname()[:2]
     if settings.public_url and not re.fullmatch(r"https?://[^/?#]+[^?#]*", settings.public_url):
         raise StartupError("--public-url should look like https://lab.example.org/xcs/.")
     full, read_only = map(os.environ.get, ("XCS_DASHBOARD_TOKEN", "XCS_DASHBOARD_READ_TOKEN"))
     if is_loopback(address) and not (settings.public_url or full or read_only):
-        return Policy()
+        if not accounts.are_told_apart():
+            return Policy(port=port)
+        if accounts.kernel_answers(listener):  # Otherwise only a token keeps other accounts out.
+            return Policy(port=port, owner=os.geteuid())
     if full and full == read_only:
         raise StartupError("XCS_DASHBOARD_READ_TOKEN must differ from XCS_DASHBOARD_TOKEN.")
     tokens = Tokens(full or new_token(), read_only or new_token())
-    return Policy(tokens, settings.public_url, f"xcs-token-{port}")
+    return Policy(tokens, settings.public_url, port)
 
 
 def _workers(settings: Settings) -> int | Workers:
@@ -123,7 +130,9 @@ def _workers(settings: Settings) -> int | Workers:
     return DaskWorkers(settings.dask)
 
 
-def _announce(settings: Settings, policy: Policy, port: int) -> None:
+def _announce(settings: Settings, policy: Policy) -> None:
+    port = policy.port
+
     def url_of(host: str) -> str:
         own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         return f"{(settings.public_url or own).rstrip('/')}/"

@@ -1,4 +1,6 @@
-"""What every request passes first: its site, its token and its size are checked."""
+"""What every request passes first: its site, account, token and size are checked."""
+
+from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -55,6 +57,7 @@ class Guard:
         try:
             self.policy.check_site(connection)
             if scope["path"] != "/api/health":
+                self.policy.check_account(connection)
                 scope[READ_ONLY] = self.policy.is_read_only(connection)
         except DashboardError as error:
             if scope["type"] == "websocket":
@@ -69,13 +72,15 @@ class Guard:
     def _remember_token(self, connection: HTTPConnection) -> Response:
         """Move the token into a cookie, so that it is not in the address bar of a projector."""
         response = RedirectResponse("./", 303)
+        schemes = (connection.scope["scheme"], urlsplit(self.policy.public_url or "").scheme)
         response.set_cookie(
             self.policy.cookie_name,
             connection.query_params["token"],
             max_age=COOKIE_SECONDS,
             httponly=True,
             samesite="lax",
-            secure=connection.scope["scheme"] == "https",
+            path=quote(f"{self.policy.sub_path}/", safe="/%:@!$&'()*+,="),
+            secure="https" in schemes,
         )
         return response
 

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -101,7 +101,9 @@ def open_database(data_dir: Path) -> Iterator[Database]:
                 "its own --data-dir."
             ) from None
         except (OSError, sqlite3.Error) as error:
-            raise StartupError(f"Cannot open the store {path}: {error}.") from error
+            raise StartupError(
+                f"Cannot open the store {path}: {error}. Choose another folder with --data-dir."
+            ) from error
         yield database
 
 
@@ -112,12 +114,21 @@ def _prepare(path: Path) -> None:
             f"{path} has format {version}, from a newer xcs-dashboard; this one reads up to "
             f"format {FORMAT_VERSION}. Upgrade, or choose another --data-dir."
         )
+    _keep_private(path)
     for step in range(version + 1, FORMAT_VERSION + 1):
         script = (Path(__file__).with_name("formats") / f"{step}.sql").read_text("utf-8")
         with closing(sqlite3.connect(path)) as connection:
             connection.executescript(
                 f"PRAGMA journal_mode = WAL; BEGIN; {script} PRAGMA user_version = {step}; COMMIT;"
             )
+
+
+def _keep_private(path: Path) -> None:
+    """The folder may be one that others can read. SQLite gives new side files the store's mode."""
+    path.touch(0o600)
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(FileNotFoundError, PermissionError):  # Some file systems have no modes.
+            path.with_name(path.name + suffix).chmod(0o600)
 
 
 def _format_version(path: Path) -> int:

@@ -1,0 +1,21 @@
+"""Make a child process misbehave, by code that Python runs as it starts."""
+
+
+def at_start(folder, code):
+    """The environment in which every Python process first runs `code`."""
+    (folder / "sitecustomize.py").write_text(code, "utf-8")
+    return {"PYTHONPATH": str(folder)}
+
+
+def while_loading(folder, code):
+    """The environment in which every worker runs one line of `code` before it loads the engine."""
+    return at_start(
+        folder,
+        "import os, pathlib, signal, sys, time\n"
+        "from xcs_dashboard.workers import slices\n"
+        "prepare = slices.prepare\n"
+        "def sabotaged():\n"
+        f"    {code}\n"
+        "    prepare()\n"
+        "slices.prepare = sabotaged\n",
+    )
