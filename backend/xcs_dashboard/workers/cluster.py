@@ -7,10 +7,12 @@ tables travel in the tasks, so no disk is shared.
 
 import asyncio
 import logging
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Literal, TypeVar
 
 import dask.config
@@ -23,6 +25,10 @@ from xcs_dashboard.workers.protocol import EngineStatus, WorkerLostError
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.5
+# A pause often ends with the slice that caused it, which is then not worth taking away.
+PAUSE_SECONDS = 3
+PAUSED = "was paused by Dask, since its memory is nearly full"
+LEFT = "left the Dask cluster"
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
@@ -36,6 +42,13 @@ class Member:
     standing: Literal["preparing", "ready", "refused"] = "preparing"
     calls: set[asyncio.Task[Any]] = field(default_factory=set)
     gone: bool = False
+    paused_at: float | None = None
+    parting: str = LEFT
+
+    def give_up_calls(self, parting: str) -> None:
+        self.parting = parting
+        for call in self.calls:
+            call.cancel()
 
 
 class DaskWorkers:
@@ -60,7 +73,12 @@ class DaskWorkers:
     @property
     def message(self) -> str | None:
         waiting = None if self._members else "Waiting for a Dask worker to join the cluster."
-        return self._outage or next(iter(self._refusals.values()), waiting)
+        pauses = (
+            f"The Dask worker {member.address} {PAUSED}. Give it a higher --memory-limit."
+            for member in self._members.values()
+            if member.paused_at is not None
+        )
+        return self._outage or next(chain(self._refusals.values(), pauses), waiting)
 
     async def start(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
@@ -90,7 +108,8 @@ class DaskWorkers:
         await self._disconnect()
 
     def _with(self, standing: str) -> list[Member]:
-        return [member for member in self._members.values() if member.standing == standing]
+        awake = (member for member in self._members.values() if member.paused_at is None)
+        return [member for member in awake if member.standing == standing]
 
     async def _connect(self) -> None:
         self._client = await Client(  # type: ignore[no-untyped-call]
@@ -104,32 +123,44 @@ class DaskWorkers:
                 await asyncio.wait_for(client.close(), 0.5)
 
     async def _watch(self) -> None:
-        """Follow workers as they join and leave, and the scheduler through a restart."""
+        """Follow workers as they join, pause and leave, and the scheduler through a restart."""
         while True:
             try:
                 if self._client is None:
                     await self._connect()
-                threads = await asyncio.wait_for(self._client.nthreads(), 3 * CONNECT_SECONDS)
+                asking = self._client.scheduler.identity(n_workers=-1)
+                workers = (await asyncio.wait_for(asking, 3 * CONNECT_SECONDS))["workers"]
                 self._outage = None
             except Exception:  # A lost scheduler shows as many kinds of error.
                 if not self._outage:
                     self._outage = f"Lost the Dask scheduler at {self._address}. Trying again."
                     log.warning(self._outage)
-                threads = {}
+                workers = {}
                 await self._disconnect()
-            self._update(threads)
+            self._update(workers)
             await asyncio.sleep(POLL_SECONDS)
 
-    def _update(self, threads: dict[str, int]) -> None:
-        for address in self._members.keys() - threads.keys():
+    def _update(self, workers: dict[str, dict[str, Any]]) -> None:
+        for address in self._members.keys() - workers.keys():
             member = self._members.pop(address)
             member.gone = True
             self._refusals.pop(address, None)
-            for call in member.calls:
-                call.cancel()
-        for address in threads.keys() - self._members.keys():
-            self._members[address] = Member(address, threads[address])
-            self._tasks.start(self._vet(self._members[address]))
+            member.give_up_calls(LEFT)
+        for address, worker in workers.items():
+            if address not in self._members:
+                self._members[address] = Member(address, worker["nthreads"])
+                self._tasks.start(self._vet(self._members[address]))
+            self._follow_pause(self._members[address], worker["status"] == "paused")
+
+    def _follow_pause(self, member: Member, paused: bool) -> None:
+        """A paused worker starts no task, and may stay so for good."""
+        if member.paused_at is None:
+            member.paused_at = time.monotonic() if paused else None
+        elif not paused:
+            member.paused_at = None
+            self._on_change()
+        elif member.standing == "ready" and time.monotonic() - member.paused_at > PAUSE_SECONDS:
+            member.give_up_calls(PAUSED)
 
     async def _vet(self, member: Member) -> None:
         try:
@@ -167,7 +198,7 @@ class DaskWorkers:
             member.calls.discard(task)
             task.cancel()
         if task.cancelled():
-            raise WorkerLostError("left the Dask cluster")
+            raise WorkerLostError(member.parting)
         if error := task.exception():
             raise WorkerLostError(f"failed with {type(error).__name__}: {error}")
         return task.result()
