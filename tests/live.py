@@ -16,6 +16,9 @@ from websockets.sync.client import connect
 
 # Long enough for the engine to compile on a busy machine.
 PATIENCE = 300
+# Windows sends Ctrl-C to a whole console, but Ctrl-Break to one process group.
+INTERRUPT = getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT)
+OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 def eventually(check, patience=PATIENCE):
@@ -52,7 +55,11 @@ class LiveServer:
         options = ("--port", self.port, "--workers", 2, *self._options)
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                serve_command(self.data_dir, *options), stdout=log, stderr=log, env=self._env
+                serve_command(self.data_dir, *options),
+                stdout=log,
+                stderr=log,
+                env=self._env,
+                creationflags=OWN_GROUP,
             )
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
@@ -66,13 +73,15 @@ class LiveServer:
         )
         self.get("/api/health")
 
-    def stop(self, how=signal.SIGINT):
+    def stop(self, how=INTERRUPT):
         self.http.close()
         self.process.send_signal(how)
         return self.process.wait(PATIENCE)
 
     def kill(self):
-        self.stop(signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+        self.http.close()
 
     def restart(self):
         self.stop()
@@ -80,7 +89,7 @@ class LiveServer:
 
     @property
     def output(self):
-        return self._log.read_text()
+        return self._log.read_text("utf-8")
 
     def workers(self):
         return psutil.Process(self.process.pid).children()

@@ -2,6 +2,8 @@
 
 import asyncio
 import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from rich.console import Console, RenderableType
@@ -20,6 +22,7 @@ from xcs_dashboard.experiments.spreadsheets import to_csv
 from xcs_dashboard.lab import Lab, open_lab
 from xcs_dashboard.models import Model, RunView
 from xcs_dashboard.spec_files import SpecFile
+from xcs_dashboard.workers.protocol import Workers
 from xcs_engine import RunSpec, analysis
 
 PROGRESS_SECONDS = 0.2
@@ -59,26 +62,44 @@ async def run_batch(
     batch: SpecFile, folder: Path, workers: int, console: Console
 ) -> RunOutcome | ExperimentOutcome:
     spec = batch.spec
+    async with temporary_lab(1 if isinstance(spec, RunSpec) else workers) as lab:
+        await _wait_for_engine(lab, console)
+        for table in batch.tables:
+            await lab.put_constant(table.data)
+        if isinstance(spec, RunSpec):
+            return await _run(lab, spec, folder, console)
+        return await _experiment(lab, spec, folder, console)
+
+
+@asynccontextmanager
+async def temporary_lab(workers: int) -> AsyncIterator[Lab]:
+    """A lab for one command. Raises `StartupError` as soon as no worker can be started.
+
+    A server would go on trying, but a script must not hang.
+    """
     with tempfile.TemporaryDirectory() as data_dir:
-        async with open_lab(Path(data_dir), 1 if isinstance(spec, RunSpec) else workers) as lab:
-            await _wait_for_engine(lab, console)
-            for table in batch.tables:
-                await lab.put_constant(table.data)
-            if isinstance(spec, RunSpec):
-                return await _run(lab, spec, folder, console)
-            return await _experiment(lab, spec, folder, console)
+        async with open_lab(Path(data_dir), workers) as lab:
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    watching = tasks.create_task(_raise_once_failed(lab.scheduler.workers))
+                    yield lab
+                    watching.cancel()
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
+
+
+async def _raise_once_failed(workers: Workers) -> None:
+    while workers.engine != "failed":
+        await asyncio.sleep(PROGRESS_SECONDS)
+    raise StartupError(f"{workers.message} No worker starts, so nothing can run.")
 
 
 async def _wait_for_engine(lab: Lab, console: Console) -> None:
-    """A server would go on trying, but a script must not hang on a broken installation."""
-    workers = lab.scheduler.workers
     with console.status("Preparing the engine"):
         # This process needs the engine to write the rules, and loads it while the worker does.
         await asyncio.to_thread(lambda: xcs_engine.warm_up())
-        while workers.engine == "compiling":
+        while lab.scheduler.workers.engine != "ready":
             await asyncio.sleep(PROGRESS_SECONDS / 10)
-    if workers.engine == "failed":
-        raise StartupError(workers.message)
 
 
 async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunOutcome:

@@ -13,6 +13,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 FRONTEND = Path(__file__).with_name("static")
 SWAGGER_UI = Path(fastapi_offline.__file__).with_name("static")
+# Python's own table takes entries from the system, and some Windows registries call a script text.
+MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 NOT_BUILT = (
     "The dashboard's pages are not built. Install the package with pip, or run "
     "`npm ci && npm run build` in frontend/. The API works meanwhile: see /docs."
@@ -28,8 +37,10 @@ class Files(StaticFiles):
         status_code: int = 200,
     ) -> Response:
         response = super().file_response(full_path, stat_result, scope, status_code)
+        path = Path(full_path)
+        response.headers["Content-Type"] = MEDIA_TYPES.get(path.suffix, "application/octet-stream")
         # Vite names each asset after its content, so only the page itself can go stale.
-        lasting = Path(full_path).parent.name == "assets"
+        lasting = path.parent.name == "assets"
         response.headers["Cache-Control"] = "max-age=31536000, immutable" if lasting else "no-cache"
         return response
 

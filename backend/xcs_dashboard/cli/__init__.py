@@ -1,7 +1,9 @@
 """The command line. Each module here that has a function `command` is a command of its name."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -34,6 +36,11 @@ def main(
     ] = False,
 ) -> None:
     """Run XCS and watch it learn. With no command, serve the dashboard."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected output would get the locale's encoding, which on Windows has no β.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 for _module in pkgutil.iter_modules(__path__):

@@ -2,11 +2,12 @@
 
 import asyncio
 import os
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from xcs_dashboard.errors import DashboardError, NotFoundError
 
 if TYPE_CHECKING:
     from xcs_dashboard.figures.catalog import Figure
@@ -48,13 +49,17 @@ def command(
     if update and TABLE_END not in update.read_text("utf-8").partition(TABLE_START)[2]:
         message = f"The page needs the lines {TABLE_START} and {TABLE_END}."
         raise typer.BadParameter(message, param_hint="--update")
-    if not asyncio.run(_reproduce(chosen, seeds, workers or usable_cores(), report, update)):
+    try:
+        finished = asyncio.run(_reproduce(chosen, seeds, workers or usable_cores(), report, update))
+    except (OSError, DashboardError) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+    if not finished:
         typer.echo("Some runs did not finish. The report gives the causes.", err=True)
         raise typer.Exit(1)
 
 
 def _choose(ids: list[str], quick: bool) -> "list[Figure]":
-    from xcs_dashboard.errors import NotFoundError
     from xcs_dashboard.figures.catalog import figures, find_figure
 
     try:
@@ -70,16 +75,15 @@ async def _reproduce(
     """Return whether every run finished."""
     from rich.console import Console
 
+    from xcs_dashboard.batch import temporary_lab
     from xcs_dashboard.experiments.lineup import off_loop
     from xcs_dashboard.figures import reporting
     from xcs_dashboard.figures.reproduction import reproduce
-    from xcs_dashboard.lab import open_lab
 
-    with tempfile.TemporaryDirectory() as data_dir:
-        async with open_lab(Path(data_dir), workers) as lab:
-            done = await reproduce(lab, figures, seeds, Console(stderr=True))
-            Console().print(reporting.terminal_table(done))
-            report.write_text(await off_loop(lambda: reporting.html_report(done)), "utf-8")
+    async with temporary_lab(workers) as lab:
+        done = await reproduce(lab, figures, seeds, Console(stderr=True))
+        Console().print(reporting.terminal_table(done))
+        report.write_text(await off_loop(lambda: reporting.html_report(done)), "utf-8")
     if page:
         page.write_text(reporting.with_markdown_table(page.read_text("utf-8"), done), "utf-8")
     typer.echo(f"{reporting.tally(done)} The report is {report}.")

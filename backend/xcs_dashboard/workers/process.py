@@ -8,10 +8,10 @@ import gc
 import os
 import pickle
 import queue
-import signal
 import struct
-import sys
 import threading
+from pathlib import Path
+from typing import BinaryIO
 
 from xcs_dashboard.workers import slices
 
@@ -23,23 +23,33 @@ def frame(message: object) -> bytes:
     return LENGTH.pack(len(body)) + body
 
 
-def _listen(inbox: "queue.SimpleQueue[bytes]") -> None:
-    """Runs beside the work, so that the worker ends with its server even in mid-slice."""
-    with open(0, "rb", closefd=False) as pipe:
-        while len(header := pipe.read(LENGTH.size)) == LENGTH.size:
-            (length,) = LENGTH.unpack(header)
-            if len(body := pipe.read(length)) < length:
-                break
-            inbox.put(body)
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move both pipes off the standard streams, which any library may touch.
+
+    A stray print would pass for an answer. And on Windows a library that looks at standard input
+    as it loads would wait for ever behind the thread that is reading it.
+    """
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return requests, answers
+
+
+def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[bytes]") -> None:
+    """Runs beside the work, so that the worker ends with its server even while loading or busy."""
+    while len(header := requests.read(LENGTH.size)) == LENGTH.size:
+        (length,) = LENGTH.unpack(header)
+        if len(body := requests.read(length)) < length:
+            break
+        inbox.put(body)
     os._exit(0)
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, Ctrl-C reaches workers too.
+    requests, answers = _take_pipes()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[inbox], daemon=True).start()
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A stray print must not pass for an answer.
+    threading.Thread(target=_listen, args=[requests, inbox], daemon=True).start()
     slices.prepare()
     gc.freeze()  # Otherwise a full collection, walking all of Numba, stalls a slice now and then.
     answer: object = "ready"
@@ -47,7 +57,7 @@ def main() -> None:
         try:
             answers.write(frame(answer))
             answers.flush()
-        except BrokenPipeError:
+        except OSError:  # The server is gone. Windows does not call that a broken pipe.
             os._exit(0)
         answer = slices.compute(pickle.loads(inbox.get()))
 
