@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from xcs_engine.deck import TIMED_OUT
 from xcs_engine.encoding import Words
 from xcs_engine.events import Event, Happening
-from xcs_engine.kernel.machine import Callback
-from xcs_engine.kernel.population import link_loaded_rules
+from xcs_engine.kernel.io.reading import read_predictions
+from xcs_engine.kernel.io.recorder import Recorder
+from xcs_engine.kernel.numba_support.machine import Callback
+from xcs_engine.kernel.population.slots import link_loaded_rules
 from xcs_engine.kernel.prediction import UNOFFERED
-from xcs_engine.kernel.reading import read_predictions
-from xcs_engine.kernel.recorder import Recorder
-from xcs_engine.kernel.state import MIN_FITNESS, Learner, Slots
+from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
 from xcs_engine.population import RULE_COLUMNS, Population
 from xcs_engine.snapshot import Counters, Snapshot
 

@@ -7,7 +7,7 @@ import numpy as np
 from xcs_engine.bridge import PythonHook
 from xcs_engine.deck import ENDED, TIMED_OUT, LiveEnvironment
 from xcs_engine.errors import StateError
-from xcs_engine.kernel.world import RESET, World, new_world
+from xcs_engine.kernel.io.world import RESET, World, new_world
 from xcs_engine.spec import RunSpec
 
 _MOST_PAIRS = 4096

@@ -17,10 +17,10 @@ from xcs_engine.environments import Environment
 from xcs_engine.evaluation import Evaluation, evaluate
 from xcs_engine.events import Observer
 from xcs_engine.forking import carry_over
+from xcs_engine.kernel.io.recorder import PERFORMANCE, new_recorder
 from xcs_engine.kernel.loop import run_problems
-from xcs_engine.kernel.random import seeded
-from xcs_engine.kernel.recorder import PERFORMANCE, new_recorder
-from xcs_engine.kernel.state import new_learner
+from xcs_engine.kernel.state.learner import new_learner
+from xcs_engine.kernel.state.random import seeded
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.population import Population
 from xcs_engine.snapshot import METRICS, POINT, Counters, Header, Snapshot

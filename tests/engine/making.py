@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from xcs_engine import Params, Population, Run
 from xcs_engine.bridge import live_slots
 from xcs_engine.encoding import pack_ternary
-from xcs_engine.kernel.compiler import entry_point
-from xcs_engine.kernel.duplicates import find_rule
+from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.kernel.population.duplicates import find_rule
 from xcs_engine.population import RULE_COLUMNS
 from xcs_engine.snapshot import Snapshot
 

@@ -2,14 +2,14 @@
 
 from xcs_engine.encoding import Words
 from xcs_engine.events import Happening
-from xcs_engine.kernel.compiler import compiled, inlined
 from xcs_engine.kernel.conditions import cover
-from xcs_engine.kernel.deletion import delete_excess
+from xcs_engine.kernel.io.trace import is_tracing, trace_rule, trace_set
 from xcs_engine.kernel.matching import list_match_set, list_offered_actions, match
-from xcs_engine.kernel.population import draft, insert, mean_prediction_and_error
-from xcs_engine.kernel.random import below
-from xcs_engine.kernel.state import Learner
-from xcs_engine.kernel.trace import is_tracing, trace_rule, trace_set
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.population.deletion import delete_excess
+from xcs_engine.kernel.population.slots import draft, insert, mean_prediction_and_error
+from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.random import below
 
 
 @compiled

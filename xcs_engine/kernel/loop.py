@@ -3,19 +3,19 @@
 from xcs_engine.deck import ENDED, TIMED_OUT
 from xcs_engine.encoding import Words
 from xcs_engine.events import Happening
-from xcs_engine.kernel.compiler import compiled, entry_point, inlined
 from xcs_engine.kernel.covering import match_and_cover
-from xcs_engine.kernel.ga import run_ga_if_due
+from xcs_engine.kernel.ga.breeding import run_ga_if_due
+from xcs_engine.kernel.ga.subsumption import subsume_within
+from xcs_engine.kernel.io.reading import read_decision
+from xcs_engine.kernel.io.recorder import Recorder, record_test
+from xcs_engine.kernel.io.trace import is_tracing, trace_set, trace_value
+from xcs_engine.kernel.io.world import World, act, begin
 from xcs_engine.kernel.matching import list_action_set, list_match_set
-from xcs_engine.kernel.population import defragment, drop_departed, is_fragmented
+from xcs_engine.kernel.numba_support.compiler import compiled, entry_point, inlined
+from xcs_engine.kernel.population.slots import defragment, drop_departed, is_fragmented
 from xcs_engine.kernel.prediction import acts_at_random, best_action, predict, random_action
-from xcs_engine.kernel.reading import read_decision
-from xcs_engine.kernel.recorder import Recorder, record_test
-from xcs_engine.kernel.state import Learner, Slots
-from xcs_engine.kernel.subsumption import subsume_within
-from xcs_engine.kernel.trace import is_tracing, trace_set, trace_value
+from xcs_engine.kernel.state.learner import Learner, Slots
 from xcs_engine.kernel.update import update_match_set_sizes, update_set
-from xcs_engine.kernel.world import World, act, begin
 
 
 @entry_point

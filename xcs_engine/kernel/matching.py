@@ -3,11 +3,9 @@
 import numpy as np
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel import interval
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.conditions import group_value
-from xcs_engine.kernel.index import action_row
-from xcs_engine.kernel.machine import (
+from xcs_engine.kernel.conditions import group_value, interval
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.numba_support.machine import (
     BLOCK_SLOTS,
     BLOCK_WORDS,
     WORD_SLOTS,
@@ -19,7 +17,8 @@ from xcs_engine.kernel.machine import (
     store_block,
     without_lowest_bit,
 )
-from xcs_engine.kernel.state import GROUP_VALUES, Learner, Slots
+from xcs_engine.kernel.population.index import action_row
+from xcs_engine.kernel.state.learner import GROUP_VALUES, Learner, Slots
 
 _SLOTS_AT_ONCE = 4
 

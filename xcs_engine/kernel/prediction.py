@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.random import below, uniform
-from xcs_engine.kernel.state import Learner, Slots
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.state.learner import Learner, Slots
+from xcs_engine.kernel.state.random import below, uniform
 
 UNOFFERED = -np.inf
 

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.population import count_copies_in
-from xcs_engine.kernel.state import MIN_FITNESS, Learner, Slots
-from xcs_engine.kernel.votes import refresh_vote
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.population.slots import count_copies_in
+from xcs_engine.kernel.population.votes import refresh_vote
+from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
 
 # An estimate that decayed for ever would reach the subnormal floats, which many CPUs are slow on.
 _NEGLIGIBLE = 1e-30

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from tests.engine.making import CHOICES, assert_sound, quick, run_with
 from xcs_engine import Params, Run
 from xcs_engine.kernel import update
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel.numba_support.compiler import entry_point
 
 # Numba reads the setting once, so the checked tests need a process of their own.
 CHECKED = bool(numba.config.BOUNDSCHECK)

@@ -12,8 +12,8 @@ import xcs_engine
 
 DRAW = """
 import numpy as np
-from xcs_engine.kernel.compiler import entry_point
-from xcs_engine.kernel.random import below, seeded
+from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.kernel.state.random import below, seeded
 
 draw = entry_point(below)
 print(draw(seeded(np.random.SeedSequence(1)), 1000), bool(draw.stats.cache_hits))
@@ -44,7 +44,7 @@ def test_an_edit_to_a_callee_or_to_bounds_checking_compiles_again(draw, tmp_path
     assert draw() == (number, True)
     assert draw(NUMBA_BOUNDSCHECK="1") == (number, False)
 
-    source = tmp_path / "xcs_engine/kernel/random.py"
+    source = tmp_path / "xcs_engine/kernel/state/random.py"
     source.write_text(source.read_text("utf-8").replace("2.0**-52", "2.0**-53"), "utf-8")
     assert draw() == (number // 2, False)
 

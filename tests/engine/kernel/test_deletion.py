@@ -15,8 +15,9 @@ from tests.engine.making import (
     run_with,
     usual_params,
 )
-from xcs_engine.kernel import deletion, update
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel import update
+from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.kernel.population import deletion
 
 choose_victim = entry_point(deletion.choose_victim)
 delete_excess = entry_point(deletion.delete_excess)

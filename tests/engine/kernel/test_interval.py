@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tests.engine.making import PLAIN_RULE, assert_drawn_in_proportion, assert_sound, quick
 from xcs_engine import Population, Run
 from xcs_engine.encoding import GRID_STEPS, pack_reals, unpack_intervals
-from xcs_engine.kernel import interval
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel.conditions import interval
+from xcs_engine.kernel.numba_support.compiler import entry_point
 
 cover, contains, mutate_at, swap_range = map(
     entry_point, (interval.cover, interval.contains, interval.mutate_at, interval.swap_range)

@@ -1,7 +1,7 @@
 import numpy as np
 
-from xcs_engine.kernel import random
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.kernel.state import random
 
 
 def test_the_generator_is_numpys_sfc64():

@@ -5,8 +5,8 @@ import pytest
 
 from tests.engine import naive
 from tests.engine.making import all_slots, assert_drawn_in_proportion, rules_in_slot_order, run_with
-from xcs_engine.kernel import selection
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel.ga import selection
+from xcs_engine.kernel.numba_support.compiler import entry_point
 
 select_parents = entry_point(selection.select_parents)
 

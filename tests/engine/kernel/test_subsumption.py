@@ -10,8 +10,8 @@ from tests.engine.making import (
     run_with,
     usual_params,
 )
-from xcs_engine.kernel import subsumption
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel.ga import subsumption
+from xcs_engine.kernel.numba_support.compiler import entry_point
 
 subsumes = entry_point(subsumption.subsumes)
 subsume_within = entry_point(subsumption.subsume_within)

@@ -14,7 +14,7 @@ from tests.engine.making import (
     usual_params,
 )
 from xcs_engine.kernel import update
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel.numba_support.compiler import entry_point
 
 update_set = entry_point(update.update_set)
 update_match_set_sizes = entry_point(update.update_match_set_sizes)

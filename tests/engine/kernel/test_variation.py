@@ -8,12 +8,13 @@ import pytest
 
 from tests.engine.making import assert_drawn_in_proportion, run_with
 from xcs_engine.encoding import pack_bits, unpack_ternary
-from xcs_engine.kernel import conditions, ga
-from xcs_engine.kernel.compiler import entry_point
+from xcs_engine.kernel import conditions
+from xcs_engine.kernel.ga import breeding
+from xcs_engine.kernel.numba_support.compiler import entry_point
 
 cover = entry_point(conditions.cover)
-cross = entry_point(ga.cross)
-mutate = entry_point(ga.mutate)
+cross = entry_point(breeding.cross)
+mutate = entry_point(breeding.mutate)
 
 LENGTH = 39
 SITUATION = "011" * 13

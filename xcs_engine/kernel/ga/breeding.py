@@ -2,10 +2,13 @@
 
 from xcs_engine.encoding import Words
 from xcs_engine.events import Happening
-from xcs_engine.kernel.compiler import compiled, inlined
 from xcs_engine.kernel.conditions import copy_condition, mutate_at, swap_at_random, swap_range
-from xcs_engine.kernel.deletion import delete_excess
-from xcs_engine.kernel.population import (
+from xcs_engine.kernel.ga.selection import select_parents
+from xcs_engine.kernel.ga.subsumption import find_subsumer
+from xcs_engine.kernel.io.trace import trace_pair, trace_rule, trace_set
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.population.deletion import delete_excess
+from xcs_engine.kernel.population.slots import (
     change_numerosity,
     draft,
     insert,
@@ -13,11 +16,8 @@ from xcs_engine.kernel.population import (
     mean_prediction_and_error,
     release,
 )
-from xcs_engine.kernel.random import below, failures_before_success, uniform
-from xcs_engine.kernel.selection import select_parents
-from xcs_engine.kernel.state import MIN_FITNESS, NO_SLOT, Learner, Slots
-from xcs_engine.kernel.subsumption import find_subsumer
-from xcs_engine.kernel.trace import trace_pair, trace_rule, trace_set
+from xcs_engine.kernel.state.learner import MIN_FITNESS, NO_SLOT, Learner, Slots
+from xcs_engine.kernel.state.random import below, failures_before_success, uniform
 
 
 @compiled

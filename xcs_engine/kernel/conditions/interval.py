@@ -1,9 +1,9 @@
 """Conditions over real inputs: a lower and an upper bound for each, both included."""
 
 from xcs_engine.encoding import GRID_STEPS, WORD_BITS, Words
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.random import uniform
-from xcs_engine.kernel.state import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.state.learner import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.state.random import uniform
 
 LOWER, UPPER = 0, 1
 TOP = GRID_STEPS - 1

@@ -1,9 +1,9 @@
 """Parent selection. A new scheme is one function here and one choice in `Params.selection`."""
 
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.population import count_copies_in
-from xcs_engine.kernel.random import failures_before_success, uniform
-from xcs_engine.kernel.state import Learner, Slots
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.population.slots import count_copies_in
+from xcs_engine.kernel.state.learner import Learner, Slots
+from xcs_engine.kernel.state.random import failures_before_success, uniform
 
 
 @compiled

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from xcs_engine.kernel.compiler import compiled, entry_point, inlined
 from xcs_engine.kernel.conditions import breadth, copy_condition
-from xcs_engine.kernel.duplicates import find_rule, forget, remember
-from xcs_engine.kernel.index import index_condition, toggle_membership
-from xcs_engine.kernel.machine import BLOCK_SLOTS, WORD_SLOTS
-from xcs_engine.kernel.state import NO_SLOT, Learner, Slots
-from xcs_engine.kernel.votes import refresh_vote
+from xcs_engine.kernel.numba_support.compiler import compiled, entry_point, inlined
+from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, WORD_SLOTS
+from xcs_engine.kernel.population.duplicates import find_rule, forget, remember
+from xcs_engine.kernel.population.index import index_condition, toggle_membership
+from xcs_engine.kernel.population.votes import refresh_vote
+from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots
 
 
 @inlined

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words, pack_ternary
-from xcs_engine.kernel.bundle import Bundle, record
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.duplicates import find_rule
-from xcs_engine.kernel.state import NO_SLOT, Learner
+from xcs_engine.kernel.numba_support.bundle import Bundle, record
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.population.duplicates import find_rule
+from xcs_engine.kernel.state.learner import NO_SLOT, Learner
 from xcs_engine.snapshot import POINT
 from xcs_engine.spec import SOLVED_ACCURACY, SOLVED_WINDOW, RunSpec
 

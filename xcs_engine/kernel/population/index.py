@@ -5,10 +5,10 @@ for each slot, set if that slot's condition rejects the value. One more row mark
 and one for each action marks its rules. Rows are stored as [block of 512 slots, row, word].
 """
 
-from xcs_engine.kernel.compiler import inlined
 from xcs_engine.kernel.conditions import rejected_values
-from xcs_engine.kernel.machine import BLOCK_SLOTS, BLOCK_WORDS, WORD_SLOTS
-from xcs_engine.kernel.state import GROUP_VALUES, Learner
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS, WORD_SLOTS
+from xcs_engine.kernel.state.learner import GROUP_VALUES, Learner
 
 
 @inlined

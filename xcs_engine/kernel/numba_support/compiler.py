@@ -15,7 +15,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from xcs_engine.kernel.cache import KernelCache
+from xcs_engine.kernel.numba_support.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

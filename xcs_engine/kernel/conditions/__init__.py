@@ -4,9 +4,9 @@ The kind is a run-time flag whose branches always predict, so one compiled loop 
 """
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel import interval, ternary
-from xcs_engine.kernel.compiler import inlined
-from xcs_engine.kernel.state import Learner
+from xcs_engine.kernel.conditions import interval, ternary
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.state.learner import Learner
 
 
 @inlined

@@ -3,10 +3,10 @@
 import numpy as np
 
 from xcs_engine.encoding import WORD_BITS, Words
-from xcs_engine.kernel.compiler import inlined
-from xcs_engine.kernel.machine import count_bits
-from xcs_engine.kernel.random import random_word, uniform
-from xcs_engine.kernel.state import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.numba_support.machine import count_bits
+from xcs_engine.kernel.state.learner import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.state.random import random_word, uniform
 
 CARE, VALUE = 0, 1
 WORD_GROUPS = WORD_BITS // GROUP_BITS

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.kernel.compiler import compiled, inlined
-from xcs_engine.kernel.random import below
-from xcs_engine.kernel.state import Learner
+from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.random import below
 
 # With N at most a million, this keeps the sum of all votes within 63 bits.
 MAX_PENALTY = 1e6

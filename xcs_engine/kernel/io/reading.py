@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.compiler import compiled, entry_point
 from xcs_engine.kernel.matching import list_match_set, match
+from xcs_engine.kernel.numba_support.compiler import compiled, entry_point
 from xcs_engine.kernel.prediction import UNOFFERED, predict
-from xcs_engine.kernel.state import Learner
+from xcs_engine.kernel.state.learner import Learner
 
 
 @compiled

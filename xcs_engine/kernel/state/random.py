@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.kernel.compiler import inlined
+from xcs_engine.kernel.numba_support.compiler import inlined
 
 Generator = NDArray[np.uint64]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.compiler import inlined
-from xcs_engine.kernel.state import NO_SLOT, Learner
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.state.learner import NO_SLOT, Learner
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)

@@ -9,9 +9,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.kernel.bundle import Bundle, record
-from xcs_engine.kernel.machine import BLOCK_SLOTS, BLOCK_WORDS
-from xcs_engine.kernel.random import Generator
+from xcs_engine.kernel.numba_support.bundle import Bundle, record
+from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS
+from xcs_engine.kernel.state.random import Generator
 from xcs_engine.params import Params
 from xcs_engine.snapshot import Counters
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from xcs_engine.deck import ENDED, Deck
 from xcs_engine.encoding import Words
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.kernel.bundle import Bundle, record
-from xcs_engine.kernel.compiler import inlined
-from xcs_engine.kernel.machine import call_python
+from xcs_engine.kernel.numba_support.bundle import Bundle, record
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.numba_support.machine import call_python
 
 # What the kernel asks of a live environment.
 RESET, STEP = 0, 1

@@ -1,0 +1,1 @@
+"""The genetic algorithm, and subsumption. Start at `breeding.py`."""

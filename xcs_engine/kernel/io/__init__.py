@@ -1,0 +1,1 @@
+"""What goes in and out: problems, scores, traces and read-only predictions."""

@@ -1,0 +1,1 @@
+"""What works round Numba. Nothing here knows of XCS."""

@@ -1,0 +1,1 @@
+"""[P], and the structures that keep matching, insertion and deletion quick."""

@@ -1,0 +1,1 @@
+"""The learner's memory, its options and its random numbers."""
