@@ -7,8 +7,10 @@ from xcs_engine.kernel.io.trace import is_tracing, trace_rule, trace_set
 from xcs_engine.kernel.matching import list_match_set, list_offered_actions, match
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.deletion import delete_excess
-from xcs_engine.kernel.population.slots import draft, insert, mean_prediction_and_error
+from xcs_engine.kernel.population.slots import draft, insert
+from xcs_engine.kernel.prediction import mean_prediction, prediction_of, start_prediction
 from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.options import Covering
 from xcs_engine.kernel.state.random import below
 
 
@@ -20,8 +22,11 @@ def match_and_cover(xcs: Learner, situation: Words) -> int:
     if is_tracing(xcs):
         trace_set(xcs, Happening.MATCH, xcs.match_set[: list_match_set(xcs)], 0.0)
 
-    needed = xcs.task.actions if xcs.params.covering_missing_actions else 1
-    wanting = offered < needed or (xcs.params.covering_low_prediction and _predicts_little(xcs))
+    trigger = xcs.params.covering
+    needed = xcs.task.actions if trigger == Covering.MISSING_ACTIONS else 1
+    wanting = offered < needed or (
+        trigger == Covering.LOW_PREDICTION and _predicts_little(xcs, situation)
+    )
     # Deletion may take a rule out of [M] again. Every rule has a vote, so this soon ends.
     while wanting:
         _cover(xcs, situation, offered)
@@ -33,16 +38,16 @@ def match_and_cover(xcs: Learner, situation: Words) -> int:
 
 
 @compiled
-def _predicts_little(xcs: Learner) -> bool:
+def _predicts_little(xcs: Learner, situation: Words) -> bool:
     total = 0.0
     for slot in xcs.match_set[: list_match_set(xcs)]:
-        total += xcs.rules[slot].prediction * xcs.rules[slot].numerosity
-    return bool(total <= xcs.params.phi * mean_prediction_and_error(xcs)[0])
+        total += prediction_of(xcs, slot, situation) * xcs.rules[slot].numerosity
+    return bool(total <= xcs.params.phi * mean_prediction(xcs, situation))
 
 
 @inlined
 def _cover(xcs: Learner, situation: Words, offered: int) -> None:
-    if not xcs.params.covering_missing_actions:
+    if xcs.params.covering != Covering.MISSING_ACTIONS:
         _add_covering_rule(xcs, situation, below(xcs.rng, xcs.task.actions))
         return
     # `matched` goes stale as rules are added, so the list of offered actions is read instead.
@@ -58,9 +63,9 @@ def _cover(xcs: Learner, situation: Words, offered: int) -> None:
 def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
     slot = draft(xcs)
     cover(xcs, slot, situation)
+    start_prediction(xcs, slot)
     rule = xcs.rules[slot]
     rule.action = action
-    rule.prediction = xcs.params.initial_prediction
     rule.error = xcs.params.initial_error
     rule.fitness = xcs.params.initial_fitness
     rule.set_size = 1.0

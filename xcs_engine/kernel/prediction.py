@@ -1,16 +1,63 @@
-"""The prediction array, and the choice of an action from it."""
+"""What a rule predicts for an input, how that is learnt, and the prediction array.
+
+No other file of the kernel reads or writes a prediction. It is a constant, so the input is unused.
+"""
 
 import numpy as np
 
+from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.state.learner import Learner, Slots
-from xcs_engine.kernel.state.random import below, uniform
 
 UNOFFERED = -np.inf
+# An estimate that decayed for ever would reach the subnormal floats, which many CPUs are slow on.
+_NEGLIGIBLE = 1e-30
+
+
+@inlined
+def toward(estimate: float, target: float, rate: float) -> float:
+    """Widrow and Hoff's rule."""
+    moved = estimate + rate * (target - estimate)
+    return moved if abs(moved) > _NEGLIGIBLE else 0.0
+
+
+@inlined
+def prediction_of(xcs: Learner, slot: int, situation: Words) -> float:
+    prediction: float = xcs.rules[slot].prediction
+    return prediction
+
+
+@inlined
+def update_prediction(
+    xcs: Learner, slot: int, situation: Words, target: float, rate: float
+) -> None:
+    rule = xcs.rules[slot]
+    rule.prediction = toward(rule.prediction, target, rate)
+
+
+@inlined
+def start_prediction(xcs: Learner, covered: int) -> None:
+    xcs.rules[covered].prediction = xcs.params.initial_prediction
+
+
+@inlined
+def inherit_prediction(xcs: Learner, child: int, parent: int, mate: int) -> None:
+    rules = xcs.rules
+    rules[child].prediction = (rules[parent].prediction + rules[mate].prediction) / 2
 
 
 @compiled
-def predict(xcs: Learner, match_set: Slots) -> float:
+def mean_prediction(xcs: Learner, situation: Words) -> float:
+    """Over all copies in the population. Only Wilson's 1995 covering needs it."""
+    total = 0.0
+    for slot in range(xcs.census.used_slots):
+        total += prediction_of(xcs, slot, situation) * xcs.rules[slot].numerosity
+    mean: float = total / xcs.census.microclassifiers
+    return mean
+
+
+@inlined
+def fill_prediction_array(xcs: Learner, match_set: Slots, situation: Words) -> float:
     """Fill `xcs.predictions` with each action's fitness-weighted mean. Returns the highest."""
     predictions, fitness_sums = xcs.predictions, xcs.fitness_sums
     for action in range(len(predictions)):
@@ -18,7 +65,7 @@ def predict(xcs: Learner, match_set: Slots) -> float:
     for slot in match_set:
         rule = xcs.rules[slot]
         action, fitness = rule.action, rule.fitness
-        predictions[action] += rule.prediction * fitness
+        predictions[action] += prediction_of(xcs, slot, situation) * fitness
         fitness_sums[action] += fitness
     best = UNOFFERED
     for action in range(len(predictions)):
@@ -26,23 +73,3 @@ def predict(xcs: Learner, match_set: Slots) -> float:
         predictions[action] = predictions[action] / weight if weight else UNOFFERED
         best = max(best, predictions[action])
     return best
-
-
-@inlined
-def acts_at_random(xcs: Learner) -> bool:
-    return bool(xcs.params.p_explore == 1 or uniform(xcs.rng) < xcs.params.p_explore)
-
-
-@inlined
-def random_action(xcs: Learner, offered: int) -> int:
-    return int(xcs.offered_actions[below(xcs.rng, offered)])
-
-
-@inlined
-def best_action(xcs: Learner, best: float) -> int:
-    """Ties are broken at random. This overwrites `xcs.offered_actions`."""
-    ties = 0
-    for action in range(len(xcs.predictions)):
-        xcs.offered_actions[ties] = action
-        ties += xcs.predictions[action] == best
-    return random_action(xcs, ties)

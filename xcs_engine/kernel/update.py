@@ -5,19 +5,19 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.slots import count_copies_in
 from xcs_engine.kernel.population.votes import refresh_vote
+from xcs_engine.kernel.prediction import prediction_of, toward, update_prediction
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
-
-# An estimate that decayed for ever would reach the subnormal floats, which many CPUs are slow on.
-_NEGLIGIBLE = 1e-30
+from xcs_engine.kernel.state.options import Accuracy, Site, UpdateOrder
 
 
 @compiled
-def update_set(xcs: Learner, action_set: Slots, payoff: float) -> None:
+def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words) -> None:
     errors = xcs.scores[: len(action_set)]
-    least_error = _update_estimates(xcs, action_set, payoff, errors)
+    least_error = _update_estimates(xcs, action_set, payoff, situation, errors)
     _errors_to_accuracies(xcs, errors, least_error)
     _update_fitness(xcs, action_set, errors)
 
@@ -28,19 +28,14 @@ def _rate(beta: float, mam: bool, experience: int) -> float:
 
 
 @inlined
-def _toward(estimate: float, target: float, rate: float) -> float:
-    moved = estimate + rate * (target - estimate)
-    return moved if abs(moved) > _NEGLIGIBLE else 0.0
-
-
-@inlined
 def _update_estimates(
-    xcs: Learner, action_set: Slots, payoff: float, errors: NDArray[np.float64]
+    xcs: Learner, action_set: Slots, payoff: float, situation: Words, errors: NDArray[np.float64]
 ) -> float:
     """Update experience, error, prediction and set size. Returns the least of the new errors."""
     params = xcs.params
     beta, mam, gradient = params.beta, params.mam, params.gradient
-    error_first, sizes_here = params.update_order_error_first, params.set_size_from_action_set
+    error_first = params.update_order == UpdateOrder.ERROR_FIRST
+    sizes_here = params.set_size_from == Site.ACTION_SET
     size = count_copies_in(xcs, action_set)
     fitness_sum = 0.0
     if gradient:
@@ -53,10 +48,10 @@ def _update_estimates(
         rule.experience += 1
         rate = _rate(beta, mam, rule.experience)
         step = rate * rule.fitness / fitness_sum if gradient else rate
-        old_prediction = rule.prediction
-        rule.prediction = _toward(old_prediction, payoff, step)
-        miss = abs(payoff - (old_prediction if error_first else rule.prediction))
-        rule.error = _toward(rule.error, miss, rate)
+        before = prediction_of(xcs, slot, situation)
+        update_prediction(xcs, slot, situation, payoff, step)
+        miss = abs(payoff - (before if error_first else prediction_of(xcs, slot, situation)))
+        rule.error = toward(rule.error, miss, rate)
         if sizes_here:
             rule.set_size += rate * (size - rule.set_size)
         errors[np.uintp(member)] = rule.error
@@ -72,7 +67,7 @@ def _errors_to_accuracies(xcs: Learner, scores: NDArray[np.float64], least_error
     reference = max(least_error, threshold)
     for member in range(len(scores)):
         error = max(scores[member], threshold)
-        if params.accuracy_exponential:
+        if params.accuracy == Accuracy.EXPONENTIAL:
             accuracy = math.exp(params.log_alpha * (error - reference) / threshold)
         elif whole_nu:
             accuracy = alpha * _whole_power(reference / error, whole_nu)

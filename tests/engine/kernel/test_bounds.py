@@ -59,7 +59,9 @@ if CHECKED:
     def test_bounds_checks_are_really_on():
         learner = run_with([{"condition": "#"}])._learner
         with pytest.raises(IndexError):
-            entry_point(update.update_set)(learner, np.array([10**6], np.uint32), 0.0)
+            entry_point(update.update_set)(
+                learner, np.array([10**6], np.uint32), 0.0, learner.situation
+            )
 
     @settings(quick, max_examples=200)
     @given(st.sampled_from(ENVIRONMENTS), extreme_params, st.integers(1, 3), st.integers(0, 99))

@@ -64,7 +64,7 @@ def test_draws_stay_exact_as_the_mean_fitness_moves(updates):
     run = run_with(rules)
     assert_victims_follow_votes(run, 20_000)
     for _ in range(updates):
-        update_set(run._learner, all_slots(run)[2:], 10.0)
+        update_set(run._learner, all_slots(run)[2:], 10.0, run._learner.situation)
     assert_victims_follow_votes(run, 20_000)
 
 

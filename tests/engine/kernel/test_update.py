@@ -25,7 +25,7 @@ update_match_set_sizes = entry_point(update.update_match_set_sizes)
 def test_update_equals_the_plain_one(case, params, payoff):
     run = run_with(case[0], **params)
     before = rules_in_slot_order(run)
-    update_set(run._learner, all_slots(run)[::2].copy(), payoff)
+    update_set(run._learner, all_slots(run)[::2].copy(), payoff, run._learner.situation)
     after = rules_in_slot_order(run)
     assert_same_rules(after[::2], naive.updated(before[::2], payoff, run.spec.params))
     assert after[1::2] == before[1::2]
@@ -37,7 +37,7 @@ def test_a_set_whose_accuracies_all_underflow_still_favours_its_best(params):
     old = {"prediction": 0.0, "experience": 50, "fitness": 0.5}
     rules = [old | {"condition": "0", "error": 400.0}, old | {"condition": "#", "error": 500.0}]
     run = run_with(rules, **params)
-    update_set(run._learner, all_slots(run), 0.0)
+    update_set(run._learner, all_slots(run), 0.0, run._learner.situation)
     assert run.population().fitness == pytest.approx([0.6, 0.4])
 
 

@@ -9,12 +9,12 @@ import pytest
 from tests.engine.making import assert_drawn_in_proportion, run_with
 from xcs_engine.encoding import pack_bits, unpack_ternary
 from xcs_engine.kernel import conditions
-from xcs_engine.kernel.ga import breeding
+from xcs_engine.kernel.ga import variation
 from xcs_engine.kernel.numba_support.compiler import entry_point
 
 cover = entry_point(conditions.cover)
-cross = entry_point(breeding.cross)
-mutate = entry_point(breeding.mutate)
+cross = entry_point(variation.cross)
+mutate = entry_point(variation.mutate)
 
 LENGTH = 39
 SITUATION = "011" * 13

@@ -3,6 +3,7 @@
 from xcs_engine.encoding import GRID_STEPS, WORD_BITS, Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.state.learner import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.state.options import Mutation
 from xcs_engine.kernel.state.random import uniform
 
 LOWER, UPPER = 0, 1
@@ -93,7 +94,7 @@ def mutate_at(xcs: Learner, slot: int, position: int, situation: Words) -> None:
     lower = float(xcs.conditions[slot, position, LOWER])
     upper = float(xcs.conditions[slot, position, UPPER])
     value = float(situation[position])
-    if not xcs.params.mutation_niche:
+    if xcs.params.mutation == Mutation.FREE:
         lower, upper = lower + _shift(xcs), upper + _shift(xcs)
     elif uniform(xcs.rng) < 0.5:
         lower = min(_mutate_bound(xcs, lower, 0.0, value), value)

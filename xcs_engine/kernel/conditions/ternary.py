@@ -6,6 +6,7 @@ from xcs_engine.encoding import WORD_BITS, Words
 from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.numba_support.machine import count_bits
 from xcs_engine.kernel.state.learner import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.state.options import Mutation
 from xcs_engine.kernel.state.random import random_word, uniform
 
 CARE, VALUE = 0, 1
@@ -96,7 +97,7 @@ def swap_at_random(xcs: Learner, first: int, second: int) -> None:
 def mutate_at(xcs: Learner, slot: int, position: int, situation: Words) -> None:
     word, bit = position // WORD_BITS, 1 << position % WORD_BITS
     pair = xcs.conditions[slot, word]
-    if xcs.params.mutation_niche:
+    if xcs.params.mutation == Mutation.NICHE:
         pair[CARE] ^= bit
         pair[VALUE] = (pair[VALUE] & ~bit) | (situation[word] & pair[CARE] & bit)
         return

@@ -2,9 +2,10 @@
 
 from xcs_engine.encoding import Words
 from xcs_engine.events import Happening
-from xcs_engine.kernel.conditions import copy_condition, mutate_at, swap_at_random, swap_range
+from xcs_engine.kernel.conditions import copy_condition
 from xcs_engine.kernel.ga.selection import select_parents
 from xcs_engine.kernel.ga.subsumption import find_subsumer
+from xcs_engine.kernel.ga.variation import cross, mutate
 from xcs_engine.kernel.io.trace import trace_pair, trace_rule, trace_set
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.deletion import delete_excess
@@ -12,12 +13,14 @@ from xcs_engine.kernel.population.slots import (
     change_numerosity,
     draft,
     insert,
+    mean_error,
     mean_fitness,
-    mean_prediction_and_error,
     release,
 )
+from xcs_engine.kernel.prediction import inherit_prediction
 from xcs_engine.kernel.state.learner import MIN_FITNESS, NO_SLOT, Learner, Slots
-from xcs_engine.kernel.state.random import below, failures_before_success, uniform
+from xcs_engine.kernel.state.options import OffspringValues
+from xcs_engine.kernel.state.random import uniform
 
 
 @compiled
@@ -74,42 +77,20 @@ def _conceive(xcs: Learner, parent: int, mate: int, crosses: bool) -> int:
     """Draft a copy of `parent`, with the starting estimates that `offspring_values` asks for."""
     slot = draft(xcs)
     copy_condition(xcs, parent, slot)
+    source = xcs.params.offspring_values
+    if source == OffspringValues.CROSSOVER and not crosses:
+        mate = parent
+    inherit_prediction(xcs, slot, parent, mate)
     child, one, other = xcs.rules[slot], xcs.rules[parent], xcs.rules[mate]
-    if xcs.params.offspring_values_crossover:
-        other = other if crosses else one
-        error, fitness = (one.error + other.error) / 2, (one.fitness + other.fitness) / 2
-    elif xcs.params.offspring_values_population:
-        error, fitness = mean_prediction_and_error(xcs)[1], mean_fitness(xcs)
-    else:
-        error = (one.error + other.error) / 2
+    error = (one.error + other.error) / 2
+    if source == OffspringValues.PARENTS:
         fitness = (one.fitness / one.numerosity + other.fitness / other.numerosity) / 2
+    elif source == OffspringValues.CROSSOVER:
+        fitness = (one.fitness + other.fitness) / 2
+    else:
+        error, fitness = mean_error(xcs), mean_fitness(xcs)
     child.action = one.action
     child.set_size = one.set_size
-    child.prediction = (one.prediction + other.prediction) / 2
     child.error = xcs.params.offspring_error_factor * error
     child.fitness = max(xcs.params.offspring_fitness_factor * fitness, MIN_FITNESS)
     return slot
-
-
-@inlined
-def cross(xcs: Learner, first: int, second: int) -> None:
-    length = xcs.task.input_length
-    if xcs.params.crossover_uniform:
-        swap_at_random(xcs, first, second)
-        return
-    one_cut = below(xcs.rng, length + 1)
-    other_cut = length if xcs.params.crossover_one_point else below(xcs.rng, length + 1)
-    swap_range(xcs, first, second, min(one_cut, other_cut), max(one_cut, other_cut))
-
-
-@inlined
-def mutate(xcs: Learner, child: int, situation: Words) -> None:
-    """Each input's symbol changes with chance μ, and so does the action, as one place more."""
-    length, actions = xcs.task.input_length, xcs.task.actions
-    position = failures_before_success(xcs.rng, xcs.params.log_no_mutation)
-    while position < length:
-        mutate_at(xcs, child, position, situation)
-        position += 1 + failures_before_success(xcs.rng, xcs.params.log_no_mutation)
-    if position == length and actions > 1:
-        rule = xcs.rules[child]
-        rule.action = (rule.action + 1 + below(xcs.rng, actions - 1)) % actions

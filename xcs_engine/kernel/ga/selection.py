@@ -1,15 +1,16 @@
-"""Parent selection. A new scheme is one function here and one choice in `Params.selection`."""
+"""Parent selection."""
 
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.slots import count_copies_in
 from xcs_engine.kernel.state.learner import Learner, Slots
+from xcs_engine.kernel.state.options import Selection, TournamentForm
 from xcs_engine.kernel.state.random import failures_before_success, uniform
 
 
 @compiled
 def select_parents(xcs: Learner, niche: Slots) -> tuple[int, int]:
     """Draw two parents independently, so they may be the same rule."""
-    if xcs.params.selection_tournament:
+    if xcs.params.selection == Selection.TOURNAMENT:
         first, second = _hold_tournaments(xcs, niche)
     else:
         first, second = _spin_roulette(xcs, niche)
@@ -60,7 +61,7 @@ def _hold_tournaments(xcs: Learner, niche: Slots) -> tuple[int, int]:
 
 @inlined
 def _winning_rank(xcs: Learner, copies: int) -> int:
-    if xcs.params.tournament_form_independent:
+    if xcs.params.tournament_form == TournamentForm.INDEPENDENT:
         # Going round again is the same as repeating a tournament that nobody entered.
         return failures_before_success(xcs.rng, xcs.params.log_no_entry) % copies
     entrants = max(int(xcs.params.tau * copies), 1)

@@ -6,6 +6,7 @@ from xcs_engine.kernel.io.trace import trace_pair
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.slots import change_numerosity
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots
+from xcs_engine.kernel.state.options import GaSubsumption
 from xcs_engine.kernel.state.random import below
 
 
@@ -27,13 +28,13 @@ def subsumes(xcs: Learner, general: int, specific: int) -> bool:
 @compiled
 def find_subsumer(xcs: Learner, child: int, parents: tuple[int, int], niche: Slots) -> int:
     """Return a rule that may absorb the offspring, or `NO_SLOT`."""
-    if xcs.params.ga_subsumption_off:
+    if xcs.params.ga_subsumption == GaSubsumption.OFF:
         return NO_SLOT
     for parent in parents:
         if subsumes(xcs, parent, child):
             return parent
     chosen, candidates = NO_SLOT, 0
-    if xcs.params.ga_subsumption_action_set:
+    if xcs.params.ga_subsumption == GaSubsumption.ACTION_SET:
         for slot in niche:
             if subsumes(xcs, slot, child):
                 # This leaves each candidate equally likely.

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.matching import list_match_set, match
 from xcs_engine.kernel.numba_support.compiler import compiled, entry_point
-from xcs_engine.kernel.prediction import UNOFFERED, predict
+from xcs_engine.kernel.prediction import UNOFFERED, fill_prediction_array
 from xcs_engine.kernel.state.learner import Learner
 
 
@@ -15,7 +15,7 @@ def _read_match_set(xcs: Learner, situation: Words) -> int:
     """Fill `xcs.match_set` and `xcs.predictions`, and return the length of [M]."""
     match(xcs, situation)
     size = list_match_set(xcs)
-    predict(xcs, xcs.match_set[:size])
+    fill_prediction_array(xcs, xcs.match_set[:size], situation)
     return size
 
 

@@ -7,26 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words, pack_ternary
-from xcs_engine.kernel.numba_support.bundle import Bundle, record
+from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.duplicates import find_rule
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner
 from xcs_engine.snapshot import POINT
 from xcs_engine.spec import SOLVED_ACCURACY, SOLVED_WINDOW, RunSpec
-
-_PLAN = np.dtype(
-    [
-        ("record_every", np.int64),
-        ("window", np.int64),
-        ("solved_window", np.int64),
-        ("payoff_range", np.float64),
-        ("solved", np.float64),
-        ("target", np.float64),
-        ("better", np.float64),
-        ("points", np.int64),
-    ],
-    align=True,
-)
 
 PERFORMANCE, ERROR = 0, 1
 
@@ -34,6 +20,8 @@ PERFORMANCE, ERROR = 0, 1
 @dataclass(frozen=True)
 class Recorder(Bundle):
     plan: Any
+    score: Any
+    """The test problem under way. See `scoring.py`."""
     totals: NDArray[np.float64]
     """A ring of running totals, [test problem, PERFORMANCE or ERROR]. A window is a difference."""
     optimal_conditions: Words
@@ -45,16 +33,17 @@ def new_recorder(spec: RunSpec, most_problems_at_once: int) -> Recorder:
     info = spec.environment.info()
     optimal = pack_ternary(spec.environment.optimal_conditions() or [], info.input_length)
     return Recorder(
-        plan=record(
-            _PLAN,
+        plan=record_of(
             record_every=spec.record_every,
             window=spec.window,
             solved_window=SOLVED_WINDOW,
-            payoff_range=info.payoff_range,
+            payoff_range=float(info.payoff_range),
             solved=SOLVED_ACCURACY if info.measure == "accuracy" else np.nan,
-            target=np.nan if spec.target_performance is None else spec.target_performance,
-            better=-1 if info.measure == "steps" else 1,
+            target=np.nan if spec.target_performance is None else float(spec.target_performance),
+            better=-1.0 if info.measure == "steps" else 1.0,
+            points=0,
         ),
+        score=record_of(performance=0.0, error=0.0, targets=0, prediction=0.0),
         totals=np.zeros((1 << spec.longest_window.bit_length(), 2)),
         optimal_conditions=optimal,
         points=np.zeros(most_problems_at_once // spec.record_every + 1, POINT),
@@ -70,12 +59,14 @@ def _recent_mean(recorder: Recorder, column: int, problems: int, window: int) ->
 
 
 @inlined
-def record_test(xcs: Learner, recorder: Recorder, performance: float, error: float) -> None:
+def record_test(xcs: Learner, recorder: Recorder) -> None:
     plan, counters, problems = recorder.plan, xcs.counters, xcs.counters.problems
     totals, wrap = recorder.totals, len(recorder.totals) - 1
     before, now = totals[problems - 1 & wrap], totals[problems & wrap]
-    now[PERFORMANCE] = before[PERFORMANCE] + performance
-    now[ERROR] = before[ERROR] + error
+    score = recorder.score
+    now[PERFORMANCE] = before[PERFORMANCE] + score.performance
+    now[ERROR] = before[ERROR] + score.error / max(score.targets, 1)
+    score.performance, score.error, score.targets = 0.0, 0.0, 0
 
     if problems - counters.task_from >= plan.solved_window:
         mean = _recent_mean(recorder, PERFORMANCE, problems, plan.solved_window)

@@ -6,32 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.deck import ENDED, Deck
+from xcs_engine.deck import ENDED, TIMED_OUT, Deck
 from xcs_engine.encoding import Words
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.kernel.numba_support.bundle import Bundle, record
+from xcs_engine.events import Happening
+from xcs_engine.kernel.io.trace import trace_value
+from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.numba_support.machine import call_python
+from xcs_engine.kernel.state.learner import Learner, copy_words
 
 # What the kernel asks of a live environment.
 RESET, STEP = 0, 1
 
-_RULES = np.dtype(
-    [
-        ("max_steps", np.int64),
-        ("default_action", np.int64),
-        ("callback", np.int64),
-        ("held_out", np.bool_),
-        ("scores_answers", np.bool_),
-        ("scores_steps", np.bool_),
-    ],
-    align=True,
-)
-
 
 @dataclass(frozen=True)
 class World(Bundle):
-    rules: Any
+    setup: Any
     inputs: Words
     payoffs: NDArray[np.float64]
     starts: NDArray[np.int32]
@@ -41,23 +32,23 @@ class World(Bundle):
 
 def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -> World:
     """Check all that the kernel will index with, since it has no bounds checks of its own."""
-    rows = len(deck.inputs)
+    rows = len(deck.inputs) if isinstance(deck.inputs, np.ndarray) and deck.inputs.ndim else 0
 
     def checked(name: str, dtype: type, *shape: int) -> NDArray[Any]:
         array = getattr(deck, name)
-        if array is None:
+        if array is None and name in ("answers", "successors"):
             return np.zeros((0,) * len(shape), dtype)
-        if array.shape != shape or array.dtype != dtype or not array.flags.c_contiguous:
+        is_array = isinstance(array, np.ndarray) and array.flags.c_contiguous
+        if not is_array or array.shape != shape or array.dtype != dtype:
             raise ValueError(f"A deck's {name} should be C-ordered {np.dtype(dtype)} of {shape}")
         return array  # type: ignore[no-any-return]
 
     world = World(
-        rules=record(
-            _RULES,
-            max_steps=deck.max_steps,
-            default_action=deck.default_action,
+        setup=record_of(
+            max_steps=int(deck.max_steps),
+            default_action=int(deck.default_action),
             callback=callback,
-            held_out=deck.held_out,
+            held_out=bool(deck.held_out),
             scores_answers=info.measure == "accuracy",
             scores_steps=info.measure == "steps",
         ),
@@ -68,6 +59,7 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
         successors=checked("successors", np.int32, rows, info.actions),
     )
     faults = {
+        "a row": not rows,
         "starts on its rows": not deck.live and not _within(world.starts, 0, rows),
         "successors on its rows": not _within(world.successors, ENDED, rows),
         "a default action that exists": not 0 <= deck.default_action < info.actions,
@@ -89,18 +81,28 @@ def _within(values: NDArray[np.int32], low: int, high: int) -> bool:
 def begin(world: World, problem: int) -> int:
     """Start one of the deck's problems, and return its first row."""
     start = int(world.starts[problem])
-    if world.rules.callback:
-        call_python(world.rules.callback, RESET, start)
+    if world.setup.callback:
+        call_python(world.setup.callback, RESET, start)
         return 0
     return start
 
 
 @inlined
-def act(world: World, row: int, action: int) -> tuple[float, int]:
+def perceive(xcs: Learner, world: World, row: int) -> None:
+    copy_words(world.inputs[row], xcs.situation)
+    trace_value(xcs, Happening.INPUT, float(row))
+
+
+@inlined
+def execute(xcs: Learner, world: World, row: int, action: int) -> tuple[float, int]:
     """Return the payoff, and the next row, `ENDED` or `TIMED_OUT`."""
     next_row = ENDED
-    if world.rules.callback:
-        next_row = call_python(world.rules.callback, STEP, action)
+    if world.setup.callback:
+        next_row = call_python(world.setup.callback, STEP, action)
     elif len(world.successors):
         next_row = world.successors[row, action]
-    return world.payoffs[row, action], next_row
+    if next_row != ENDED and xcs.step.number >= world.setup.max_steps:
+        next_row = TIMED_OUT
+    payoff = world.payoffs[row, action]
+    trace_value(xcs, Happening.PAYOFF, payoff)
+    return payoff, next_row

@@ -71,6 +71,12 @@ def record(dtype: np.dtype[Any], **values: Any) -> Any:
     return struct
 
 
+def record_of(**values: Any) -> Any:
+    """The same, with the type of each field taken from its first value."""
+    layout = np.dtype([(name, type(value)) for name, value in values.items()], align=True)
+    return record(layout, **values)
+
+
 def _member_type(value: Any) -> Any:
     scalar = numba.from_dtype(value.dtype)
     return scalar if isinstance(value, np.void) else types.Array(scalar, value.ndim, "C")

@@ -136,14 +136,13 @@ def defragment(xcs: Learner) -> None:
 
 
 @compiled
-def mean_prediction_and_error(xcs: Learner) -> tuple[float, float]:
-    """Only Wilson's 1995 options need these, so no running sums are kept."""
-    prediction = error = 0.0
+def mean_error(xcs: Learner) -> float:
+    """Only Wilson's 1995 offspring need it, so no running sum is kept."""
+    total = 0.0
     for rule in xcs.rules[: xcs.census.used_slots]:
-        prediction += rule.prediction * rule.numerosity
-        error += rule.error * rule.numerosity
-    size = xcs.census.microclassifiers
-    return prediction / size, error / size
+        total += rule.error * rule.numerosity
+    mean: float = total / xcs.census.microclassifiers
+    return mean
 
 
 @inlined

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.options import DeletionVote
 from xcs_engine.kernel.state.random import below
 
 # With N at most a million, this keeps the sum of all votes within 63 bits.
@@ -23,7 +24,7 @@ def vote(params: Any, rule: Any, mean_fitness: float) -> float:
     # Comparing F with mean × num spares dividing F by num.
     fair_fitness = mean_fitness * rule.numerosity
     is_unfit = (
-        params.deletion_vote_size_and_fitness
+        (params.deletion_vote == DeletionVote.SIZE_AND_FITNESS)
         & (rule.experience > params.theta_del)
         & (rule.fitness < params.delta * fair_fitness)
     )

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.kernel.numba_support.bundle import Bundle, record
+from xcs_engine.kernel.numba_support.bundle import Bundle, record, record_of
+from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS
+from xcs_engine.kernel.state.options import params_record
 from xcs_engine.kernel.state.random import Generator
 from xcs_engine.params import Params
 from xcs_engine.snapshot import Counters
@@ -18,7 +20,6 @@ from xcs_engine.snapshot import Counters
 Slots = NDArray[np.uint32]
 """A set of rules, such as [M] or [A], as their slots in rising order."""
 
-NEVER = 2**62
 NO_SLOT = -1
 GROUP_BITS = 4
 GROUP_VALUES = 1 << GROUP_BITS
@@ -55,13 +56,32 @@ CENSUS = np.dtype(
     align=True,
 )
 
+# The current step, and what it needs of the one before. See `step.py`.
+STEP = np.dtype(
+    [
+        ("number", np.int64),
+        ("offered_actions", np.int64),
+        ("match_set_size", np.int64),
+        ("action_set_size", np.int64),
+        ("next_id", np.int64),
+        ("highest_prediction", np.float64),
+        ("previous_size", np.int64),
+        ("previous_next_id", np.int64),
+        ("previous_payoff", np.float64),
+        ("explores", np.bool_),
+        ("learns", np.bool_),
+        ("has_predictions", np.bool_),
+    ],
+    align=True,
+)
+
 TRACE = np.dtype([("callback", np.int64), ("value", np.float64)], align=True)
 
 
 @dataclass(frozen=True)
 class Learner(Bundle):
     params: Any
-    """See `_params_record`."""
+    """See `options.py`."""
     task: Any
     """See `_task_record`."""
     counters: Any
@@ -87,6 +107,7 @@ class Learner(Bundle):
     branch_votes: NDArray[np.int64]
 
     # Working space, which means nothing between problems.
+    step: Any
     situation: Words
     previous_situation: Words
     index_rows: NDArray[np.uint32]
@@ -122,7 +143,7 @@ def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learne
         return np.empty(slots + BLOCK_WORDS, np.uint32)
 
     return Learner(
-        params=_params_record(params),
+        params=params_record(params),
         task=task,
         counters=record(COUNTERS),
         census=record(CENSUS),
@@ -138,6 +159,7 @@ def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learne
         vote_bounds=np.zeros(slots, np.int64),
         twig_votes=np.zeros(slots // fan_out, np.int64),
         branch_votes=np.zeros(-(-slots // fan_out**2), np.int64),
+        step=record(STEP),
         situation=np.zeros(words, np.uint32),
         previous_situation=np.zeros(words, np.uint32),
         index_rows=np.zeros(task.groups, np.uint32),
@@ -154,46 +176,24 @@ def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learne
     )
 
 
-def _params_record(params: Params) -> Any:
-    """Numbers keep their names. A choice becomes flags, such as `selection_tournament`."""
-    values: dict[str, Any] = {}
-    for name, value in params:
-        annotation = Params.model_fields[name].annotation
-        if get_origin(annotation) is Literal:
-            values |= {f"{name}_{choice}": value == choice for choice in get_args(annotation)}
-        else:
-            values[name] = float(value) if annotation is float else value
-    with np.errstate(divide="ignore"):
-        values |= {
-            "condense_from": NEVER if params.condense_from is None else params.condense_from,
-            "log_alpha": math.log(params.alpha),
-            # A μ of -0.0 is valid, but its sign would make the gaps between mutations negative.
-            "log_no_mutation": float(np.log1p(-abs(params.mu))),
-            "log_no_entry": float(np.log1p(-params.tau)),
-            "whole_nu": int(params.nu) if params.nu % 1 == 0 else 0,
-        }
-    return _record_of(values)
+@inlined
+def copy_words(source: Words, target: Words) -> None:
+    for position in range(len(source)):
+        target[position] = source[position]
 
 
 def _task_record(info: EnvironmentInfo, slots: int) -> Any:
     is_interval = info.conditions == "interval"
     groups = info.input_length if is_interval else -(-info.input_length // GROUP_BITS)
-    return _record_of(
-        {
-            "is_interval": is_interval,
-            "input_length": info.input_length,
-            "actions": info.actions,
-            "full_breadth": info.input_length * (GRID_STEPS if is_interval else 1),
-            "groups": groups,
-            "live_row": groups * GROUP_VALUES,
-            "vote_shift": math.ceil(math.log2(slots) / 3),
-        }
+    return record_of(
+        is_interval=is_interval,
+        input_length=info.input_length,
+        actions=info.actions,
+        full_breadth=info.input_length * (GRID_STEPS if is_interval else 1),
+        groups=groups,
+        live_row=groups * GROUP_VALUES,
+        vote_shift=math.ceil(math.log2(slots) / 3),
     )
-
-
-def _record_of(values: dict[str, Any]) -> Any:
-    layout = np.dtype([(name, type(value)) for name, value in values.items()], align=True)
-    return record(layout, **values)
 
 
 def _cache_aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:

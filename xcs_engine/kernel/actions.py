@@ -1,0 +1,26 @@
+"""The choice of an action: at random to explore, or the best of the prediction array."""
+
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.random import below, uniform
+from xcs_engine.kernel.step import highest_prediction
+
+
+@inlined
+def select_action(xcs: Learner) -> int:
+    chance = xcs.params.p_explore
+    if xcs.step.explores and (chance == 1 or uniform(xcs.rng) < chance):
+        candidates = xcs.step.offered_actions
+    else:
+        candidates = _list_best_actions(xcs)
+    return int(xcs.offered_actions[below(xcs.rng, candidates)])
+
+
+@inlined
+def _list_best_actions(xcs: Learner) -> int:
+    """Write the actions that tie for the best over `xcs.offered_actions`, and count them."""
+    highest, ties = highest_prediction(xcs), 0
+    for action in range(len(xcs.predictions)):
+        xcs.offered_actions[ties] = action
+        ties += xcs.predictions[action] == highest
+    return ties

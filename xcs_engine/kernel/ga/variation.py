@@ -1,0 +1,34 @@
+"""Crossover and mutation, for either kind of condition."""
+
+from xcs_engine.encoding import Words
+from xcs_engine.kernel.conditions import mutate_at, swap_at_random, swap_range
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.options import Crossover
+from xcs_engine.kernel.state.random import below, failures_before_success
+
+
+@inlined
+def cross(xcs: Learner, first: int, second: int) -> None:
+    length = xcs.task.input_length
+    if xcs.params.crossover == Crossover.UNIFORM:
+        swap_at_random(xcs, first, second)
+        return
+    one_cut = below(xcs.rng, length + 1)
+    other_cut = (
+        length if xcs.params.crossover == Crossover.ONE_POINT else below(xcs.rng, length + 1)
+    )
+    swap_range(xcs, first, second, min(one_cut, other_cut), max(one_cut, other_cut))
+
+
+@inlined
+def mutate(xcs: Learner, child: int, situation: Words) -> None:
+    """Each input's symbol changes with chance μ, and so does the action, as one place more."""
+    length, actions = xcs.task.input_length, xcs.task.actions
+    position = failures_before_success(xcs.rng, xcs.params.log_no_mutation)
+    while position < length:
+        mutate_at(xcs, child, position, situation)
+        position += 1 + failures_before_success(xcs.rng, xcs.params.log_no_mutation)
+    if position == length and actions > 1:
+        rule = xcs.rules[child]
+        rule.action = (rule.action + 1 + below(xcs.rng, actions - 1)) % actions
