@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.pages import button, open_run_id
 from tests.reference import WOODS
 
-# Notes the place of each copy of the creature in every frame, until a walk ends.
+# Notes the place of each drawing of the creature in every frame, until a walk ends.
 FOLLOW_ANIMAT = """async () => {
     const frames = [];
     const phase = () => document.querySelector(".walk-log")?.dataset.phase;
@@ -100,7 +100,9 @@ def test_the_animat_leaves_by_one_edge_and_enters_by_the_other(page, server):
     )
     page.goto(f"/#/runs/{created.json()['id']}?cell=1")
     frames = page.evaluate(FOLLOW_ANIMAT)
-    on_map = [x for frame in frames for x, y in frame if 0 <= x < 5 and 0 <= y < 3]
+    assert {len(frame) for frame in frames} == {1}, "it is never drawn in two parts"
+    on_map = [x for [(x, _)] in frames]
+    assert all(0 <= x <= 5 for x in on_map)
     assert on_map[0] == pytest.approx(3.5, abs=0.01)
     assert on_map[-1] == pytest.approx(1.5, abs=0.01)
     # It never slides back across the map, where the food and a rock lie.

@@ -22,7 +22,7 @@ export function useStartRun() {
       unwrap(api.POST("/api/runs", { body: { pace: "auto", ...spec } as never })),
     onSuccess: (run) => {
       queries.setQueryData(["runs", run.id], run);
-      navigate(`/runs/${run.id}`);
+      navigate(`/runs/${run.id}`, { state: { isNewRun: true } });
     },
   });
 }

@@ -20,8 +20,11 @@ export function useLive<Query extends object, Data extends { problems_done: numb
   query: Query,
   get: (request: Request<Query>) => Call<Data>,
   enabled = true,
+  /** A moment of the view's own, in place of the history's. */
+  moment?: number,
 ) {
-  const [at] = useMoment();
+  const [chosen] = useMoment();
+  const at = moment ?? chosen;
   return useAnswer({
     queryKey: [name, run.id, at, query],
     queryFn: ({ signal }) =>

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { moved, type Place, sizeOf, stepOf } from "./geometry";
-import type { Stride } from "./useWalker";
+import { isOnMap, moved, type Place, sizeOf, stepOf, wrapped } from "./geometry";
+import { hasEnded, type Stride } from "./useWalker";
 
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -56,39 +56,55 @@ function shiftsFor(rows: string[], places: Place[]): string[] {
   return [...new Set(shifts)];
 }
 
+/** The way so far, which leaves by one edge of the map and enters by the other. */
+function Trail({ rows, points }: { rows: string[]; points: Place[] }) {
+  return (
+    // A nested svg clips at the map's edges, even where the box around it is wider.
+    <svg {...sizeOf(rows)} aria-hidden="true">
+      {shiftsFor(rows, points).map((shift) => (
+        <g key={shift} transform={`translate(${shift})`}>
+          {points.slice(0, -1).map(([row, column], from) => {
+            const [toRow, toColumn] = points[from + 1] as Place;
+            return (
+              <path
+                // biome-ignore lint/suspicious/noArrayIndexKey: a trail may cross itself
+                key={from}
+                className="trail"
+                d={`M${column + 0.5} ${row + 0.5}L${toColumn + 0.5} ${toRow + 0.5}`}
+                opacity={0.85 * 0.87 ** (points.length - 2 - from)}
+              />
+            );
+          })}
+        </g>
+      ))}
+    </svg>
+  );
+}
+
 export function Animat({ rows, stride }: { rows: string[]; stride: Stride }) {
   const { move, trail, phase } = stride;
   const progress = useProgress(stride);
-  const hasEnded = phase !== "appearing" && phase !== "moving";
-  const travelled = phase === "appearing" ? 0 : hasEnded ? 1 : progress;
+  const travelled = phase === "appearing" ? 0 : hasEnded(stride) ? 1 : progress;
   const eased = travelled * travelled * (3 - 2 * travelled);
   // Against a rock it only leans forward and back.
   const distance = move.to === move.cell ? 0.28 * Math.sin(Math.PI * eased) : eased;
-  const place = moved(trail.at(-1) as Place, move.action, distance);
-  const points = [...trail, place];
-  const [x, y] = [place[1] + 0.5, place[0] + 0.5];
+  const from = trail.at(-1) as Place;
+  const place = moved(from, move.action, distance);
+  const [y, x] = wrapped(rows, [place[0] + 0.5, place[1] + 0.5]);
 
   // About the same size on the screen, whether the map is small or large.
   const { width, height } = sizeOf(rows);
   const stature = Math.min(4, Math.max(0.9, width / 23, height / 12));
-  const opacity = hasEnded ? Math.min(1, prefersStill.matches ? 1 : 4 * (1 - progress)) : 1;
-  const size = phase === "appearing" ? Math.min(1, 4 * progress) : 1;
+  // There is only ever one, and it is whole: it shrinks into one edge and grows out of the other.
+  const crosses = move.to !== move.cell && !isOnMap(rows, moved(wrapped(rows, from), move.action));
+  const size =
+    phase === "appearing" ? Math.min(1, 4 * progress) : crosses ? Math.abs(1 - 2 * eased) : 1;
+  const opacity = hasEnded(stride) && !prefersStill.matches ? Math.min(1, 4 * (1 - progress)) : 1;
   const ripples = phase === "appearing" || phase === "food";
   const ripple = phase === "appearing" ? 1 - progress : progress;
-  return shiftsFor(rows, points).map((shift) => (
-    <g key={shift} className="animat" transform={`translate(${shift})`} opacity={opacity}>
-      {trail.map(([row, column], from) => {
-        const [toRow, toColumn] = points[from + 1] as Place;
-        return (
-          <path
-            // biome-ignore lint/suspicious/noArrayIndexKey: a trail may cross itself
-            key={from}
-            className="trail"
-            d={`M${column + 0.5} ${row + 0.5}L${toColumn + 0.5} ${toRow + 0.5}`}
-            opacity={0.85 * 0.87 ** (trail.length - 1 - from)}
-          />
-        );
-      })}
+  return (
+    <g className="animat" opacity={opacity}>
+      <Trail rows={rows} points={[...trail, place]} />
       {ripples && (
         <circle
           className="ripple"
@@ -104,5 +120,5 @@ export function Animat({ rows, stride }: { rows: string[]; stride: Stride }) {
         <Creature />
       </g>
     </g>
-  ));
+  );
 }

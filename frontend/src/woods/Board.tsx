@@ -91,10 +91,7 @@ export function Board({ rows, label, onPick, onStroke, children, moving }: Board
         <path className="cursor" d={squares([cursor], 0.02, 0.16)} />
       </svg>
       <svg className="moving" viewBox={viewBox} aria-hidden="true">
-        {/* A nested svg clips at the map's edges, even where the box around it is wider. */}
-        <svg width={width} height={height} aria-hidden="true">
-          {moving}
-        </svg>
+        {moving}
       </svg>
       {onPick && (
         <span className="visually-hidden" aria-live="polite">

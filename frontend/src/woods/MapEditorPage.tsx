@@ -1,13 +1,14 @@
 import "./editor.css";
-import { useQuery } from "@tanstack/react-query";
 import { Play, Settings2 } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useNavigate } from "react-router";
 import { api, unwrap } from "../api/client";
 import { useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { useAnswer } from "../api/useAnswer";
 import { useCheck } from "../api/useCheck";
 import { formLink } from "../form/draft";
-import { Button, Card, ErrorNotice, Field, LinkButton, Notice, Page } from "../ui";
+import { Button, Card, ErrorNotice, Field, Notice, Page } from "../ui";
 import { Board } from "./Board";
 import { type Drawing, faultsIn, painted, resized, rowsOf } from "./editing";
 import { sizeOf } from "./geometry";
@@ -51,11 +52,12 @@ export default function MapEditorPage() {
     error,
   } = useCheck("map", { rows: [text] }, (options) => api.POST("/api/maps/survey", options));
   const fault = refusal?.fields.rows ?? refusal?.message;
-  const { data: published } = useQuery({
+  const { data: published } = useAnswer({
     queryKey: ["maps"],
     queryFn: () => unwrap(api.GET("/api/maps")),
   });
   const start = useStartRun();
+  const navigate = useNavigate();
   const nameOf = (drawing: Drawing) =>
     Object.entries(published ?? {}).find(([, map]) => map.join("\n") === drawing.text.trim())?.[0];
   const name = nameOf(draft.present);
@@ -73,11 +75,9 @@ export default function MapEditorPage() {
 
   const actions = useCanControl() && (
     <>
-      {survey && (
-        <LinkButton icon={Settings2} to={formLink("/new", spec)}>
-          Choose settings
-        </LinkButton>
-      )}
+      <Button icon={Settings2} disabled={!survey} onClick={() => navigate(formLink("/new", spec))}>
+        Choose settings
+      </Button>
       <Button
         variant="primary"
         icon={Play}
@@ -98,9 +98,6 @@ export default function MapEditorPage() {
   ));
   return (
     <Page title="Map editor" lead="Paint or paste a map for the animat." actions={actions}>
-      {draft.isReplaced && (
-        <Notice>This map took the place of your last one. Undo brings that back.</Notice>
-      )}
       <div className="map-editor" onPointerDownCapture={draft.endGesture}>
         <Card aside={brushes} actions={<UndoButtons draft={draft} />}>
           <Board
@@ -115,6 +112,10 @@ export default function MapEditorPage() {
             {fault && <Marks kind="fault" places={faultsIn(fault, rows)} />}
           </Board>
           <p className="small muted">Numbers are steps to food. The map wraps at its edges.</p>
+          {/* Nothing above the map may come or go, or it would move under a stroke. */}
+          {draft.isReplaced && (
+            <Notice>This map took the place of your last one. Undo brings that back.</Notice>
+          )}
         </Card>
         <Card>
           <div className="stack">

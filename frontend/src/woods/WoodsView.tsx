@@ -1,22 +1,17 @@
-import { ArrowUpRight, Pause, Pencil, Play, X } from "lucide-react";
+import { ArrowUpRight, Pause, Pencil, Play, SkipForward, X } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { api } from "../api/client";
 import type { Run } from "../api/runs";
 import { useExplanation } from "../population/useExplanation";
-import { useLive } from "../population/useLive";
-import { useMoment } from "../run/HistorySlider";
 import {
+  Answered,
   Button,
   Card,
-  ErrorNotice,
   formatCount,
   Help,
   IconButton,
-  Loading,
+  plural,
   toggled,
-  useSetUrlState,
-  useUrlNumber,
   useUrlState,
 } from "../ui";
 import { Animat } from "./Animat";
@@ -24,8 +19,9 @@ import { Board } from "./Board";
 import { cellAt, placeOf, placesOf, type Survey } from "./geometry";
 import { Marks, PolicyLayer, ValueLayer } from "./layers";
 import { Senses } from "./Senses";
-import { useSurvey, woodsOf } from "./useSurvey";
-import { useWalker } from "./useWalker";
+import { useAnimat } from "./useAnimat";
+import { useDroppedCell } from "./useDroppedCell";
+import { useSurvey } from "./useSurvey";
 import { WalkLog } from "./WalkLog";
 
 const LAYERS = [
@@ -41,8 +37,13 @@ const help = (
       1,000, and the map wraps at its edges.
     </p>
     <p>
-      Here it plays test problems with the run's rules as they are now: it takes the move with the
-      highest predicted payoff, and guesses where it knows nothing. Watching changes no rule.
+      Here it plays test problems with the rules of the moment named above the map: it takes the
+      move with the highest predicted payoff, and guesses where it knows nothing. Watching changes
+      no rule.
+    </p>
+    <p>
+      XCS learns faster than the animat walks, so a new run opens with a replay of its first
+      moments.
     </p>
     <p>
       Arrows show the best-rated move of each cell, in red where a shorter way exists. The deeper
@@ -52,32 +53,77 @@ const help = (
   </Help>
 );
 
+interface MomentProps {
+  run: Run;
+  problemsDone?: number;
+  skipOpening?: () => void;
+}
+
+/** Names the moment that the card shows. */
+function Moment({ run, problemsDone, skipOpening }: MomentProps) {
+  if (problemsDone === undefined) return <div className="woods-moment" />;
+  const isReplay = skipOpening !== undefined && problemsDone < run.problems_done;
+  return (
+    <div className="woods-moment small muted" data-replay={isReplay}>
+      <span className="truncate num">
+        {isReplay && "Replay: "}
+        {problemsDone === 0 ? "at the start" : `after ${plural(problemsDone, "problem")}`}
+      </span>
+      {isReplay && (
+        <IconButton compact icon={SkipForward} label="Skip the replay" onClick={skipOpening} />
+      )}
+    </div>
+  );
+}
+
+function Key({ layers }: { layers: string[] }) {
+  return (
+    <p className="row small muted woods-key">
+      {layers.includes("policy") && (
+        <>
+          <span>
+            <ArrowUpRight /> its best-rated move
+          </span>
+          <span>
+            <ArrowUpRight color="var(--bad)" /> not the shortest way
+          </span>
+        </>
+      )}
+      {layers.includes("value") && (
+        <span className="swatch" data-swatch="shade">
+          it expects food soon
+        </span>
+      )}
+      {layers.includes("rule") && (
+        <span className="swatch" data-swatch="outline">
+          the picked rule matches
+        </span>
+      )}
+    </p>
+  );
+}
+
 function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
-  const [at] = useMoment();
   const [names, setNames] = useUrlState("layers", "policy,value,rule");
-  const [asked] = useUrlNumber("cell");
+  const [start, drop] = useDroppedCell(survey);
   const [paused, setPaused] = useState(false);
-  const setUrlState = useSetUrlState();
   const navigate = useNavigate();
   const layers = names.split(",");
-  const start = asked !== undefined && asked < survey.cells.length ? asked : undefined;
-  const maxSteps = woodsOf(run)?.max_steps ?? 1;
   const info = run.environment;
 
-  const { data: policy } = useLive(run, "policy", {}, (request) =>
-    api.GET("/api/runs/{run_id}/woods/policy", request),
-  );
+  const animat = useAnimat(run, survey, start, paused);
+  const { stride, error } = animat;
+  const { data: policy, stale } = animat.policy;
   const { explanation, isGone } = useExplanation(run);
-  const { stride, walks } = useWalker({ runId: run.id, survey, maxSteps, at, start, paused });
-
-  const drop = (cell: number) =>
-    setUrlState(
-      cell < 0 || cell === start
-        ? { cell: null, ...(start !== undefined && { q: null }) }
-        : { cell: String(cell), q: `matches:${survey.inputs[cell]}` },
-    );
-  const matched = layers.includes("rule") && !isGone ? explanation?.cells : undefined;
+  const isMatchKnown = animat.isCurrent && !isGone;
+  const matched = layers.includes("rule") && isMatchKnown ? explanation?.cells : undefined;
   const offered = LAYERS.filter(({ name }) => name !== "rule" || explanation);
+  const aside = (
+    <>
+      {help}
+      <Moment run={run} problemsDone={policy?.problems_done} skipOpening={animat.skipOpening} />
+    </>
+  );
   const actions = (
     <>
       {offered.map(({ name, label, title }) => (
@@ -106,23 +152,25 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
     </>
   );
   return (
-    <Card className="environment woods" title="Animat" aside={help} actions={actions}>
+    <Card className="environment woods" title="Animat" aside={aside} actions={actions}>
       <Board
         rows={survey.rows}
         label="The map. Arrow keys and Enter drop the animat on a cell."
         onPick={(place) => drop(cellAt(survey, place))}
         moving={stride && <Animat rows={survey.rows} stride={stride} />}
       >
-        {policy && !matched && layers.includes("value") && (
-          <ValueLayer
-            survey={survey}
-            policy={policy}
-            highest={info.payoff_range}
-            gamma={run.spec.params?.gamma ?? 1}
-          />
-        )}
+        <g aria-busy={stale}>
+          {policy && layers.includes("value") && (
+            <ValueLayer
+              survey={survey}
+              policy={policy}
+              highest={info.payoff_range}
+              gamma={run.spec.params?.gamma ?? 1}
+            />
+          )}
+          {policy && layers.includes("policy") && <PolicyLayer survey={survey} policy={policy} />}
+        </g>
         {matched && <Marks kind="matched" places={placesOf(survey, matched)} />}
-        {policy && layers.includes("policy") && <PolicyLayer survey={survey} policy={policy} />}
         {start !== undefined && <Marks kind="picked" places={placesOf(survey, [start])} />}
       </Board>
       <div className="woods-footer">
@@ -139,36 +187,26 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
           <figcaption className="small muted">Payoff of each move</figcaption>
         </figure>
         <div className="stack">
-          <p className="row small muted woods-key">
-            {layers.includes("policy") && (
+          <Key layers={layers.filter((name) => name !== "rule" || matched)} />
+          <Answered answer={{ ...animat.policy, error }} loading="Waiting for the rules…">
+            {({ optimal }) => (
               <>
-                <span>
-                  <ArrowUpRight /> its best-rated move
-                </span>
-                <span>
-                  <ArrowUpRight color="var(--bad)" /> not the shortest way
-                </span>
+                <WalkLog stride={stride} walks={animat.walks} maxSteps={animat.maxSteps} />
+                <div className="row small woods-score">
+                  <span className="muted num">
+                    Best move known in{" "}
+                    <strong>{formatCount(optimal.filter(Boolean).length)}</strong> of{" "}
+                    {formatCount(survey.cells.length)} cells
+                  </span>
+                  {start !== undefined && (
+                    <Button compact icon={X} className="push" onClick={() => drop(-1)}>
+                      Start anywhere
+                    </Button>
+                  )}
+                </div>
               </>
             )}
-            {(matched || layers.includes("value")) && (
-              <span className="swatch" data-swatch="shade">
-                {matched ? "the picked rule matches" : "it expects food soon"}
-              </span>
-            )}
-          </p>
-          <WalkLog stride={stride} walks={walks} maxSteps={maxSteps} />
-          <div className="row small woods-score">
-            <span className="muted num">
-              Best move known in{" "}
-              <strong>{formatCount(policy?.optimal.filter(Boolean).length)}</strong> of{" "}
-              {formatCount(survey.cells.length)} cells
-            </span>
-            {start !== undefined && (
-              <Button compact icon={X} className="push" onClick={() => drop(-1)}>
-                Start anywhere
-              </Button>
-            )}
-          </div>
+          </Answered>
         </div>
       </div>
     </Card>
@@ -176,7 +214,11 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
 }
 
 export function WoodsView({ run }: { run: Run }) {
-  const { data: survey, error } = useSurvey(run);
-  if (survey) return <SurveyedWoods run={run} survey={survey} />;
-  return <Card title="Animat">{error ? <ErrorNotice error={error} /> : <Loading />}</Card>;
+  const survey = useSurvey(run);
+  if (survey.data) return <SurveyedWoods key={run.id} run={run} survey={survey.data} />;
+  return (
+    <Card title="Animat">
+      <Answered answer={survey} />
+    </Card>
+  );
 }

@@ -1,6 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 
 export function woodsOf({ spec: { environment } }: Run) {
   return environment.kind === "woods" ? environment : undefined;
@@ -8,10 +8,12 @@ export function woodsOf({ spec: { environment } }: Run) {
 
 /** The map of a run in the woods. */
 export function useSurvey(run: Run) {
-  return useQuery({
+  return useAnswer({
     queryKey: ["survey", run.id],
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}/woods", ofRun(run.id))),
     enabled: woodsOf(run) !== undefined,
     staleTime: Number.POSITIVE_INFINITY,
+    // Another run's map cannot fill in for this one.
+    placeholderData: undefined,
   });
 }

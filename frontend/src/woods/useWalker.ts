@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffectEvent, useLayoutEffect, useState } from "react";
 import { api, type Schemas, unwrap } from "../api/client";
 import { moved, type Place, placeOf, type Survey } from "./geometry";
 
@@ -18,16 +18,23 @@ export interface Stride {
   steps: number;
   /** The fewest steps from where the problem began. */
   fewest: number;
+  /** No rule has matched yet in this problem. */
+  isGuessed: boolean;
   phase: "appearing" | "moving" | Outcome;
   milliseconds: number;
 }
 
-export interface FinishedWalk {
-  number: number;
-  steps: number;
-  fewest: number;
-  outcome: Outcome;
+export function hasEnded({ phase }: Stride): boolean {
+  return phase !== "appearing" && phase !== "moving";
 }
+
+export interface FinishedWalk extends Pick<Stride, "steps" | "fewest" | "isGuessed"> {
+  outcome: Outcome;
+  /** The moment whose rules made the last move. */
+  problemsDone: number;
+}
+
+export type LoggedWalk = FinishedWalk & { number: number };
 
 interface WalkerOptions {
   runId: string;
@@ -36,30 +43,44 @@ interface WalkerOptions {
   at?: number;
   /** Where every problem begins. Random if left out. */
   start?: number;
+  /** Finished walks are forgotten when this changes. */
+  log: unknown;
+  enabled: boolean;
   paused: boolean;
+  onFinish: (walk: FinishedWalk) => void;
 }
 
 /** Plays test problems one after another, for as long as the page is visible. */
-export function useWalker({ runId, survey, maxSteps, at, start, paused }: WalkerOptions) {
+export function useWalker(options: WalkerOptions) {
+  const { runId, survey, maxSteps, at, start, log, enabled } = options;
   const [stride, setStride] = useState<Stride>();
-  const [walks, setWalks] = useState<FinishedWalk[]>([]);
-  const isPaused = useRef(paused);
-  useEffect(() => {
-    isPaused.current = paused;
-  }, [paused]);
+  const [walks, setWalks] = useState<LoggedWalk[]>([]);
+  const [error, setError] = useState<Error | null>(null);
+  // Cleared while rendering, so that no frame shows them beside another moment's policy.
+  const [seen, setSeen] = useState({ at, log, enabled });
+  if (seen.at !== at || seen.log !== log || seen.enabled !== enabled) {
+    setSeen({ at, log, enabled });
+    setStride(undefined);
+    setError(null);
+    if (seen.log !== log) setWalks([]);
+  }
+  const isHeld = useEffectEvent(() => options.paused || document.hidden);
+  const onFinish = useEffectEvent(options.onFinish);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
+    if (!enabled) return;
     const stop = new AbortController();
     const { signal } = stop;
 
     const wait = async (milliseconds: number) => {
       await new Promise((resolve) => setTimeout(resolve, milliseconds));
       signal.throwIfAborted();
-      if (isPaused.current || document.hidden) await wait(MS.paused);
     };
-    const show = (next: Stride) => {
+    const show = async (next: Stride) => {
       setStride(next);
-      return wait(next.milliseconds);
+      await wait(next.milliseconds);
+      // It fades away after a walk, so it is held only before or during one.
+      while (!hasEnded(next) && isHeld()) await wait(MS.paused);
     };
     const fetchWalk = (cell: number | undefined, steps: number) => {
       const query = { at, cell, steps, seed: Math.floor(Math.random() * 1e9) };
@@ -68,29 +89,41 @@ export function useWalker({ runId, survey, maxSteps, at, start, paused }: Walker
     };
 
     const playProblem = async () => {
-      let [cell, steps, fewest] = [start, 0, 0];
+      let [cell, steps, fewest, isGuessed] = [start, 0, 0, true];
       let trail: Place[] = [];
       for (;;) {
         const walk = await fetchWalk(cell, Math.min(STEPS_PER_REQUEST, maxSteps - steps));
+        signal.throwIfAborted();
+        setError(null);
         for (const move of walk.moves) {
+          isGuessed &&= move.predictions.every((prediction) => prediction === null);
           if (steps === 0) {
             trail = [placeOf(survey, move.cell)];
             fewest = survey.distances[move.cell] ?? 0;
-            await show({ move, trail, steps, fewest, phase: "appearing", milliseconds: MS.appear });
+            const first = { move, trail, steps, fewest, isGuessed };
+            await show({ ...first, phase: "appearing", milliseconds: MS.appear });
           }
           steps += 1;
           const milliseconds = steps <= 3 ? MS.deliberate : MS.hurried;
-          const current = { move, trail, steps, fewest };
+          const current = { move, trail, steps, fewest, isGuessed };
           await show({ ...current, phase: "moving", milliseconds });
 
           const ending = move === walk.moves.at(-1) ? walk.outcome : "walking";
           if (ending !== "walking" || steps >= maxSteps) {
             const outcome = ending === "walking" ? "timed out" : ending;
+            const finished = {
+              steps,
+              fewest,
+              isGuessed,
+              outcome,
+              problemsDone: walk.problems_done,
+            } as const;
             setWalks((before) => [
               ...before.slice(1 - REMEMBERED_WALKS),
-              { number: (before.at(-1)?.number ?? 0) + 1, steps, fewest, outcome },
+              { ...finished, number: (before.at(-1)?.number ?? 0) + 1 },
             ]);
-            return show({ ...current, phase: outcome, milliseconds: MS.rest });
+            await show({ ...current, phase: outcome, milliseconds: MS.rest });
+            return onFinish(finished);
           }
           if (move.to !== move.cell) {
             trail = [...trail.slice(1 - TRAIL_LENGTH), moved(trail.at(-1) as Place, move.action)];
@@ -100,13 +133,19 @@ export function useWalker({ runId, survey, maxSteps, at, start, paused }: Walker
       }
     };
 
-    // Other views report a server that is away. The animat only has to pick up again afterwards.
     const playForever = async () => {
-      while (!signal.aborted) await playProblem().catch(() => wait(MS.retry).catch(() => {}));
+      while (!signal.aborted) {
+        await playProblem().catch(async (failure: Error) => {
+          if (signal.aborted) return;
+          setStride(undefined);
+          setError(failure);
+          await wait(MS.retry).catch(() => {});
+        });
+      }
     };
     playForever();
     return () => stop.abort();
-  }, [runId, survey, maxSteps, at, start]);
+  }, [runId, survey, maxSteps, at, start, enabled]);
 
-  return { stride, walks };
+  return { stride, walks, error };
 }
