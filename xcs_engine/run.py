@@ -137,6 +137,11 @@ class Run:
         names = [name for name in METRICS if name != "optimal_share" or knows_optimum]
         return {name: history[name].copy() for name in names}
 
+    def take_metrics(self) -> dict[str, NDArray[Any]]:
+        """The curves so far, which the run then forgets, for a caller that stores them itself."""
+        points, self._history = self.metrics(), [np.zeros(0, POINT)]
+        return points
+
     def standing(self) -> dict[str, float]:
         """Recent performance and the population's size now, even between points. Empty at first."""
         totals = bridge.read_totals(self._recorder, self.problems_done, self.spec.judging_window)

@@ -8,15 +8,14 @@ from importlib.metadata import version
 from cachetools import LRUCache
 
 import xcs_engine
-from xcs_dashboard.columns import Columns, between
+from xcs_dashboard.columns import Columns
 from xcs_engine import RunSpec
 
 # The parts of a spec that say only where a run ends, and that extending it changes.
 GOAL = ("problems", "target_performance")
 CONSTANT_BYTES_KEPT = 256 * 2**20
-
-# A kept run's own copy of its curves grows, so it is opened afresh now and then.
-SLICES_ON_A_KEPT_RUN = 32
+# A slice ends early at this many points, which bounds the memory that they take.
+POINTS_A_SLICE = 50_000
 
 # A worker keeps tables, and the run that it last advanced. Both only save time.
 _last = threading.local()
@@ -65,7 +64,6 @@ class _Kept:
     run: "xcs_engine.Run"
     spec: RunSpec
     state: bytes = b""
-    slices: int = 0
 
     def continues_with(self, work: Slice) -> bool:
         return self.state == work.state and self.spec == work.spec
@@ -103,18 +101,18 @@ def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_eng
 
 def _advance(work: Slice, data: bytes | None) -> Advanced:
     kept, _last.kept = getattr(_last, "kept", None), None
-    if not (kept and kept.slices < SLICES_ON_A_KEPT_RUN and kept.continues_with(work)):
+    if not (kept and kept.continues_with(work)):
         del kept  # Two large runs need not be in memory at once.
         kept = _Kept(open_run(work.spec, work.state, data), work.spec)
-    run, before = kept.run, kept.run.problems_done
+    run = kept.run
     started = time.perf_counter()
-    run.advance_for(work.seconds, work.max_problems)
+    run.advance_for(work.seconds, min(work.max_problems, POINTS_A_SLICE * work.spec.record_every))
     seconds = time.perf_counter() - started
-    kept.state, kept.slices = run.to_bytes(history=False), kept.slices + 1
+    kept.state = run.to_bytes(history=False)
     _last.kept = None if run.finished else kept
     return Advanced(
         state=kept.state,
-        points=between(run.metrics(), before, None),
+        points=run.take_metrics(),
         problems_done=run.problems_done,
         solved_at=run.solved_at,
         standing=run.standing(),
