@@ -39,6 +39,7 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "xcs",
     "text.parse_math": False,
 }
+_PROBLEMS_TICK = "{x:,.13g}"
 _NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": None}
 
 # Matplotlib's settings are global.
@@ -76,13 +77,26 @@ def draw_curves(
         start, end = span
         axes.margins(x=0)
         if log and any(curve.problems for curve in curves.curves):
-            axes.set_xscale("log")
+            _make_x_logarithmic(axes)
         axes.set_xlim((start or None) if log else start, end if end and end > start else None)
-        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_major_formatter(_PROBLEMS_TICK)
         axes.set(xlabel=PROBLEMS.label, ylabel=curves.label)
         return legend
 
     return render(plot, image_format)
+
+
+def _make_x_logarithmic(axes: "Axes") -> None:
+    from matplotlib.ticker import LogFormatter
+
+    class Plain(LogFormatter):
+        """Labels the minor ticks that Matplotlib would, but not as formulas."""
+
+        def __call__(self, x: float, pos: int | None = None) -> str:
+            return super().__call__(x, pos) and _PROBLEMS_TICK.format(x=x)
+
+    axes.set_xscale("log")
+    axes.xaxis.set_minor_formatter(Plain())
 
 
 def make_y_logarithmic(axes: "Axes") -> None:
