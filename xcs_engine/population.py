@@ -12,6 +12,17 @@ from xcs_engine.errors import StateError
 from xcs_engine.limits import MAX_COUNT, MAX_ESTIMATE, MAX_POPULATION
 
 
+class RuleError(StateError):
+    """One rule is at fault. A file's reader can tell its line from its `position`."""
+
+    def __init__(self, position: int, complaint: str) -> None:
+        super().__init__(position, complaint)
+        self.position, self.complaint = position, complaint
+
+    def __str__(self) -> str:
+        return f"Rule {self.position + 1}: {self.complaint}"
+
+
 @dataclass(frozen=True)
 class Population:
     """Each array has an entry for each macroclassifier."""
@@ -75,7 +86,8 @@ class Population:
             _require((low <= values) & (values <= high), f"{name} should be {low:g} to {high:g}")
         if (copies := int(self.numerosity.sum(dtype=np.int64))) > population_size:
             raise StateError(
-                f"The numerosities sum to {copies:,}, over a population_size of {population_size:,}"
+                f"The numerosities sum to {copies:,}, over a population_size of "
+                f"{population_size:,}. Lower some of them, or raise it"
             )
 
         first, second = self.conditions[..., 0], self.conditions[..., 1]
@@ -112,4 +124,4 @@ def _is_first(values: NDArray[Any]) -> NDArray[np.bool_]:
 
 def _require(holds: NDArray[np.bool_] | np.bool_, complaint: str) -> None:
     if not holds.all():
-        raise StateError(f"Rule {holds.argmin() + 1}: {complaint}")
+        raise RuleError(int(holds.argmin()), complaint)

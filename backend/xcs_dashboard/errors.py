@@ -48,6 +48,12 @@ class InvalidError(DashboardError):
         self.message = message
 
 
+class BusyError(DashboardError):
+    """Too much costly reading is waiting already."""
+
+    status = 429
+
+
 class StorageError(DashboardError):
     """The store cannot be written, most often because the disk is full."""
 

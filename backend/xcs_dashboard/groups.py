@@ -22,6 +22,7 @@ class Groups:
         self._intake = intake
         self._ledger = scheduler.ledger
         self._database = scheduler.ledger.database
+        self._deleting: set[str] = set()
 
     async def create(
         self, name: str, definition: dict[str, Any], members: Sequence[tuple[str, RunSpec]]
@@ -77,11 +78,16 @@ class Groups:
         await controls.apply(self._scheduler, "stop", self._jobs(group_id))
 
     async def delete(self, group_id: str) -> None:
-        await controls.delete(self._scheduler, self._jobs(group_id))
-        await self._database.write(groups.delete, group_id)
+        jobs = self._jobs(group_id)
+        self._deleting.add(group_id)  # Nobody may see it with its runs gone.
+        try:
+            await controls.delete(self._scheduler, jobs)
+            await self._database.write(groups.delete, group_id)
+        finally:
+            self._deleting.remove(group_id)
 
     def _find(self, group_id: str) -> Group:
-        group = self._database.peek(groups.find, group_id)
+        group = None if group_id in self._deleting else self._database.peek(groups.find, group_id)
         if group is None:
             raise NotFoundError(f"There is no experiment with the id {group_id!r}.")
         return group

@@ -9,6 +9,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any
 
+from anyio import to_thread
+
 from xcs_dashboard import history
 from xcs_dashboard.columns import Columns, join, last_point
 from xcs_dashboard.downsampling import downsample
@@ -23,6 +25,7 @@ from xcs_dashboard.scheduler.scheduler import Scheduler
 from xcs_dashboard.states import States
 from xcs_dashboard.store import constants, metrics, runs, states
 from xcs_dashboard.store.database import open_database
+from xcs_dashboard.turns import Turns
 from xcs_dashboard.workers.local import LocalWorkers
 from xcs_dashboard.workers.protocol import Workers
 from xcs_engine import RunSpec
@@ -55,7 +58,7 @@ class Lab:
         self.intake = Intake(scheduler)
         self.states = States(scheduler)
         self.groups = Groups(scheduler, self.intake)
-        self._thinning = asyncio.Semaphore(2)
+        self.turns = Turns()
 
     async def create(
         self, spec: RunSpec, pace: Pace = None, start: Run | None = None, paused: bool = False
@@ -222,12 +225,10 @@ class Lab:
         job = self.ledger.job(run_id)
         if max_points is None:
             return await self.ledger.metrics(job, columns, after, until)
-        span = min(job.run.problems_done, until or job.run.problems_done) - (after or 0)
-        if span < QUICKLY_THINNED * job.record.details.spec.record_every:
-            return downsample(await self.metrics(run_id, columns, after, until), max_points)
-        async with self._thinning:  # A class that opens a long run must not each hold it whole.
-            points = await self.metrics(run_id, columns, after, until)
-            return await asyncio.to_thread(downsample, points, max_points)
+        points = await self.metrics(run_id, columns, after, until)
+        if len(points["problems"]) < QUICKLY_THINNED:
+            return downsample(points, max_points)
+        return await to_thread.run_sync(downsample, points, max_points)
 
     async def metrics_of(
         self, run_ids: Iterable[str], columns: Sequence[str] | None = None

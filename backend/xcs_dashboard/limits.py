@@ -7,6 +7,11 @@ MAX_JSON_BYTES = 16 * 2**20
 # An exported run or experiment goes to disk as it arrives, so it may be much larger.
 MAX_ARCHIVE_BYTES = 8 * 2**30
 MAX_UNPACKED_BYTES = 32 * 2**30
+# More than the rules of the largest population take.
+MAX_RULES_FILE_BYTES = 2 * 2**30
 MAX_NOTES_LENGTH = 20_000
 MAX_STEP_PROBLEMS = 10_000
 MAX_REPLAY_SECONDS = 20
+# Of costly reading: the requests in any one line, and the bodies that wait on disk.
+MAX_WAITING_READS = 200
+MAX_SPOOLED_BYTES = 4 * 2**30

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
+from anyio import from_thread, to_thread
 from cachetools import LRUCache
 
 import xcs_engine
@@ -14,15 +17,21 @@ from xcs_dashboard.errors import ConflictError, InvalidError
 from xcs_dashboard.models import Progress
 from xcs_dashboard.scheduler.job import Job
 from xcs_dashboard.scheduler.scheduler import Scheduler
+from xcs_dashboard.sharing import Sharing
 from xcs_dashboard.store import constants, states
+from xcs_dashboard.turns import reserve
 from xcs_dashboard.workers.slices import open_run
 
 if TYPE_CHECKING:
     from xcs_engine import Run
 
 CACHE_BYTES = 128 * 2**20
-CACHE_RUNS = 16
-OPENED_AT_ONCE = 2
+# So the cache holds 16 runs at most, and a few small ones beside even the largest.
+LEAST_ENTRY_BYTES, MOST_ENTRY_BYTES = 8 * 2**20, 96 * 2**20
+# An open run, with its index and its views, takes about this many times its stored state.
+OPEN_SIZE = 6
+# A replay that nobody waits for any more ends within this time.
+BURST_SECONDS = 0.1
 
 
 class States:
@@ -33,8 +42,7 @@ class States:
             CACHE_BYTES, getsizeof=lambda entry: entry[1]
         )
         self._constants: LRUCache[str, bytes] = LRUCache(1)
-        self._opening: dict[tuple[str, int], asyncio.Task[Run]] = {}
-        self._room = asyncio.Semaphore(OPENED_AT_ONCE)
+        self._opening: Sharing[Run] = Sharing()
         self._engine: asyncio.Task[None] | None = None
 
     def load_engine(self) -> asyncio.Future[None]:
@@ -51,14 +59,14 @@ class States:
     async def get(self, run_id: str, at: int | None = None) -> Run:
         """A shared `Run` that nobody may advance. Callers who ask together get the same one."""
         job = self._ledger.job(run_id)
-        key = (run_id, job.run.problems_done if at is None else at)
-        if cached := self._cache.get(key):
+        await reserve(OPEN_SIZE * job.record.details.full_state_bytes)
+        job = self._ledger.job(run_id)  # which may have moved on meanwhile
+        at = job.run.problems_done if at is None else at
+        if cached := self._cache.get((run_id, at)):
             return cached[0]
-        if key not in self._opening:
-            in_memory = job.state if key[1] == job.run.problems_done else None
-            task = self._opening[key] = asyncio.create_task(self._open(job, key[1], in_memory))
-            task.add_done_callback(lambda _: self._opening.pop(key))
-        return await asyncio.shield(self._opening[key])
+        in_memory = job.state if at == job.run.problems_done else None
+        async with self._opening.share((run_id, at), lambda: self._open(job, at, in_memory)) as run:
+            return run
 
     async def landmarks(self, job: Job) -> list[Progress]:
         stored = await self._ledger.database.read(states.index, job.run.id)
@@ -72,19 +80,21 @@ class States:
             self._constants[key] = data
         return data
 
-    async def _open(self, job: Job, at: int, state: bytes | None) -> Run:
+    @asynccontextmanager
+    async def _open(self, job: Job, at: int, state: bytes | None) -> AsyncIterator[Run]:
         await self.load_engine()
         details = job.record.details
-        async with self._room:
-            if state is None:
-                state, at = await self._stored(job, at)
-            if state is None and not details.from_spec:
-                raise ConflictError(f"The run's state at {at:,} problems is damaged.")
-            data = await self.constant(details.spec.environment.data_hash())
-            run = await asyncio.to_thread(lambda: _replay(open_run(details.spec, state, data), at))
-        size = min(max(3 * details.full_state_bytes, CACHE_BYTES // CACHE_RUNS), CACHE_BYTES)
+        if state is None:
+            state, at = await self._stored(job, at)
+        if state is None and not details.from_spec:
+            raise ConflictError(f"The run's state at {at:,} problems is damaged.")
+        data = await self.constant(details.spec.environment.data_hash())
+        size = min(max(OPEN_SIZE * details.full_state_bytes, LEAST_ENTRY_BYTES), MOST_ENTRY_BYTES)
+        while self._cache.currsize + size > CACHE_BYTES:  # Make room before it is taken.
+            self._cache.popitem()
+        run = await to_thread.run_sync(lambda: _replay(open_run(details.spec, state, data), at))
         self._cache[job.run.id, at] = run, size
-        return run
+        yield run
 
     async def _stored(self, job: Job, at: int) -> tuple[bytes | None, int]:
         """The state to go on from, and the problem count to reach from it."""
@@ -102,5 +112,6 @@ def _replay(run: Run, at: int) -> Run:
     while run.problems_done < at:
         if run.finished or time.monotonic() > deadline:
             raise InvalidError("at", f"The population at {at:,} problems cannot be computed again.")
-        run.advance_for(1.0, at - run.problems_done)
+        from_thread.check_cancelled()
+        run.advance_for(BURST_SECONDS, at - run.problems_done)
     return run

@@ -5,6 +5,7 @@ import io
 import json
 import pickle
 import random
+import re
 import zipfile
 
 import numpy as np
@@ -67,8 +68,10 @@ def test_a_run_goes_on_elsewhere_with_its_history_and_its_table(server, start_se
     server.wait(run_id, "running", problems=5)
     response = server.http.get(f"/api/runs/{run_id}/export")
     server.post(f"/api/runs/{run_id}/stop")
-    assert response.headers["content-disposition"] == (
-        "attachment; filename=\"na_ve-run.xcs.zip\"; filename*=UTF-8''na%C3%AFve-run.xcs.zip"
+    assert re.fullmatch(
+        r'attachment; filename="na_ve-run(-run-\d+-at-\d+\.xcs\.zip)"; '
+        r"filename\*=UTF-8''na%C3%AFve-run\1",
+        response.headers["content-disposition"],
     )
 
     elsewhere = start_server("--workers", 1)

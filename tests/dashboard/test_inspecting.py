@@ -88,7 +88,7 @@ def test_a_rule_is_explained_while_it_exists(server, mux):
 @pytest.mark.parametrize("kind", ["csv", "json"])
 def test_an_exported_population_starts_a_run_that_goes_on(server, woods, kind):
     file = server.http.get(f"{woods}/population/export", params={"format": kind})
-    assert f'filename="Woods2-rules.{kind}"' in file.headers["content-disposition"]
+    assert f'-rules.{kind}"' in file.headers["content-disposition"]
     created = server.http.post("/api/runs/from-population?paused=true", content=file.content)
     assert created.status_code == 201, created.text
     run_id = created.json()["id"]

@@ -10,7 +10,8 @@
 from xcs_engine.analysis.animat import policy, walk
 from xcs_engine.analysis.compaction import compact
 from xcs_engine.analysis.explanation import explain
-from xcs_engine.analysis.files import export_population, read_population
+from xcs_engine.analysis.exporting import export_population
+from xcs_engine.analysis.files import read_population
 from xcs_engine.analysis.maps import survey_map
 from xcs_engine.analysis.overview import picture
 from xcs_engine.analysis.probing import probe

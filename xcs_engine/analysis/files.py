@@ -1,60 +1,28 @@
-"""Populations as CSV and JSON files, from which a run starts again with nothing lost."""
+"""Reads a population from a CSV or JSON file, whether exported, edited or typed."""
 
-from __future__ import annotations
-
-import csv
-import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any, Literal
+from itertools import compress, count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from xcs_engine.analysis.conditions import Conditions, Ternary, conditions_of
-from xcs_engine.analysis.rules import rules_of
-from xcs_engine.analysis.table import DEFAULT_SORT, find
+from xcs_engine.analysis.exporting import FORMAT_VERSION
 from xcs_engine.encoding import Words
 from xcs_engine.errors import StateError, refusal
-from xcs_engine.population import RULE_COLUMNS, Population
+from xcs_engine.population import RULE_COLUMNS, Population, RuleError
 from xcs_engine.spec import RunSpec
-
-if TYPE_CHECKING:
-    from xcs_engine import Run
-
-FORMAT_VERSION = 1
-FileKind = Literal["csv", "json"]
 
 _WHOLE_COLUMNS = {"id", "action", "numerosity", "experience", "time_stamp"}
 _KNOWN_COLUMNS = ("condition", *RULE_COLUMNS, "generality", "bounds", "spec")
-
-
-def export_population(
-    run: Run, kind: FileKind = "json", q: str = "", sort: str = DEFAULT_SORT, compact: bool = False
-) -> bytes:
-    """The rules that pass `q`, with the run's spec. With `compact`, those of its small cover."""
-    everything = rules_of(run).cover if compact else rules_of(run)
-    rules = everything.take(find(everything, q, sort))
-    columns: dict[str, list[Any]] = {"condition": rules.wording}
-    columns |= {name: rules.column(name).tolist() for name in (*RULE_COLUMNS, "generality")}
-    if not isinstance(rules.conditions, Ternary):  # whose wording is rounded
-        columns["bounds"] = rules.conditions.write(rules.population.conditions)
-    if kind == "json":
-        listed = [
-            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-        ]
-        header = {"version": FORMAT_VERSION, "problems_done": run.problems_done, "spec": run.spec}
-        return to_json(header | {"rules": listed}, indent=1)
-
-    # Brackets stop a spreadsheet from reading 000101 as a number, or a name as a formula.
-    columns["condition"] = [f"[{condition}]" for condition in columns["condition"]]
-    columns["spec"] = [run.spec.model_dump_json(), *[""] * len(rules)][: len(rules)]
-    text = io.StringIO()
-    csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
-    return text.getvalue().encode("utf-8-sig")
+# The largest population has more cells than a table to learn from may, and commas in its wording.
+_MOST_CELLS = 100_000_000
+_CONDITIONS_READ_TOGETHER = 1000
 
 
 @dataclass(frozen=True)
@@ -63,31 +31,35 @@ class _Table:
     spec: Any
     lines: list[int] | None = None
 
-    def fault(self, row: int, complaint: str) -> StateError:
-        place = f"Line {self.lines[row]}" if self.lines else f"Rule {row + 1}"
-        return StateError(f"{place}: {complaint}")
-
 
 def read_population(
     content: bytes, spec: RunSpec | Mapping[str, Any] | str | None = None
 ) -> tuple[RunSpec, Population]:
     """Read a file for `Run.from_population`. `spec`, which may be JSON, stands in for its own.
 
-    Only `condition` and `action` are required. Other columns default to a covered rule's values.
+    Only `condition` and `action` are required. What is absent or blank is as in a covered rule.
     """
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeError:
-        raise StateError("The file is not UTF-8 text. Save it as CSV UTF-8 or JSON.") from None
-    is_json = re.match(r"\s*(\{|\[\s*[{\]])", text)
-    table = _read_json(text) if is_json else _read_csv(text)
+    table = _read_table(content)
     if spec is None and table.spec is None:
         raise refusal("spec", "The file does not name its environment, so a spec is needed", None)
     given = _parse_json(spec, "spec") if isinstance(spec, str) else spec
     resolved = RunSpec.model_validate(table.spec if spec is None else given)
-    population = _population(table, resolved)
-    population.check(resolved.environment.info(), resolved.params.population_size)
+    try:
+        population = _population(table.columns, resolved)
+        population.check(resolved.environment.info(), resolved.params.population_size)
+    except RuleError as error:
+        if table.lines is None:
+            raise
+        raise StateError(f"Line {table.lines[error.position]}: {error.complaint}") from None
     return resolved, population
+
+
+def _read_table(content: bytes) -> _Table:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeError:
+        raise StateError("The file is not UTF-8 text. Save it as CSV UTF-8 or JSON.") from None
+    return _read_json(text) if re.match(r"\s*(\{|\[\s*[{\]])", text) else _read_csv(text)
 
 
 def _parse_json(text: str, what: str) -> Any:
@@ -121,7 +93,7 @@ def _read_csv(text: str) -> _Table:
     from xcs_engine.sheets.sheet import loosely, parse_sheet
 
     try:
-        sheet = parse_sheet(text, FileFormat())
+        sheet = parse_sheet(text, FileFormat(), _MOST_CELLS, may_be_empty=True)
         sheet = sheet.settle_decimal(n for n in sheet.columns if loosely(n) != "condition")
     except AmbiguousNumberError as error:
         raise StateError(f"{error.doubt} Write it without a thousands separator.") from None
@@ -141,7 +113,11 @@ def _read_csv(text: str) -> _Table:
     if len(specs) > 1:
         raise StateError("The spec column holds several specs. Keep one.")
     spec = _parse_json(specs.pop(), "The spec column") if specs else None
-    return _Table(columns, spec, sheet.lines.tolist())
+    # The spec of a population with no rules has a row to itself.
+    cells = (column for name, column in columns.items() if name != "spec")
+    is_rule = [row.count("") < len(row) for row in zip(*cells, strict=True)]
+    columns = {name: list(compress(column, is_rule)) for name, column in columns.items()}
+    return _Table(columns, spec, sheet.lines[is_rule].tolist())
 
 
 def _check_names(names: list[str]) -> None:
@@ -155,52 +131,65 @@ def _check_names(names: list[str]) -> None:
             raise StateError(f"Unknown column {name!r:.60}. Did you mean {meant[0]!r}?")
 
 
-def _population(table: _Table, spec: RunSpec) -> Population:
-    count, params = len(table.columns["condition"]), spec.params
+def _population(columns: dict[str, list[Any]], spec: RunSpec) -> Population:
     defaults = {
-        "id": range(count),
-        "prediction": [params.initial_prediction] * count,
-        "error": [params.initial_error] * count,
-        "fitness": [params.initial_fitness] * count,
-        "numerosity": [1] * count,
-        "experience": [0] * count,
-        "set_size": [1] * count,
-        "time_stamp": [0] * count,
+        "prediction": spec.params.initial_prediction,
+        "error": spec.params.initial_error,
+        "fitness": spec.params.initial_fitness,
+        "numerosity": 1,
+        "experience": 0,
+        "set_size": 1,
+        "time_stamp": 0,
     }
-    given: dict[str, Any] = defaults | table.columns
+    absent = [None] * len(columns["condition"])
+    filled = {
+        name: [default if _is_blank(value) else value for value in columns.get(name, absent)]
+        for name, default in defaults.items()
+    }
+    filled |= {"action": columns["action"], "id": _with_new_ids(columns.get("id", absent))}
     return Population(
-        conditions=_conditions(table, conditions_of(spec.environment.info())),
-        **{name: _numbers(table, name, given[name]) for name in RULE_COLUMNS},
+        conditions=_conditions(columns, conditions_of(spec.environment.info())),
+        **{name: _numbers(name, filled[name]) for name in RULE_COLUMNS},
     )
 
 
-def _numbers(table: _Table, name: str, values: list[Any]) -> NDArray[Any]:
+def _is_blank(value: object) -> bool:
+    return value is None or value == ""
+
+
+def _with_new_ids(ids: list[Any]) -> list[Any]:
+    given = _numbers("id", [-1 if _is_blank(value) else value for value in ids])
+    unused = count(int(given.max(initial=-1)) + 1)
+    return [next(unused) if _is_blank(value) else value for value in ids]
+
+
+def _numbers(name: str, values: list[Any]) -> NDArray[Any]:
     is_whole = name in _WHOLE_COLUMNS
     for row, value in enumerate(values):
         is_number = type(value) in (int, float) and abs(value) < (2**62 if is_whole else 1e300)
         if not is_number or (is_whole and value % 1):
-            raise table.fault(
-                row, f"{name} should be a {'whole ' * is_whole}number, not {value!r:.40}"
-            )
+            found = "blank" if _is_blank(value) else f"{value!r:.40}"
+            raise RuleError(row, f"{name} should be a {'whole ' * is_whole}number, not {found}")
     return np.array(values, np.int64 if is_whole else np.float64)
 
 
-def _conditions(table: _Table, conditions: Conditions) -> Words:
+def _conditions(columns: dict[str, list[Any]], conditions: Conditions) -> Words:
     is_ternary = isinstance(conditions, Ternary)
-    if not is_ternary and "bounds" not in table.columns:
+    if not is_ternary and "bounds" not in columns:
         raise StateError("Rules with real inputs need their bounds column")
-    texts = table.columns["condition" if is_ternary else "bounds"]
+    texts, size = columns["condition" if is_ternary else "bounds"], _CONDITIONS_READ_TOGETHER
     try:
-        return conditions.read(texts)
+        starts = range(0, max(1, len(texts)), size)
+        return np.concatenate([conditions.read(texts[start : start + size]) for start in starts])
     except (ValueError, TypeError, AttributeError):
-        # Reading them all at once is quick, but does not tell which one is at fault.
+        # Reading many at once is quick, but does not tell which one is at fault.
         for row, text in enumerate(texts):
             if not isinstance(text, str):
-                raise table.fault(row, f"a condition should be text, not {text!r:.40}") from None
+                raise RuleError(row, f"a condition should be text, not {text!r:.40}") from None
             try:
                 conditions.read([text])
             except ValueError as error:
                 is_number = is_ternary and text and not text.strip("0123456789.,E+")
                 hint = ". A spreadsheet may have made a number of it: keep it in [ ]"
-                raise table.fault(row, f"{error}{hint if is_number else ''}") from None
+                raise RuleError(row, f"{error}{hint if is_number else ''}") from None
         raise

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from xcs_engine import Run
 
 NUMBER_COLUMNS = (*RULE_COLUMNS, "generality")
+_BLOCK_RULES, _BLOCK_BITS = 1000, 2**19
 
 
 class Rule(BaseModel):
@@ -67,8 +69,13 @@ class Rules:
     def __len__(self) -> int:
         return len(self.population)
 
-    def take(self, which: NDArray[Any]) -> Rules:
+    def take(self, which: NDArray[Any] | slice) -> Rules:
         return Rules(self.population.take(which), self.spec, self.data)
+
+    def blocks(self) -> Iterator[Rules]:
+        """The rules a few at a time, since their text is far larger than they are."""
+        size = min(_BLOCK_RULES, max(1, _BLOCK_BITS // self.info.condition_bits))
+        return (self.take(slice(start, start + size)) for start in range(0, len(self), size))
 
     def position(self, rule_id: int) -> int:
         """Raises KeyError if no rule has this id."""

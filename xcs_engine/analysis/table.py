@@ -31,19 +31,26 @@ def search(
     run: Run, q: str = "", sort: str = DEFAULT_SORT, offset: int = 0, limit: int | None = None
 ) -> RulePage:
     """The rules that pass `q`, ordered by columns such as `action,-prediction` and then by id."""
+    page, rules = page_of(run, q, sort, offset, limit)
+    return page.model_copy(update={"rules": rules.describe()})
+
+
+def page_of(run: Run, q: str, sort: str, offset: int, limit: int | None) -> tuple[RulePage, Rules]:
+    """A search's page, and apart from it the rules that it is to list."""
     for name, count in (("offset", offset), ("limit", limit or 0)):
         if count < 0:
             raise refusal(name, "Input should be at least 0", count)
     rules = rules_of(run)
     found = find(rules, q, sort)
-    return RulePage(
+    page = RulePage(
         problems_done=run.problems_done,
         total=len(found),
         macroclassifiers=len(rules),
         knows_optimum=run.spec.environment.optimal_conditions() is not None,
         offset=offset,
-        rules=rules.take(found[offset:][:limit]).describe(),
+        rules=[],
     )
+    return page, rules.take(found[offset:][:limit])
 
 
 def find(rules: Rules, q: str, sort: str) -> NDArray[np.intp]:

@@ -86,20 +86,25 @@ def read_sheet(content: bytes, file_format: FileFormat | None = None) -> Sheet:
             f"The file is not {encoding} text. Save it as CSV UTF-8, not as a workbook, or choose "
             "its encoding."
         ) from error
-    return parse_sheet(text, file_format)
+    return parse_sheet(text, file_format, MAX_CELLS)
 
 
-def parse_sheet(text: str, file_format: FileFormat) -> Sheet:
+def parse_sheet(
+    text: str, file_format: FileFormat, most_cells: int, may_be_empty: bool = False
+) -> Sheet:
     # macOS stores an accent apart from its letter, which would make two classes of one.
     text = unicodedata.normalize("NFC", text)
     delimiter = file_format.delimiter or _find_delimiter(text)
-    _check_size(text.count(delimiter))  # at once, for a file that is far too large
+    _check_size(text.count(delimiter), most_cells)  # at once, for a file that is far too large
     rows = _filled_rows(text, delimiter)
     sample = list(islice(rows, _SAMPLE_ROWS))
     notes: list[str] = []
 
     header, sample = _split_header(sample, file_format.header_line, notes)
-    lines, cells = _read_body(_body_rows(chain(sample, rows), header, notes), len(header))
+    body = _body_rows(chain(sample, rows), header, notes)
+    lines, cells = _read_body(body, len(header), most_cells)
+    if not len(lines) and not may_be_empty:
+        raise TableError("The file has column names but no rows below them.")
     columns = {}
     for position, name in enumerate(header):
         if name in columns:
@@ -118,9 +123,9 @@ def parse_sheet(text: str, file_format: FileFormat) -> Sheet:
     return Sheet(columns, lines, file_format.decimal, notes, delimiter)
 
 
-def _check_size(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise TableError(f"The table has more than {MAX_CELLS:,} cells, which is the limit.")
+def _check_size(cells: int, most_cells: int) -> None:
+    if cells > most_cells:
+        raise TableError(f"The table has more than {most_cells:,} cells, which is the limit.")
 
 
 def _find_delimiter(text: str) -> str:
@@ -201,19 +206,17 @@ def _is_fraction(name: str) -> bool:
     return whole.isdecimal() and fraction.isdecimal()
 
 
-def _read_body(rows: Iterator[Row], width: int) -> tuple[NDArray[np.int64], Cells]:
+def _read_body(rows: Iterator[Row], width: int, most_cells: int) -> tuple[NDArray[np.int64], Cells]:
     if width > MAX_COLUMNS:
         raise TableError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
     lines: list[int] = []
-    batches = []
+    batches = [np.empty((0, width), np.dtypes.StringDType())]
     while batch := list(islice(rows, _CELLS_PER_BATCH // width)):
         lines += [line for line, _ in batch]
-        _check_size(len(lines) * width)
+        _check_size(len(lines) * width, most_cells)
         text = np.array([cells for _, cells in batch], np.dtypes.StringDType())
         batches.append(np.strings.strip(text))
-    if not batches:
-        raise TableError("The file has column names but no rows below them.")
-    return np.array(lines), np.concatenate(batches)
+    return np.array(lines, np.int64), np.concatenate(batches)
 
 
 def _body_rows(rows: Iterator[Row], header: list[str], notes: list[str]) -> Iterator[Row]:

@@ -1,24 +1,29 @@
 """Tabular Q-learning on a woods run's map, to draw beside XCS."""
 
-import asyncio
-from functools import lru_cache
-
+from anyio import from_thread, to_thread
+from cachetools import LRUCache
 from fastapi import APIRouter
 from pydantic import Field
 
 import xcs_engine
+from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import LabDep, RunDep
 from xcs_dashboard.downsampling import downsample
 from xcs_dashboard.errors import ConflictError
 from xcs_dashboard.models import Model
+from xcs_dashboard.states import BURST_SECONDS
+from xcs_dashboard.turns import reserve
 from xcs_engine import RunSpec
 from xcs_engine.environments.woods import Woods
+from xcs_engine.snapshot import POINT
 
-router = APIRouter(prefix="/runs/{run_id}", tags=["woods"])
+router = APIRouter(prefix="/runs/{run_id}", tags=["woods"], route_class=CostlyRoute)
 
 # The most steps that the animat could take, which bounds the work of one request to seconds.
 MOST_STEPS = 10_000_000
 MOST_POINTS = 2000
+# The bytes of a point, with the copies that reading the curves makes.
+METRICS_SIZE = 3 * POINT.itemsize
 
 
 class Baseline(Model):
@@ -28,6 +33,9 @@ class Baseline(Model):
         description="`problems`, `performance`, `error`, and the entries in use as "
         "`macroclassifiers`."
     )
+
+
+_learned: LRUCache[RunSpec, Baseline] = LRUCache(32)
 
 
 @router.get("/baseline")
@@ -47,14 +55,18 @@ async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
             "problems": problems,
         }
     )
-    await lab.states.load_engine()
-    return await asyncio.to_thread(_learn, baseline)
+    if baseline not in _learned:
+        await lab.states.load_engine()
+        await reserve(METRICS_SIZE * baseline.problems // baseline.record_every)
+        _learned[baseline] = await to_thread.run_sync(_learn, baseline)
+    return _learned[baseline]
 
 
-@lru_cache(maxsize=32)
 def _learn(spec: RunSpec) -> Baseline:
     run = xcs_engine.Run(spec)
-    run.finish()
+    while not run.finished:
+        from_thread.check_cancelled()
+        run.advance_for(BURST_SECONDS)
     metrics = run.metrics()
     names = ("problems", "performance", "error", "macroclassifiers")
     thinned = downsample({name: metrics[name] for name in names}, MOST_POINTS)

@@ -3,14 +3,21 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from xcs_dashboard.api.dependencies import LabDep, attachment, download
+from xcs_dashboard.api.costly import CostlyRoute
+from xcs_dashboard.api.dependencies import OVERLAY, LabDep
+from xcs_dashboard.api.downloads import download, moment_name, short
 from xcs_dashboard.experiments import spreadsheets
 from xcs_dashboard.experiments.curves import MOST_DRAWN, CurveQuery, Curves, curves_of
 from xcs_dashboard.experiments.drawing import MEDIA_TYPES, ImageFormat, draw_curves
-from xcs_dashboard.experiments.lineup import Lineup, find_runs, group_variants, single_variants
+from xcs_dashboard.experiments.lineup import (
+    Lineup,
+    find_runs,
+    group_variants,
+    reserve_for,
+    single_variants,
+)
 from xcs_dashboard.experiments.outcomes import Outcome, outcomes_of
 from xcs_dashboard.experiments.report import experiment_report
 from xcs_dashboard.experiments.results import (
@@ -23,9 +30,10 @@ from xcs_dashboard.experiments.results import (
 from xcs_dashboard.experiments.running import Definition
 from xcs_dashboard.models import Group
 
-router = APIRouter(prefix="/experiments/{experiment_id}", tags=["experiments"])
+router = APIRouter(
+    prefix="/experiments/{experiment_id}", tags=["experiments"], route_class=CostlyRoute
+)
 
-OVERLAY = "overlay"
 CSV = "text/csv; charset=utf-8"
 
 
@@ -49,10 +57,25 @@ async def _lineup(
     variants = await group_variants(lab, group.id) if group else []
     overlaid, missing = await find_runs(lab, run or [])
     variants += single_variants(overlaid, beside=variants)
-    return Lineup(lab, group.name if group else "Comparison", variants, missing)
+    await reserve_for(variants)
+    alone = overlaid[0].name if len(overlaid) == 1 else "Comparison"
+    return Lineup(lab, group.name if group else alone, variants, missing)
 
 
 LineupDep = Annotated[Lineup, Depends(_lineup)]
+
+
+async def _file_name(lineup: LineupDep, group: GroupDep) -> str:
+    """The experiment's name, or else which runs these are."""
+    if group:
+        return short(group.name)
+    runs = [variant.runs[0] for variant in lineup.variants]
+    if len(runs) == 1:
+        return moment_name(runs[0])
+    return f"Comparison of runs {short(' '.join(str(run.number) for run in runs))}"
+
+
+NameDep = Annotated[str, Depends(_file_name)]
 
 
 class FigureQuery(CurveQuery):
@@ -82,37 +105,40 @@ def get_seeds(lineup: LineupDep, variant: str, threshold: Threshold = None) -> l
 
 
 @router.get("/curves.csv", response_class=Response)
-def download_curves(lineup: LineupDep) -> Response:
+def download_curves(lineup: LineupDep, name: NameDep) -> Response:
     """Every point of every run."""
-    headers = attachment(f"{lineup.name} curves", "csv")
-    return StreamingResponse(spreadsheets.curves_csv(lineup), headers=headers, media_type=CSV)
+    return download(spreadsheets.curves_csv(lineup), f"{name} curves", "csv", CSV)
 
 
 @router.get("/seeds.csv", response_class=Response)
-def download_seeds(lineup: LineupDep, threshold: Threshold = None) -> Response:
-    return download(spreadsheets.seeds_csv(lineup, threshold), f"{lineup.name} seeds", "csv", CSV)
+def download_seeds(lineup: LineupDep, name: NameDep, threshold: Threshold = None) -> Response:
+    return download(spreadsheets.seeds_csv(lineup, threshold), f"{name} seeds", "csv", CSV)
 
 
 @router.get("/results.csv", response_class=Response)
-def download_results(lineup: LineupDep, query: Annotated[ResultsQuery, Query()]) -> Response:
+def download_results(
+    lineup: LineupDep, name: NameDep, query: Annotated[ResultsQuery, Query()]
+) -> Response:
     content = spreadsheets.results_csv(results_of(lineup, query))
-    return download(content, f"{lineup.name} results", "csv", CSV)
+    return download(content, f"{name} results", "csv", CSV)
 
 
 @router.get("/figure.{suffix}", response_class=Response)
 def download_figure(
-    lineup: LineupDep, suffix: ImageFormat, query: Annotated[FigureQuery, Query()]
+    lineup: LineupDep, name: NameDep, suffix: ImageFormat, query: Annotated[FigureQuery, Query()]
 ) -> Response:
     """The curves for print: six inches wide, on white, and at 300 dpi as a PNG."""
     image = draw_curves(curves_of(lineup, query), suffix, (query.start, query.end), query.log)
-    return download(image, f"{lineup.name} {query.metric}", suffix, MEDIA_TYPES[suffix])
+    zoom = f"{query.start} to {query.end or 'end'}" if query.start or query.end else ""
+    name = f"{name} {query.metric} {zoom} {'log' * query.log}"
+    return download(image, name, suffix, MEDIA_TYPES[suffix])
 
 
 @router.get("/report.html", response_class=Response)
 def download_report(
-    lineup: LineupDep, group: GroupDep, query: Annotated[ReportQuery, Query()]
+    lineup: LineupDep, group: GroupDep, name: NameDep, query: Annotated[ReportQuery, Query()]
 ) -> Response:
     spec = Definition.model_validate(group.definition).spec if group else None
     notes = group.notes if group else ""
     page = experiment_report(lineup, results_of(lineup, query), spec, notes, query.variant)
-    return download(page, lineup.name, "html", "text/html")
+    return download(page, name, "html", "text/html")

@@ -1,14 +1,11 @@
-"""What handlers ask for by annotation, and the ways in which they send files."""
+"""What handlers ask for by annotation."""
 
-import re
-import tempfile
-from collections.abc import Awaitable, Callable, Iterator
-from typing import IO, TYPE_CHECKING, Annotated, Any, TypeVar
-from urllib.parse import quote
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from fastapi import Depends, Query, Request, Response
-from fastapi.responses import StreamingResponse
+from fastapi import Depends, Query, Request
 from starlette.requests import HTTPConnection
+from starlette.types import Scope
 
 from xcs_dashboard import limits
 from xcs_dashboard.api.guard import MAX_BODY_BYTES, READ_ONLY
@@ -23,7 +20,8 @@ else:
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
-ARCHIVE_SUFFIX = ".xcs.zip"
+# In place of an experiment's id, for runs that are compared without one.
+OVERLAY = "overlay"
 # For `openapi_extra`, since FastAPI cannot tell that a handler reads its body as a file.
 FILE_BODY = {
     "requestBody": {
@@ -41,10 +39,12 @@ def changes_nothing(handler: Handler) -> Handler:
     return handler
 
 
+def only_reads(scope: Scope) -> bool:
+    return scope.get("method", "GET") in ("GET", "HEAD") or scope["endpoint"] in _harmless
+
+
 async def check_permission(connection: HTTPConnection) -> None:
-    scope = connection.scope
-    looks = scope.get("method", "GET") in ("GET", "HEAD") or scope["endpoint"] in _harmless
-    if scope.get(READ_ONLY) and not looks:
+    if connection.scope.get(READ_ONLY) and not only_reads(connection.scope):
         raise ForbiddenError("This link is read-only.")
 
 
@@ -78,35 +78,3 @@ async def _upload(request: Request) -> bytes:
 RunDep = Annotated[RunView, Depends(_run)]
 StateDep = Annotated[Run, Depends(_state)]
 UploadDep = Annotated[bytes, Depends(_upload)]
-
-
-def attachment(name: str, suffix: str) -> dict[str, str]:
-    """The header that saves a response as a file, named after a user's text but safely."""
-    stem = re.sub(r"\W+", "-", name)[:60].strip("-") or "xcs"
-    file_name = f"{stem}.{suffix.lstrip('.')}"
-    plain = file_name.encode("ascii", "replace").decode().replace("?", "_")
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file_name)}"
-    return {"Content-Disposition": disposition}
-
-
-def download(content: bytes | str, name: str, suffix: str, media_type: str) -> Response:
-    return Response(content, headers=attachment(name, suffix), media_type=media_type)
-
-
-async def archive_response(name: str, write: Callable[[IO[bytes]], Awaitable[None]]) -> Response:
-    """Send what `write` puts into a temporary file, which may be larger than memory."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - it outlives this call; `chunks` closes it
-    try:
-        await write(file)
-    except BaseException:
-        file.close()
-        raise
-    headers = attachment(name, ARCHIVE_SUFFIX) | {"Content-Length": str(file.tell())}
-
-    def chunks() -> Iterator[bytes]:
-        with file:
-            file.seek(0)
-            while chunk := file.read(2**20):
-                yield chunk
-
-    return StreamingResponse(chunks(), headers=headers, media_type="application/zip")

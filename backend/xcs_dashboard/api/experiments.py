@@ -1,14 +1,14 @@
 """Start, list and control experiments."""
 
-from functools import partial
+from contextlib import suppress
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import Field
 
-from xcs_dashboard import archive
-from xcs_dashboard.api.dependencies import LabDep, archive_response, changes_nothing
+from xcs_dashboard.api.costly import CostlyRoute
+from xcs_dashboard.api.dependencies import LabDep, changes_nothing
 from xcs_dashboard.api.runs import Labels
-from xcs_dashboard.errors import ConflictError
+from xcs_dashboard.errors import ConflictError, NotFoundError
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.running import Experiment, ExperimentSummary
 from xcs_dashboard.experiments.spec import ExperimentSpec
@@ -32,7 +32,6 @@ async def create_experiment(lab: LabDep, spec: ExperimentSpec) -> Experiment:
     return await running.describe(lab, (await running.start(lab, spec)).id)
 
 
-@router.post("/plan")
 @changes_nothing
 def plan_experiment(spec: ExperimentSpec) -> Plan:
     """Check a spec and give its size, without starting it."""
@@ -45,11 +44,17 @@ def plan_experiment(spec: ExperimentSpec) -> Plan:
     )
 
 
+router.add_api_route("/plan", plan_experiment, methods=["POST"], route_class_override=CostlyRoute)
+
+
 @router.get("")
 async def list_experiments(lab: LabDep) -> list[ExperimentSummary]:
     """Newest first."""
-    groups = await lab.groups.all()
-    return [running.summarise(group, await lab.groups.counts(group.id)) for group in groups]
+    summaries = []
+    for group in await lab.groups.all():
+        with suppress(NotFoundError):  # It was deleted meanwhile.
+            summaries.append(running.summarise(group, await lab.groups.counts(group.id)))
+    return summaries
 
 
 @router.get("/{experiment_id}")
@@ -91,10 +96,3 @@ async def _control(lab: Lab, experiment_id: str, action: Action) -> Experiment:
         raise ConflictError(f"This experiment is {status}, so it has no run to {action}.")
     await getattr(lab.groups, action)(experiment_id)
     return await running.describe(lab, experiment_id)
-
-
-@router.get("/{experiment_id}/export", response_class=Response)
-async def export_experiment(lab: LabDep, experiment_id: str) -> Response:
-    """The experiment with every run, as one file for `POST /api/import`."""
-    group = await lab.groups.get(experiment_id)
-    return await archive_response(group.name, partial(archive.export_group, lab, group.id))

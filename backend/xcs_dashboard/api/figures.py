@@ -1,13 +1,16 @@
 """The gallery of the papers' figures, with the verdicts of their latest runs."""
 
-import asyncio
+from contextlib import suppress
 from typing import Annotated
 
+from anyio import to_thread
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from xcs_dashboard.api.dependencies import LabDep, download
-from xcs_dashboard.errors import ConflictError
+from xcs_dashboard.api.costly import CostlyRoute
+from xcs_dashboard.api.dependencies import LabDep
+from xcs_dashboard.api.downloads import download
+from xcs_dashboard.errors import ConflictError, NotFoundError
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.drawing import MEDIA_TYPES, ImageFormat
 from xcs_dashboard.experiments.lineup import off_loop
@@ -18,7 +21,7 @@ from xcs_dashboard.figures.verdicts import Judgement, judge
 from xcs_dashboard.lab import Lab
 from xcs_dashboard.models import Group, Model
 
-router = APIRouter(prefix="/figures", tags=["figures"])
+router = APIRouter(prefix="/figures", tags=["figures"], route_class=CostlyRoute)
 
 Seeds = Annotated[int, Query(ge=1, le=MAX_SEEDS)]
 
@@ -32,7 +35,7 @@ class Exhibit(Model):
 @router.get("")
 async def list_figures(lab: LabDep) -> list[Exhibit]:
     groups = await lab.groups.all()
-    gallery = await asyncio.to_thread(figures)
+    gallery = await to_thread.run_sync(figures)
     return [await _exhibit(lab, figure, groups) for figure in gallery.values()]
 
 
@@ -63,19 +66,20 @@ async def download_fit(lab: LabDep, figure_id: str, suffix: ImageFormat) -> Resp
     fit = (await get_figure(lab, figure_id)).judgement.fit
     if fit is None:
         raise ConflictError("This figure has no fitted law yet.")
-    image = await asyncio.to_thread(draw_fit, fit, suffix)
+    image = await to_thread.run_sync(draw_fit, fit, suffix)
     return download(image, figure_id, suffix, MEDIA_TYPES[suffix])
 
 
 async def _exhibit(lab: Lab, figure: Figure, groups: list[Group]) -> Exhibit:
     group = _latest(figure, groups)
-    lineup = await running.lineup_of(lab, group) if group else None
-    summary = running.summarise(group, await lab.groups.counts(group.id)) if group else None
-    return Exhibit(
-        figure=figure,
-        experiment=summary,
-        judgement=await off_loop(lambda: judge(figure, lineup)),
-    )
+    if group:
+        with suppress(NotFoundError):  # It was deleted meanwhile.
+            lineup = await running.lineup_of(lab, group)
+            summary = running.summarise(group, await lab.groups.counts(group.id))
+            judgement = await off_loop(lambda: judge(figure, lineup))
+            return Exhibit(figure=figure, experiment=summary, judgement=judgement)
+    judgement = await off_loop(lambda: judge(figure, None))
+    return Exhibit(figure=figure, experiment=None, judgement=judgement)
 
 
 def _latest(figure: Figure, groups: list[Group]) -> Group | None:

@@ -1,4 +1,4 @@
-"""Export a run to one file, and import runs and experiments."""
+"""Export a run or an experiment to one file, and import it."""
 
 import asyncio
 import tempfile
@@ -8,12 +8,14 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from xcs_dashboard import archive, limits
-from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep, archive_response
+from xcs_dashboard.api.costly import CostlyRoute
+from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep
+from xcs_dashboard.api.downloads import download_archive, moment_name, short
 from xcs_dashboard.api.guard import MAX_BODY_BYTES
 from xcs_dashboard.experiments.running import Definition
 from xcs_dashboard.models import Group, Model
 
-router = APIRouter(tags=["files"])
+router = APIRouter(tags=["files"], route_class=CostlyRoute)
 
 
 class Imported(Model):
@@ -28,7 +30,16 @@ class Imported(Model):
 )
 async def export_run(lab: LabDep, run: RunDep) -> Response:
     """The run with its curves, its history and any table that it learns from."""
-    return await archive_response(run.name, partial(archive.export_run, lab, run.id))
+    write = partial(archive.export_run, lab, run.id)
+    return download_archive(moment_name(run), write, lab.database.path.parent)
+
+
+@router.get("/experiments/{experiment_id}/export", response_class=Response)
+async def export_experiment(lab: LabDep, experiment_id: str) -> Response:
+    """The experiment with every run, as one file for `POST /api/import`."""
+    group = await lab.groups.get(experiment_id)
+    write = partial(archive.export_group, lab, group.id)
+    return download_archive(short(group.name), write, lab.database.path.parent)
 
 
 @router.post("/import", status_code=201, openapi_extra=FILE_BODY)

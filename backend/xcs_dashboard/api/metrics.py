@@ -8,14 +8,16 @@ from fastapi.responses import StreamingResponse
 from pydantic import AfterValidator
 from pydantic_core import to_json
 
+from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import LabDep
 from xcs_dashboard.columns import Columns
-from xcs_dashboard.models import Count
+from xcs_dashboard.models import Count, RunView
+from xcs_dashboard.turns import reserve
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
 from xcs_engine.snapshot import METRICS
 
-router = APIRouter(prefix="/runs/{run_id}", tags=["metrics"])
+router = APIRouter(prefix="/runs/{run_id}", tags=["metrics"], route_class=CostlyRoute)
 
 
 def _known(name: str) -> str:
@@ -35,6 +37,16 @@ MaxPoints = Annotated[
 ]
 
 VALUES_A_PIECE = 20_000
+BYTES_A_VALUE = 16  # as it is read from the store, and in its column
+
+
+def points_size(
+    run: RunView, names: list[str] | None, after: int | None = None, until: int | None = None
+) -> int:
+    """The memory that it takes to read these points."""
+    span = min(run.problems_done, until or run.problems_done) - (after or 0)
+    columns = len(METRICS) if names is None else 1 + len(names)
+    return BYTES_A_VALUE * columns * span // run.spec.record_every
 
 
 def encoded(points: Columns) -> Iterator[bytes]:
@@ -59,6 +71,7 @@ async def get_metrics(
     until: Annotated[Count | None, Query(description="Only points up to this many.")] = None,
     max_points: MaxPoints = None,
 ) -> Response:
+    await reserve(points_size(await lab.get(run_id), columns, after, until))
     points = await lab.metrics(run_id, columns, after, until, max_points)
     if len(points["problems"]) < VALUES_A_PIECE // 4:
         return Response(b"".join(encoded(points)), media_type="application/json")

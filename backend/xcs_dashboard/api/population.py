@@ -1,25 +1,30 @@
 """A run's rules: the table, one rule, the picture, compaction, and population files."""
 
 import asyncio
+from collections.abc import Iterator
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 
 import xcs_engine
-from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep, StateDep, UploadDep, download
-from xcs_dashboard.errors import NotFoundError
+from xcs_dashboard import limits
+from xcs_dashboard.api.costly import CostlyRoute
+from xcs_dashboard.api.dependencies import FILE_BODY, LabDep, RunDep, StateDep
+from xcs_dashboard.api.downloads import download, json_in_pieces, moment_name, search_name
+from xcs_dashboard.api.guard import MAX_BODY_BYTES
+from xcs_dashboard.errors import NotFoundError, TooLargeError
 from xcs_dashboard.models import Count, Pace, RunView
 from xcs_engine import analysis
 from xcs_engine.analysis.compaction import Compaction
 from xcs_engine.analysis.explanation import Explanation
-from xcs_engine.analysis.files import FileKind
+from xcs_engine.analysis.exporting import FileKind, population_file
 from xcs_engine.analysis.overview import Picture
 from xcs_engine.analysis.probing import Probe
-from xcs_engine.analysis.table import DEFAULT_SORT, RulePage
+from xcs_engine.analysis.table import DEFAULT_SORT, RulePage, page_of
 
 MAX_PAGE = 10_000
 
-router = APIRouter(prefix="/runs", tags=["population"])
+router = APIRouter(prefix="/runs", tags=["population"], route_class=CostlyRoute)
 
 Search = Annotated[
     str,
@@ -33,15 +38,16 @@ Sort = Annotated[
 ]
 
 
-@router.get("/{run_id}/population")
+@router.get("/{run_id}/population", response_model=RulePage)
 def search_population(
     state: StateDep,
     q: Search = "",
     sort: Sort = DEFAULT_SORT,
     offset: Count = 0,
     limit: Annotated[int, Query(ge=0, le=MAX_PAGE)] = 100,
-) -> RulePage:
-    return analysis.search(state, q, sort, offset, limit)
+) -> Response:
+    page, rules = page_of(state, q, sort, offset, limit)
+    return json_in_pieces(page, "rules", (block.describe() for block in rules.blocks()))
 
 
 @router.get("/{run_id}/population/picture")
@@ -71,8 +77,22 @@ def export_population(
 ) -> Response:
     """The rules that pass `q`, or those of the small cover, as a file that can start a run."""
     media_type = {"csv": "text/csv", "json": "application/json"}[format]
-    content = analysis.export_population(state, format, q, sort, compact)
-    return download(content, f"{run.name} rules", format, media_type)
+    content = _readable(population_file(state, format, q, sort, compact))
+    name = f"{moment_name(run, state.problems_done)} {'compacted' * compact} rules {search_name(q)}"
+    return download(content, name, format, media_type)
+
+
+def _readable(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Refuse to give out a file that would be too large to take back."""
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        if size > limits.MAX_RULES_FILE_BYTES:
+            raise TooLargeError(
+                f"These rules take over {limits.MAX_RULES_FILE_BYTES // 2**30} GiB, so no run "
+                "could start from them. Narrow the search, or export the whole run."
+            )
+        yield piece
 
 
 @router.get("/{run_id}/rules/{rule_id}")
@@ -92,12 +112,14 @@ def probe_population(state: StateDep, input: str) -> Probe:
 @router.post("/from-population", status_code=201, openapi_extra=FILE_BODY)
 async def start_from_population(
     lab: LabDep,
-    file: UploadDep,
+    request: Request,
     spec: Annotated[str | None, Query(description="JSON, in place of the file's own spec.")] = None,
     pace: Pace = None,
     paused: bool = False,
 ) -> RunView:
     """Start a run at problem 0 with the rules of a CSV or JSON file."""
+    request.scope[MAX_BODY_BYTES] = limits.MAX_RULES_FILE_BYTES
+    file = await request.body()
     resolved, population = await asyncio.to_thread(analysis.read_population, file, spec)
     data_hash = resolved.environment.data_hash()
     data = await lab.constant(data_hash) if data_hash else None

@@ -17,6 +17,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from xcs_dashboard.errors import DashboardError, InvalidError, StorageError
 from xcs_dashboard.models import Model
 from xcs_engine.errors import StateError, describe, word_problem
+from xcs_engine.sheets.limits import TableError
 
 MOST_FIELDS = 20
 
@@ -77,6 +78,10 @@ def report_problems(app: FastAPI) -> None:
     @app.exception_handler(StateError)
     async def bad_state(_: Request, error: StateError) -> Response:
         return problem_response(422, str(error))
+
+    @app.exception_handler(TableError)
+    async def bad_table(_: Request, error: TableError) -> Response:
+        return _invalid([("file", str(error))])
 
     @app.exception_handler(HTTPException)
     async def http_error(_: Request, error: HTTPException) -> Response:

@@ -6,6 +6,7 @@ import numpy as np
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import StateDep
 from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.models import Count, Model
@@ -13,7 +14,7 @@ from xcs_engine.encoding import GRID_STEPS, unpack_intervals
 from xcs_engine.environments.real import RealEnvironment
 from xcs_engine.environments.table import Table
 
-router = APIRouter(prefix="/runs/{run_id}", tags=["population"])
+router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=CostlyRoute)
 
 DRAWN_RULES = 150
 DRAWN_EXAMPLES = 400

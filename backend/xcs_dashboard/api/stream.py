@@ -1,9 +1,10 @@
 """The websocket that follows a run."""
 
 import asyncio
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from cachetools import LRUCache
@@ -11,14 +12,17 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic_core import to_json
 
 from xcs_dashboard.api.dependencies import LabDep
-from xcs_dashboard.api.metrics import After, Names, encoded
+from xcs_dashboard.api.metrics import After, Names, encoded, points_size
 from xcs_dashboard.columns import rows
-from xcs_dashboard.errors import NotFoundError
+from xcs_dashboard.errors import BusyError, NotFoundError
 from xcs_dashboard.lab import Lab
+from xcs_dashboard.sharing import Sharing
+from xcs_dashboard.turns import reserve
 
 router = APIRouter()
 
 RUN_IS_GONE = 4404
+TRY_AGAIN_LATER = 1013
 # This keeps a message under the 1 MiB that common clients accept.
 POINTS_A_MESSAGE = 2_000
 # A viewer that stalls holds at most this many points of a long history in memory.
@@ -30,6 +34,7 @@ FEWEST_THINNED_POINTS = 12
 _recent: LRUCache[Hashable, list[str]] = LRUCache(
     16 * 2**20, getsizeof=lambda texts: 1024 + sum(map(len, texts))
 )
+_histories: Sharing[list[str]] = Sharing()
 
 
 @dataclass
@@ -65,12 +70,23 @@ class Follower:
             until = min(self.after + stride, problems_done)
             key = (self.run_id, self.after, until, self.max_points, *(self.names or ()))
             texts = _recent.get(key)
-            if texts is None:
+            if texts is None and until - self.after > POINTS_A_READ * record_every:
+                async with _histories.share(key, partial(self._long_history, until)) as texts:
+                    _recent[key] = texts
+            elif texts is None:
                 texts = _recent[key] = await self._new_points(until)
             for text in texts:
                 await self.socket.send_text(text)
                 await asyncio.sleep(0)  # Sending need not yield, and a history may be long.
             self.after = until
+
+    @asynccontextmanager
+    async def _long_history(self, until: int) -> AsyncIterator[list[str]]:
+        async with self.lab.turns.take(Follower, self.run_id):
+            run = await self.lab.get(self.run_id)
+            await reserve(points_size(run, self.names, self.after, until))
+            texts = await self._new_points(until)
+        yield texts
 
     async def _new_points(self, until: int) -> list[str]:
         """The messages, if thinned then as densely as `max_points` over the run so far."""
@@ -109,6 +125,8 @@ async def stream(
                 await follower.follow()
             except NotFoundError:
                 await socket.close(RUN_IS_GONE, "There is no such run.")
+            except BusyError as error:
+                await socket.close(TRY_AGAIN_LATER, str(error))
 
     async with asyncio.TaskGroup() as tasks:
         sending = tasks.create_task(send())

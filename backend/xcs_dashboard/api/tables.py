@@ -1,12 +1,14 @@
 """Users' tables: preview and upload a file, score a run on held-out rows, and predict new ones."""
 
-import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Literal
 
+from anyio import to_thread
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
+from xcs_dashboard.api.costly import PARSED_SIZE, CostlyRoute
 from xcs_dashboard.api.dependencies import (
     FILE_BODY,
     LabDep,
@@ -14,34 +16,29 @@ from xcs_dashboard.api.dependencies import (
     StateDep,
     UploadDep,
     changes_nothing,
-    download,
 )
-from xcs_dashboard.errors import InvalidError
-from xcs_dashboard.experiments.spreadsheets import as_text, to_csv
+from xcs_dashboard.api.downloads import download, json_in_pieces, moment_name
+from xcs_dashboard.experiments.spreadsheets import MARK, as_text, to_csv
 from xcs_dashboard.models import Model
+from xcs_dashboard.turns import reserve
 from xcs_engine.environments.table import Table
 from xcs_engine.sheets import values
-from xcs_engine.sheets.limits import TableError
 from xcs_engine.sheets.options import DecimalMark, FileFormat, TableOptions
 from xcs_engine.sheets.sheet import read_sheet
-from xcs_engine.tables.predicting import Confusion, Predictions, confusion, predict_sheet
+from xcs_engine.tables.predicting import (
+    Confusion,
+    Prediction,
+    Predictions,
+    confusion,
+    predict_sheet,
+)
 from xcs_engine.tables.preparing import prepare_table
 
 PREVIEW_ROWS = 8
 PREVIEW_CHARACTERS = 80
+ROWS_A_PIECE = 2000
 
-# Reading a large file takes several hundred megabytes, so files are read one at a time.
-_reader = asyncio.Lock()
-
-
-async def _refuse_bad_tables() -> AsyncIterator[None]:
-    try:
-        yield
-    except TableError as error:
-        raise InvalidError("file", str(error)) from error
-
-
-router = APIRouter(tags=["tables"], dependencies=[Depends(_refuse_bad_tables)])
+router = APIRouter(tags=["tables"], route_class=CostlyRoute)
 
 
 class ColumnPreview(Model):
@@ -74,13 +71,8 @@ class PredictionQuery(FileFormat):
 
 @router.post("/tables/preview", openapi_extra=FILE_BODY)
 @changes_nothing
-async def preview_table(file: UploadDep, file_format: Annotated[FileFormat, Query()]) -> Preview:
+def preview_table(file: UploadDep, file_format: Annotated[FileFormat, Query()]) -> Preview:
     """Say how a CSV or TSV file reads. Nothing is stored."""
-    async with _reader:
-        return await asyncio.to_thread(_preview, file, file_format)
-
-
-def _preview(file: bytes, file_format: FileFormat) -> Preview:
     sheet = read_sheet(file, file_format)
     sheet = sheet.settle_decimal(sheet.columns)
     columns = []
@@ -108,8 +100,9 @@ async def upload_table(
     lab: LabDep, file: UploadDep, options: Annotated[TableOptions, Query()]
 ) -> UploadedTable:
     """Store a CSV or TSV file's rows, and return the environment that learns from them."""
-    async with _reader:
-        table = await asyncio.to_thread(prepare_table, file, options)
+    async with lab.turns.take(upload_table, None):
+        await reserve(PARSED_SIZE * len(file))
+        table = await to_thread.run_sync(prepare_table, file, options)
     await lab.put_constant(table.data)
     return UploadedTable(environment=table.environment, notes=table.notes)
 
@@ -120,28 +113,33 @@ def get_confusion(state: StateDep) -> Confusion:
     return confusion(state)
 
 
-@router.post("/runs/{run_id}/predictions", openapi_extra=FILE_BODY)
-@changes_nothing
-async def predict_rows(
+def _predictions(
     state: StateDep, file: UploadDep, query: Annotated[PredictionQuery, Query()]
 ) -> Predictions:
+    return predict_sheet(state, read_sheet(file, query), query.limit)
+
+
+PredictionsDep = Annotated[Predictions, Depends(_predictions)]
+
+
+def _blocks(rows: list[Prediction]) -> Iterator[list[Prediction]]:
+    return (rows[start : start + ROWS_A_PIECE] for start in range(0, len(rows), ROWS_A_PIECE))
+
+
+@router.post("/runs/{run_id}/predictions", response_model=Predictions, openapi_extra=FILE_BODY)
+@changes_nothing
+def predict_rows(predictions: PredictionsDep) -> Response:
     """Classify each row of a CSV or TSV file, and give the rules that decided it."""
-    async with _reader:
-        sheet = await asyncio.to_thread(read_sheet, file, query)
-    return await asyncio.to_thread(predict_sheet, state, sheet, query.limit)
+    return json_in_pieces(predictions, "rows", _blocks(predictions.rows))
 
 
 @router.post("/runs/{run_id}/predictions.csv", response_class=Response, openapi_extra=FILE_BODY)
 @changes_nothing
-async def download_predictions(
-    run: RunDep, state: StateDep, file: UploadDep, query: Annotated[PredictionQuery, Query()]
-) -> Response:
+def download_predictions(run: RunDep, state: StateDep, predictions: PredictionsDep) -> Response:
     """Each row's line in the file, its class, and the weightiest rule behind it."""
-    predictions = await predict_rows(state, file, query)
     rows = (
         (row.line, as_text(row.predicted), as_text(row.rules[0].condition) if row.rules else "")
         for row in predictions.rows
     )
-    text = await asyncio.to_thread(lambda: to_csv([("line", "predicted", "rule"), *rows]))
-    # Without a byte-order mark, Excel garbles ≤ and any accent.
-    return download(text.encode("utf-8-sig"), f"{run.name} predictions", "csv", "text/csv")
+    text = MARK + to_csv(chain([("line", "predicted", "rule")], rows))
+    return download(text, f"{moment_name(run, state.problems_done)} predictions", "csv", "text/csv")

@@ -1,17 +1,18 @@
 """The step inspector's data: one step of a real problem, traced on a copy of the run."""
 
-import asyncio
 from typing import Annotated
 
+from anyio import to_thread
 from fastapi import APIRouter, Query
 
+from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import LabDep, RunDep
 from xcs_dashboard.models import Count
 from xcs_engine import analysis
 from xcs_engine.analysis.tracing import Sought, Trace
 from xcs_engine.limits import MAX_PROBLEMS
 
-router = APIRouter(prefix="/runs/{run_id}", tags=["population"])
+router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=CostlyRoute)
 
 
 @router.get("/trace")
@@ -30,4 +31,4 @@ async def trace_step(
         at = min(problem - 1, run.problems_done)
     state = await lab.state(run.id, at)
     ahead = 0 if problem is None else problem - 1 - state.problems_done
-    return await asyncio.to_thread(analysis.trace, state, ahead, step, seek)
+    return await to_thread.run_sync(analysis.trace, state, ahead, step, seek)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
 
+from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import RunDep, StateDep, changes_nothing
 from xcs_dashboard.models import Count
 from xcs_engine import analysis
@@ -12,7 +13,7 @@ from xcs_engine.analysis.maps import MapSurvey, survey
 from xcs_engine.environments.woods.maps import MAPS
 from xcs_engine.limits import MAX_STEPS
 
-router = APIRouter(tags=["woods"])
+router = APIRouter(tags=["woods"], route_class=CostlyRoute)
 
 
 @router.get("/maps")

@@ -1,16 +1,20 @@
 """Exports runs, one state at a time, whatever their status."""
 
-import asyncio
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import safetensors.numpy
+from anyio import to_thread
+from pydantic_core import to_json
 
 from xcs_dashboard.archive import layout
+from xcs_dashboard.columns import Columns
 from xcs_dashboard.lab import Lab
 from xcs_dashboard.models import Group
 from xcs_dashboard.store import states
+from xcs_dashboard.turns import reserve
+from xcs_engine.snapshot import POINT
 
 
 async def export_run(lab: Lab, run_id: str, file: IO[bytes]) -> None:
@@ -33,10 +37,12 @@ async def _export(lab: Lab, group: Group | None, run_ids: Sequence[str], file: I
 
 async def _add_run(lab: Lab, run_id: str, archive: ZipFile, place: int) -> str | None:
     """Add the run as it is at one moment. Returns the hash of the constant that it needs."""
+    view = await lab.get(run_id)
+    points = view.problems_done // view.spec.record_every
+    await reserve(2 * (view.full_state_bytes + points * POINT.itemsize))
     record, latest = await lab.scheduler.capture(run_id)
     run = record.summary
-    points = await lab.metrics(run_id, until=run.problems_done)
-    await _add(archive, layout.metrics_name(place), safetensors.numpy.save(points))
+    await _add_metrics(archive, place, await lab.metrics(run_id, until=run.problems_done))
     kept = []
     snapshot = None if latest is None else states.Snapshot(run.progress(), latest)
     while snapshot:
@@ -49,5 +55,27 @@ async def _add_run(lab: Lab, run_id: str, archive: ZipFile, place: int) -> str |
     return record.details.spec.environment.data_hash()
 
 
+async def _add_metrics(archive: ZipFile, place: int, points: Columns) -> None:
+    """Write a safetensors file. Its library would make two copies, and stall every thread."""
+    ends = accumulate(values.nbytes for values in points.values())
+    tensors = {
+        name: {
+            "dtype": f"{values.dtype.kind.upper()}{8 * values.itemsize}",
+            "shape": values.shape,
+            "data_offsets": (end - values.nbytes, end),
+        }
+        for (name, values), end in zip(points.items(), ends, strict=True)
+    }
+    header = to_json(tensors)
+
+    def write() -> None:
+        with archive.open(layout.metrics_name(place), "w") as member:
+            member.write(len(header).to_bytes(8, "little") + header)
+            for values in points.values():
+                member.write(values.tobytes())
+
+    await to_thread.run_sync(write)
+
+
 async def _add(archive: ZipFile, name: str, content: bytes | str) -> None:
-    await asyncio.to_thread(archive.writestr, name, content)
+    await to_thread.run_sync(archive.writestr, name, content)

@@ -16,11 +16,14 @@ from xcs_dashboard.experiments.averaging import Series
 from xcs_dashboard.experiments.spec import flatten
 from xcs_dashboard.lab import Lab
 from xcs_dashboard.models import ACTIVE, RunSummary, RunView
+from xcs_dashboard.turns import reserve
 from xcs_engine import RunSpec
 from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.errors import suggest
 
 POINTS_READ_TOGETHER = 200_000
+# A point of every metric, or one with its running sums and its band.
+BYTES_A_POINT = 160
 
 Result = TypeVar("Result")
 Missing = Annotated[list[str], Field(description="The ids of overlaid runs that do not exist.")]
@@ -114,6 +117,14 @@ class Lineup:
 async def off_loop(work: Callable[[], Result]) -> Result:
     """Do `work` in a thread from which a lineup can be read."""
     return await anyio.to_thread.run_sync(work)
+
+
+async def reserve_for(variants: list[Variant]) -> None:
+    """Wait for the memory that reading these takes."""
+    points = (
+        max(run.problems_done for run in each.runs) // each.spec.record_every for each in variants
+    )
+    await reserve(BYTES_A_POINT * sum(points))
 
 
 async def variant_of(lab: Lab, name: str, runs: list[RunSummary]) -> Variant:

@@ -84,7 +84,7 @@ def test_the_list_that_a_run_gives_is_a_file_too(mux):
         (b"condition,action\n01####,0\n101,1", "Line 3: .* not '101'. A spreadsheet"),
         (b"condition,action\n01####,left", "Line 2: action should be a whole number"),
         (b"condition,action,numerosity\n01####,0,1.5", "numerosity should be a whole number"),
-        (b"condition,action,fitness\n01####,0,", "Line 2: fitness should be a number"),
+        (b"condition,action,fitness\n01####,,1", "Line 2: action .* number, not blank"),
         (b"condition,action,fitnes\n01####,0,1", "Did you mean 'fitness'"),
         (b"condition,action\n01####,2", "action should be 0 to 1"),
         (b"condition,action\n01####,0\n01####,0", "same condition and action"),
