@@ -9,8 +9,6 @@ import re
 import signal
 import socket
 import sys
-import threading
-import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +21,7 @@ from uvicorn.server import HANDLED_SIGNALS
 from xcs_dashboard import accounts
 from xcs_dashboard.errors import StartupError
 from xcs_dashboard.lab import open_lab
+from xcs_dashboard.launching import open_browser
 from xcs_dashboard.security import Policy, Tokens, is_loopback, new_token
 from xcs_dashboard.workers.local import usable_cores
 from xcs_dashboard.workers.protocol import Workers
@@ -149,4 +148,4 @@ def _announce(settings: Settings, policy: Policy) -> None:
         ]
     print(*lines, f"Runs are kept in {settings.data_dir}. Ctrl-C stops.", sep="\n", flush=True)
     if settings.browser:
-        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        open_browser(link, is_secret=policy.tokens is not None)

@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.live import messages_until
+from tests.live import eventually, messages_until
 from tests.reference import MUX
 from tests.sabotage import at_start
 from xcs_dashboard.accounts import account_of
@@ -129,6 +129,21 @@ def test_a_token_lets_another_account_in(start_server):
     server = start_server("--workers", 1, env={"XCS_DASHBOARD_TOKEN": "shared-secret"})
     assert status_for(STRANGER, server.port, "GET", "/api/runs") == 401
     assert status_for(STRANGER, server.port, "GET", f"/api/runs?token={server.view_token}") == 200
+
+
+@as_root
+def test_the_browser_gets_its_token_by_no_command_line(start_server, tmp_path):
+    opened = tmp_path / "opened"
+    opened.touch()
+    note = f"webbrowser.open = pathlib.Path({str(opened)!r}).write_text"
+    env = at_start(tmp_path, f"import pathlib, webbrowser; {note}")
+    server = start_server("--workers", 1, "--browser", env=env | {"XCS_DASHBOARD_TOKEN": "secret"})
+    link = eventually(opened.read_text)
+    assert "secret" not in link
+    assert status_for(STRANGER, httpx.URL(link).port, "GET", "/") == 403
+    with httpx.Client(follow_redirects=True, trust_env=False) as browser:
+        browser.get(link)
+        assert browser.get(f"{server.url}/api/server").json()["read_only"] is False
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked")
