@@ -6,6 +6,9 @@ import { createRoot } from "react-dom/client";
 import { HashRouter } from "react-router";
 import { queryClient } from "./api/queries";
 import { App } from "./app/App";
+import { reloadWhenServerReturns } from "./app/missedCode";
+
+addEventListener("vite:preloadError", reloadWhenServerReturns);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -55,7 +55,7 @@ def test_bad_input_is_explained_at_its_field(page):
         ("Bits", "12", "6, 11, 20"),
         ("Learning rate", "0", "above 0 and at most 1"),
         ("Learning rate", "NaN", "above 0 and at most 1"),
-        ("Mutation rate", "0,04", "valid number"),
+        ("Mutation rate", "0,04", "should be a number"),
     ]:
         field(page, title).fill(text)
         expect(field(page, title)).to_have_accessible_description(re.compile(message))

@@ -40,7 +40,7 @@ def test_search_sort_and_columns_survive_a_reload(page, server, run_id, axe):
     search = page.get_by_role("searchbox")
     search.fill("1 fitnes>0.1")
     expect(page.get_by_role("alert")).to_contain_text("In 'fitnes>0.1'")
-    expect(row(page, 0)).to_be_visible()
+    expect(row(page, 0)).to_be_hidden()
     search.fill("1 fitness>0.1")
     button(page, "In [O]").click()
     button(page, "Action").click()

@@ -1,4 +1,5 @@
 import createClient, { createQuerySerializer } from "openapi-fetch";
+import { describeFault } from "./fieldTitles";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -22,17 +23,33 @@ export class ApiError extends Error {
   readonly status: number;
   /** Messages by field, such as `params.beta`. */
   readonly fields: Record<string, string>;
+  private readonly detail: string;
 
   constructor(status: number, { detail, errors = [] }: Refusal) {
-    super(detail ?? `The server answered with status ${status}.`);
+    super();
     this.status = status;
+    this.detail = detail ?? `The server answered with status ${status}.`;
     this.fields = Object.fromEntries(errors.map(({ field, message }) => [field, message]));
   }
+
+  /** Worded when it is shown, since the fields' titles may arrive after the error. */
+  override get message(): string {
+    const faults = Object.entries(this.fields).map((fault) => describeFault(...fault));
+    return faults.join("\n") || this.detail;
+  }
+}
+
+export function unreachable(): ApiError {
+  return new ApiError(0, { detail: "The server cannot be reached." });
 }
 
 /** The server understood and said no, so asking again would change nothing. */
 export function isRefusal(error: unknown): error is ApiError {
   return error instanceof ApiError && error.status >= 400 && error.status < 500;
+}
+
+export function isGone(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 404;
 }
 
 export function fieldErrors(error: Error | null | undefined): Record<string, string> {
@@ -46,10 +63,7 @@ export function upload(file: Blob) {
 }
 
 api.use({
-  onError: ({ request }) =>
-    request.signal.aborted
-      ? undefined
-      : new ApiError(0, { detail: "The server cannot be reached." }),
+  onError: ({ request }) => (request.signal.aborted ? undefined : unreachable()),
 });
 
 export type Call<Data = unknown> = Promise<{ data?: Data; error?: unknown; response: Response }>;

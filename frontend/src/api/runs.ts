@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
+import { useSingleMutation } from "../ui";
 import { api, type Call, type Schemas, unwrap } from "./client";
 
 export type Run = Schemas["RunView"];
@@ -13,11 +14,18 @@ export function ofRun(id: Run["id"]) {
   return { params: { path: { run_id: id } } };
 }
 
+export function runQuery(id: Run["id"]) {
+  return {
+    queryKey: ["runs", id],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}", ofRun(id))),
+  };
+}
+
 /** Starts a run at a pace that can be watched, and opens its page. */
 export function useStartRun() {
   const navigate = useNavigate();
   const queries = useQueryClient();
-  return useMutation({
+  return useSingleMutation({
     mutationFn: (spec: DraftSpec) =>
       unwrap(api.POST("/api/runs", { body: { pace: "auto", ...spec } as never })),
     onSuccess: (run) => {

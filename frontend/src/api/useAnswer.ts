@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryOptions, useQuery } from "@tanstack/react-query";
 import type { Answer } from "../ui";
-import { ApiError, isRefusal } from "./client";
+import { isGone, isRefusal } from "./client";
 
 const RETRY_MS = 2000;
 
@@ -36,6 +36,6 @@ export function useAnswer<Data>({ refresh, ...question }: Question<Data>): Answe
     data: query.isPlaceholderData && !isComing ? undefined : query.data,
     stale: query.isPlaceholderData && isComing,
     error,
-    gone: error instanceof ApiError && error.status === 404,
+    gone: isGone(error),
   };
 }

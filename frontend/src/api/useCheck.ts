@@ -1,18 +1,19 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useDebounced } from "../ui";
 import { type ApiError, type Call, isRefusal, unwrap } from "./client";
+import { useAnswer } from "./useAnswer";
 
 /**
  * What the server makes of something that is being edited: an answer, or a refusal that says what
- * is wrong. It asks when the typing pauses, and the last verdict stands until the next arrives.
+ * is wrong. It asks when the typing pauses, and the last verdict is `stale` until the next arrives.
  */
 export function useCheck<Answer>(
   name: string,
   draft: object,
   post: (options: { body: never; signal: AbortSignal }) => Call<Answer>,
 ) {
-  const text = useDebounced(JSON.stringify(draft), 120);
-  const { data, error } = useQuery({
+  const typed = JSON.stringify(draft);
+  const text = useDebounced(typed, 120);
+  const { data, stale, error } = useAnswer({
     queryKey: [name, text],
     queryFn: async ({ signal }): Promise<{ answer?: Answer; refusal?: ApiError }> => {
       try {
@@ -22,8 +23,7 @@ export function useCheck<Answer>(
         throw refusal;
       }
     },
-    placeholderData: keepPreviousData,
     staleTime: 10_000,
   });
-  return { ...data, error };
+  return { ...data, stale: stale || text !== typed, error };
 }

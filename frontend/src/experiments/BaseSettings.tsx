@@ -7,15 +7,20 @@ import { useAllFields } from "./fields";
 
 const KIND = "environment.kind";
 
+function useField(path: string) {
+  return useAllFields().find((field) => field.path === path);
+}
+
 export function SettingName({ path }: { path: string }) {
-  const field = useAllFields().find((candidate) => candidate.path === path);
+  const field = useField(path);
   if (field?.symbol) return <MathSymbol symbol={field.symbol} />;
   return path === KIND ? "Environment" : (field?.title ?? path);
 }
 
-export function settingText(text = ""): string {
+export function SettingValue({ path, text = "" }: { path: string; text?: string }) {
+  const field = useField(path);
   if (text === "true" || text === "false") return choiceLabel(text === "true");
-  return choiceLabel(text) || "–";
+  return choiceLabel(text, field) || "–";
 }
 
 /** What a base spec sets. The rest comes from its preset. */
@@ -32,7 +37,7 @@ export function BaseSettings({ base }: { base: DraftSpec }) {
           <span className="muted">
             <SettingName path={path} />
           </span>{" "}
-          {settingText(String(valueAt(base, path)))}
+          <SettingValue path={path} text={String(valueAt(base, path))} />
         </li>
       ))}
     </ul>

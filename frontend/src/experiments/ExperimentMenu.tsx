@@ -4,7 +4,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, unwrap } from "../api/client";
 import { useCanControl } from "../api/server";
-import { LabelsDialog } from "../run/RenameDialog";
+import { type Labels, LabelsDialog } from "../run/RenameDialog";
 import { ConfirmDialog, Menu, MenuItem, plural } from "../ui";
 import { EXPERIMENTS, type Experiment, editorLink, ofExperiment, useExperimentChange } from "./api";
 
@@ -17,7 +17,7 @@ export function ExperimentMenu({ experiment }: { experiment: Experiment }) {
 
   const address = ofExperiment(experiment.id);
   const close = () => setOpen(undefined);
-  const rename = async (body: { name: string; notes: string }) => {
+  const rename = async (body: Partial<Labels>) => {
     await unwrap(api.PATCH("/api/experiments/{experiment_id}", { ...address, body }));
     await queries.invalidateQueries({ queryKey: [EXPERIMENTS] });
   };
@@ -48,7 +48,9 @@ export function ExperimentMenu({ experiment }: { experiment: Experiment }) {
           onConfirm={remove}
           onClose={close}
         >
-          “{experiment.name}” goes for good, with its {plural(experiment.runs, "run")}.
+          <p>
+            “{experiment.name}” goes for good, with its {plural(experiment.runs, "run")}.
+          </p>
         </ConfirmDialog>
       )}
     </>

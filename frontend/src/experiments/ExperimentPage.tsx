@@ -1,10 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "react-router";
 import { api, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { CopyAs } from "../snippets/CopyAs";
-import { Card, ErrorNotice, formatCount, Loading, Page, plural } from "../ui";
-import { EXPERIMENTS, type Experiment, ofExperiment, pollInterval } from "./api";
+import { Answered, Card, Empty, formatCount, LinkButton, Notes, Page, plural } from "../ui";
+import { EXPERIMENTS, type Experiment, IDLE_INTERVAL, ofExperiment, pollInterval } from "./api";
 import { BaseSettings } from "./BaseSettings";
 import { Controls, ExperimentProgress, ExperimentStatus } from "./Controls";
 import { ExperimentMenu } from "./ExperimentMenu";
@@ -14,7 +14,12 @@ import { OverlayButton } from "./OverlayButton";
 import { ResultsTable } from "./ResultsTable";
 import { useView } from "./view";
 
-const IDLE_INTERVAL = 5000;
+const missing = (
+  <Empty title="There is no such experiment">
+    <p>It may have been deleted.</p>
+    <LinkButton to="/experiments">All experiments</LinkButton>
+  </Empty>
+);
 
 function Details({ experiment }: { experiment: Experiment }) {
   const view = useView(experiment);
@@ -48,7 +53,7 @@ function Details({ experiment }: { experiment: Experiment }) {
       actions={actions}
     >
       <ExperimentProgress value={problems_done} max={problems} />
-      {notes && <p className="experiment-notes">{notes}</p>}
+      <Notes text={notes} />
       <MeanCurves view={view} />
       <ResultsTable view={view} />
       <Card title="Base settings">
@@ -60,18 +65,11 @@ function Details({ experiment }: { experiment: Experiment }) {
 
 export default function ExperimentPage() {
   const { id = "" } = useParams();
-  const { data, error } = useQuery({
+  const answer = useAnswer({
     queryKey: [EXPERIMENTS, id],
     queryFn: () => unwrap(api.GET("/api/experiments/{experiment_id}", ofExperiment(id))),
-    refetchInterval: ({ state: { data } }) =>
-      data && (isActive(data) ? pollInterval(data.runs) : IDLE_INTERVAL),
+    refresh: (data) => (isActive(data) ? pollInterval(data.runs) : IDLE_INTERVAL),
   });
-  if (data) return <Details key={id} experiment={data} />;
-  if (!error) return <Loading />;
-  return (
-    <Page title="Experiment">
-      <ErrorNotice error={error} />
-      <Link to="/experiments">All experiments</Link>
-    </Page>
-  );
+  if (!answer.data || answer.gone) return <Answered answer={answer} gone={missing} />;
+  return <Details experiment={answer.data} />;
 }

@@ -1,30 +1,15 @@
 import "./experiments.css";
-import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { Link } from "react-router";
-import { api, unwrap } from "../api/client";
-import { isActive } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { ImportButton } from "../home/RunList";
-import {
-  Card,
-  Empty,
-  ErrorNotice,
-  formatCount,
-  formatDateTime,
-  LinkButton,
-  Loading,
-  Page,
-} from "../ui";
-import { EXPERIMENTS } from "./api";
+import { Answered, Card, Empty, formatCount, formatDateTime, LinkButton, Page } from "../ui";
+import { useExperiments } from "./api";
 import { ExperimentStatus } from "./Controls";
 
 export default function ExperimentsPage() {
-  const { data, error } = useQuery({
-    queryKey: [EXPERIMENTS, "list"],
-    queryFn: () => unwrap(api.GET("/api/experiments")),
-    refetchInterval: ({ state }) => (state.data?.some(isActive) ? 1000 : 5000),
-  });
+  const answer = useExperiments();
+  const { data } = answer;
   const actions = useCanControl() && (
     <>
       <ImportButton />
@@ -36,7 +21,7 @@ export default function ExperimentsPage() {
   return (
     <Page title="Experiments" lead="Compare settings over many seeds." actions={actions}>
       <Card flush>
-        {!data && (error ? <ErrorNotice error={error} /> : <Loading />)}
+        <Answered answer={answer} />
         {data?.length === 0 && (
           <Empty title="No experiments yet">
             <p>

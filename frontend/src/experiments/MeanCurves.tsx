@@ -3,10 +3,21 @@ import { SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { describeMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
 import { Plot, useUrlZoom } from "../plot";
-import { Button, Card, ErrorNotice, Help, Menu, MenuCheck, Tabs, useSetUrlState } from "../ui";
+import {
+  Answered,
+  Button,
+  Card,
+  ErrorNotice,
+  Help,
+  Menu,
+  MenuCheck,
+  Tabs,
+  useSetUrlState,
+} from "../ui";
+import { MissingRuns } from "./MissingRuns";
 import { meanFigure } from "./meanFigure";
 import { Swatch } from "./Swatch";
-import { useCurves, useDrawn, useResults, type View } from "./view";
+import { useCurves, useDrawn, useForgetLostNames, useResults, type View } from "./view";
 
 const HEIGHT = 340;
 const LONGEST_FULL_LEGEND = 16;
@@ -41,7 +52,9 @@ function Legend({ view }: { view: View }) {
 }
 
 export function MeanCurves({ view }: { view: View }) {
-  const { data, error } = useCurves(view);
+  const answer = useCurves(view);
+  const { data, stale } = answer;
+  useForgetLostNames(view);
   const setUrl = useSetUrlState();
   const { zoom, log } = view;
   const { metric, singles } = view.curves;
@@ -62,8 +75,8 @@ export function MeanCurves({ view }: { view: View }) {
         <p>{describeMetric(metric, data?.measure ?? "accuracy").help}</p>
         <p>
           A line is the mean of the seeds that have got that far, and its band the 95% interval of
-          that mean. A run that stopped at its target counts at its last value from then on. Drag to
-          zoom.
+          that mean. A run that stopped at its target counts at its last value from then on.
+          <span className="mouse-only"> Drag to zoom.</span>
         </p>
       </Help>
     </>
@@ -104,8 +117,9 @@ export function MeanCurves({ view }: { view: View }) {
   const empty = data?.curves.every((curve) => curve.problems.length === 0);
   return (
     <Card aside={aside} actions={actions} className="mean-curves">
-      <ErrorNotice error={error} />
-      <div className="mean-plot" style={{ height: HEIGHT }}>
+      <MissingRuns view={view} />
+      <div className="mean-plot" style={{ height: HEIGHT }} aria-busy={stale}>
+        {!data && <Answered answer={answer} />}
         {figure && (
           <Plot {...figure} label={`Mean ${titleOf(metric)}`} height={HEIGHT} onZoom={setZoom} />
         )}
@@ -115,6 +129,7 @@ export function MeanCurves({ view }: { view: View }) {
           </p>
         )}
       </div>
+      {data && <ErrorNotice error={answer.error} />}
       <Legend view={view} />
     </Card>
   );

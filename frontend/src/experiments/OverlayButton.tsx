@@ -1,30 +1,22 @@
-import { useQuery } from "@tanstack/react-query";
 import { Layers } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
-import {
-  Button,
-  Dialog,
-  Empty,
-  ErrorNotice,
-  formatDateTime,
-  Loading,
-  toggled,
-  useSetUrlState,
-} from "../ui";
-import type { View } from "./view";
+import { useAnswer } from "../api/useAnswer";
+import { Answered, Button, Dialog, Empty, formatDateTime, toggled, useSetUrlState } from "../ui";
+import { useOverlaid, type View } from "./view";
 
 const NEWEST_RUNS = 200;
 
-function RunPicker({ chosen, onClose }: { chosen: string[]; onClose: () => void }) {
+function RunPicker({ view, onClose }: { view: View; onClose: () => void }) {
   const setUrl = useSetUrlState();
-  const [picked, setPicked] = useState(chosen);
+  const [picked, setPicked] = useState(useOverlaid(view).present);
   const [grouped, setGrouped] = useState(false);
   const query = { limit: NEWEST_RUNS, grouped };
-  const { data, error } = useQuery({
+  const answer = useAnswer({
     queryKey: ["runs", query],
     queryFn: () => unwrap(api.GET("/api/runs", { params: { query } })),
   });
+  const { data, stale } = answer;
   const apply = () => {
     // The other two may name a run that is no longer there.
     setUrl({ run: picked, variant: [], reference: [] });
@@ -36,9 +28,9 @@ function RunPicker({ chosen, onClose }: { chosen: string[]; onClose: () => void 
         <input type="checkbox" checked={grouped} onChange={() => setGrouped(!grouped)} />
         Include the seeds of experiments
       </label>
-      {!data && (error ? <ErrorNotice error={error} /> : <Loading />)}
+      <Answered answer={answer} />
       {data?.total === 0 && <Empty title="No runs yet" />}
-      <div className="run-picker">
+      <div className="run-picker" aria-busy={stale}>
         {data?.runs.map((run) => (
           <label key={run.id}>
             <input
@@ -70,7 +62,7 @@ export function OverlayButton({ view }: { view: View }) {
       <Button icon={Layers} onClick={() => setOpen(true)}>
         Overlay runs
       </Button>
-      {open && <RunPicker chosen={view.curves.run} onClose={() => setOpen(false)} />}
+      {open && <RunPicker view={view} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -2,17 +2,17 @@ import { useState } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import {
+  Answered,
   Badge,
   Card,
   ErrorNotice,
   Help,
-  Loading,
   Notice,
   Pager,
   usePage,
   useUrlState,
 } from "../ui";
-import { SettingName, settingText } from "./BaseSettings";
+import { SettingName, SettingValue } from "./BaseSettings";
 import { SeedsDialog } from "./SeedsDialog";
 import { Swatch } from "./Swatch";
 import { useDrawn, useResults, type View } from "./view";
@@ -111,11 +111,13 @@ function Choices({ results }: { results: Schemas["Results"] }) {
 }
 
 export function ResultsTable({ view }: { view: View }) {
-  const { data, error } = useResults(view);
+  const answer = useResults(view);
+  const { data, stale, error } = answer;
   const { drawn, toggle } = useDrawn(view);
   const asked = usePage();
   const [opened, setOpened] = useUrlState("seeds");
-  if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
+  if (!data) return <Answered answer={answer} />;
+  if (data.rows.length === 0) return null;
 
   const pages = Math.ceil(data.rows.length / PAGE_SIZE);
   const page = Math.min(pages, asked);
@@ -131,7 +133,7 @@ export function ResultsTable({ view }: { view: View }) {
 
   return (
     <Card title="Results" aside={help} actions={<Choices results={data} />} flush>
-      <div className="scroll-x">
+      <div className="scroll-x" aria-busy={stale}>
         <table className="table results">
           <thead>
             <tr>
@@ -167,7 +169,8 @@ export function ResultsTable({ view }: { view: View }) {
                         .filter((path) => row.settings[path])
                         .map((path) => (
                           <span key={path} className="truncate">
-                            <SettingName path={path} />: {settingText(row.settings[path])}
+                            <SettingName path={path} />:{" "}
+                            <SettingValue path={path} text={row.settings[path]} />
                           </span>
                         ))}
                     </p>
@@ -176,7 +179,7 @@ export function ResultsTable({ view }: { view: View }) {
                 {inColumns &&
                   paths.map((path) => (
                     <td key={path} className="results-setting truncate" title={row.settings[path]}>
-                      {settingText(row.settings[path])}
+                      <SettingValue path={path} text={row.settings[path]} />
                     </td>
                   ))}
                 <Reached row={row} onOpen={() => setOpened(row.name)} />
@@ -188,7 +191,7 @@ export function ResultsTable({ view }: { view: View }) {
           </tbody>
         </table>
       </div>
-      <footer className="results-footer stack">
+      <footer className="results-footer stack" aria-busy={stale}>
         <ErrorNotice error={error} />
         <Failures rows={data.rows} />
         <div className="row small muted">

@@ -1,17 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "react-router";
 import { api, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
-import {
-  Button,
-  Dialog,
-  ErrorNotice,
-  formatCount,
-  formatNumber,
-  Loading,
-  StatusBadge,
-} from "../ui";
+import { useAnswer } from "../api/useAnswer";
+import { Answered, Button, Dialog, formatCount, formatNumber, StatusBadge } from "../ui";
 import { EXPERIMENTS } from "./api";
 import type { View } from "./view";
 
@@ -28,16 +20,17 @@ export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
   const query = { variant, run: view.results.run, threshold: view.results.threshold };
   const params = { path: { experiment_id: view.id }, query };
-  const { data, error } = useQuery({
-    queryKey: [EXPERIMENTS, view.id, "seeds", query],
+  const answer = useAnswer({
+    queryKey: [EXPERIMENTS, view.id, "seeds", query, view.status],
     queryFn: () => unwrap(api.GET("/api/experiments/{experiment_id}/seeds", { params })),
-    refetchInterval: ({ state }) => state.data?.some(isActive) === true && 2 * view.interval,
+    refresh: (runs) => (runs.some(isActive) ? 2 * view.interval : view.idleInterval),
   });
+  const { data, stale } = answer;
   return (
     <Dialog wide title={variant} onClose={onClose}>
-      {!data && (error ? <ErrorNotice error={error} /> : <Loading />)}
+      <Answered answer={answer} />
       {data && (
-        <div className="scroll-x">
+        <div className="scroll-x" aria-busy={stale}>
           <table className="table">
             <thead>
               <tr>

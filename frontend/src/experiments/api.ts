@@ -1,6 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { type Call, type Schemas, unwrap } from "../api/client";
-import type { DraftSpec } from "../api/runs";
+import { api, type Call, type Schemas, unwrap } from "../api/client";
+import { type DraftSpec, isActive } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { formLink } from "../form/draft";
 
 export type Experiment = Schemas["Experiment"];
@@ -30,6 +31,17 @@ export function editorLink(spec: DraftExperiment): string {
 /** Milliseconds between updates. Larger experiments wait longer, to leave the CPU to their runs. */
 export function pollInterval(runs: number): number {
   return 400 + 1.5 * runs;
+}
+
+/** Milliseconds between looks at what is at rest, which another window may still change. */
+export const IDLE_INTERVAL = 5000;
+
+export function useExperiments() {
+  return useAnswer({
+    queryKey: [EXPERIMENTS, "list"],
+    queryFn: () => unwrap(api.GET("/api/experiments")),
+    refresh: (experiments) => (experiments.some(isActive) ? 1000 : IDLE_INTERVAL),
+  });
 }
 
 /** Sends a call that changes an experiment, then brings every view of it up to date. */

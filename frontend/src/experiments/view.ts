@@ -1,9 +1,10 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { useSearchParams } from "react-router";
-import { api, type Schemas, unwrap } from "../api/client";
+import { api, fieldErrors, type Schemas, unwrap } from "../api/client";
+import { useAnswer } from "../api/useAnswer";
 import { useUrlZoom } from "../plot";
 import { toggled, useDebounced, useSetUrlState } from "../ui";
-import { EXPERIMENTS, type ExperimentSummary, pollInterval } from "./api";
+import { EXPERIMENTS, type ExperimentSummary, IDLE_INTERVAL, pollInterval } from "./api";
 
 export type MetricName = Schemas["Curves"]["metric"];
 export type View = ReturnType<typeof useView>;
@@ -18,6 +19,8 @@ export function useView(experiment?: ExperimentSummary, usualMetric: MetricName 
     id: experiment?.id ?? "overlay",
     status: experiment?.status,
     interval: pollInterval(experiment?.runs ?? run.length),
+    // An experiment's page sees any change of its status, but not of an overlaid or a stepped run.
+    idleInterval: (run.length > 0 || experiment?.status === "paused") && IDLE_INTERVAL,
     zoom,
     log: url.has("log"),
     curves: {
@@ -36,26 +39,47 @@ export function useView(experiment?: ExperimentSummary, usualMetric: MetricName 
   };
 }
 
-export function useCurves({ id, status, interval, curves: query }: View) {
+export function useCurves({ id, status, interval, idleInterval, curves: query }: View) {
   const params = { path: { experiment_id: id }, query };
-  return useQuery({
+  return useAnswer({
     queryKey: [EXPERIMENTS, id, "curves", query, status],
     queryFn: ({ signal }) =>
       unwrap(api.GET("/api/experiments/{experiment_id}/curves", { params, signal })),
-    refetchInterval: ({ state }) => state.data?.active === true && interval,
-    placeholderData: keepPreviousData,
+    refresh: ({ active }) => (active ? interval : idleInterval),
   });
 }
 
-export function useResults({ id, status, interval, results: query }: View) {
+export function useResults({ id, status, interval, idleInterval, results: query }: View) {
   const params = { path: { experiment_id: id }, query };
-  return useQuery({
+  return useAnswer({
     queryKey: [EXPERIMENTS, id, "results", query, status],
     queryFn: ({ signal }) =>
       unwrap(api.GET("/api/experiments/{experiment_id}/results", { params, signal })),
-    refetchInterval: ({ state }) => state.data?.active === true && 2 * interval,
-    placeholderData: keepPreviousData,
+    refresh: ({ active }) => (active ? 2 * interval : idleInterval),
   });
+}
+
+/** The ids of the overlaid runs, by whether they still exist. */
+export function useOverlaid(view: View) {
+  const gone = useResults(view).data?.missing ?? [];
+  const { run } = view.results;
+  return {
+    present: run.filter((id) => !gone.includes(id)),
+    missing: run.filter((id) => gone.includes(id)),
+  };
+}
+
+/** The URL picks variants by name. A choice goes back to its default if a run is renamed or gone. */
+export function useForgetLostNames(view: View) {
+  const setUrl = useSetUrlState();
+  const { data, stale, error } = useResults(view);
+  const isLost = (name: string) => !stale && data?.rows.every((row) => row.name !== name);
+  const lostVariant = view.curves.variant.some(isLost);
+  const lostReference = "reference" in fieldErrors(error);
+  useEffect(() => {
+    if (lostVariant) setUrl({ variant: null });
+    if (lostReference) setUrl({ reference: null });
+  }, [lostVariant, lostReference, setUrl]);
 }
 
 /** Which variants are drawn, and a way to add or drop one. The last one stays. */

@@ -17,11 +17,19 @@ function toText(value: unknown): string {
   return Array.isArray(value) ? value.join("\n") : String(value ?? "");
 }
 
+/** As the pages write numbers: 2,000. The comma of 0,05 or 1,5 is no such separator. */
+const GROUPED_DIGITS = /^\s*-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*$/;
+
 /** Text that is no number goes to the server as it is, which then says what is allowed. */
-export function fromText(text: string, type: string): unknown {
+export function numberOrText(text: string): number | string {
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+function fromText(text: string, type: string): unknown {
   if (text.trim() === "") return undefined;
   if (type === "array") return text.split("\n");
-  return type !== "string" && Number.isFinite(Number(text)) ? Number(text) : text;
+  if (type === "string") return text;
+  return numberOrText(GROUPED_DIGITS.test(text) ? text.replaceAll(",", "") : text);
 }
 
 export function FieldInput({ field, value, fallback, error, onChange }: FieldInputProps) {
@@ -47,7 +55,7 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
       {!choices.map(String).includes(shown) && <option value={shown}>{shown}</option>}
       {choices.map((choice) => (
         <option key={String(choice)} value={String(choice)}>
-          {choiceLabel(choice)}
+          {choiceLabel(choice, field)}
         </option>
       ))}
     </select>
@@ -61,7 +69,11 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
     <IconButton
       compact
       icon={RotateCcw}
-      label={fallback == null ? "Leave out" : `Go back to ${toText(fallback)}`}
+      label={
+        fallback == null
+          ? "Leave out"
+          : `Go back to ${choices ? choiceLabel(fallback, field) : toText(fallback)}`
+      }
       onClick={() => onChange(undefined)}
     />
   );

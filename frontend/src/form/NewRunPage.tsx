@@ -4,6 +4,7 @@ import type { Schemas } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { StartFromFile } from "../population/StartFromFile";
+import { NoPoints } from "../run/NoPoints";
 import { Button, Card, formatBytes, formatForecast, Page, plural, Tabs, useUrlState } from "../ui";
 import { useUrlDraft, useVerdict } from "./draft";
 import { SpecForm } from "./SpecForm";
@@ -32,7 +33,7 @@ function Size({ spec, environment, estimate }: Schemas["Resolved"]) {
 export default function NewRunPage() {
   const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
   const [speed, setSpeed] = useUrlState<"watch" | "flat-out">("speed", "watch");
-  const { resolved, errors } = useVerdict(draft);
+  const { resolved, errors, stale, error } = useVerdict(draft);
   const faults = Object.keys(errors).length;
   const canControl = useCanControl();
   const start = useStartRun();
@@ -50,8 +51,10 @@ export default function NewRunPage() {
         <Card>
           <SpecForm draft={draft} onChange={setDraft} />
         </Card>
+        {resolved && <NoPoints spec={resolved.spec} />}
         <div className="card form-footer row">
-          <p role="status">
+          <p role="status" aria-busy={stale}>
+            {error && <span className="field-error">{error.message}</span>}
             {resolved && <Size {...resolved} />}
             {faults > 0 && (
               <span className="field-error">{plural(faults, "setting")} to correct</span>

@@ -1,5 +1,6 @@
+import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
-import { ErrorNotice, Field, Loading, Notice } from "../ui";
+import { Answered, Field, Notice } from "../ui";
 import { useLastResolved, useVerdict, valueAt, withValue } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
 import { type SpecField, useSpecSchema } from "./schema";
@@ -13,13 +14,14 @@ interface SpecFormProps {
 
 /** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
 export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
-  const { data: schema, error } = useSpecSchema();
+  const answer = useSpecSchema();
+  const schema = answer.data;
   const verdict = useVerdict(draft);
   const { errors } = verdict;
   const { environment: chosen, preset, problems } = draft;
   const recommended = useLastResolved({ environment: chosen, preset });
   const forLength = useLastResolved({ environment: chosen, preset, problems });
-  if (!schema) return error ? <ErrorNotice error={error} /> : <Loading />;
+  if (!schema) return <Answered answer={answer} />;
 
   const kind = valueAt(draft, "environment.kind");
   const environment = schema.environments.find((candidate) => candidate.kind === kind);
@@ -89,7 +91,7 @@ export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
         .filter(([path]) => !placed.has(path))
         .map(([path, message]) => (
           <Notice key={path} tone="bad">
-            {path}: {message}
+            {describeFault(path, message)}
           </Notice>
         ))}
     </div>

@@ -34,10 +34,10 @@ export function useUrlDraft<Draft extends object>(key: string, fallback: Draft) 
 
 /** What the server makes of a draft: the full spec, or what is wrong with each field. */
 export function useVerdict(draft: DraftSpec) {
-  const { answer, refusal } = useCheck("spec", draft, (options) =>
+  const { answer, refusal, stale, error } = useCheck("spec", draft, (options) =>
     api.POST("/api/spec/resolve", options),
   );
-  return { resolved: answer, errors: refusal?.fields ?? {} };
+  return { resolved: answer, errors: refusal?.fields ?? {}, stale, error };
 }
 
 /** The full spec of `draft`, or of its last valid form while the user is correcting it. */

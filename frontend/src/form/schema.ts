@@ -1,5 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
+import { keyAsWords, learnTitles } from "../api/fieldTitles";
+import { useAnswer } from "../api/useAnswer";
 
 interface JsonSchema {
   $ref?: string;
@@ -10,6 +11,7 @@ interface JsonSchema {
   discriminator?: { mapping: Record<string, string> };
   type?: string;
   enum?: (string | number)[];
+  labels?: Record<string, string>;
   title?: string;
   description?: string;
   minimum?: number;
@@ -27,6 +29,8 @@ export interface SpecField {
   description: string;
   type: string;
   choices?: (string | number | boolean)[];
+  /** For the choices whose values do not read well. */
+  labels?: Record<string, string>;
   /** The allowed numbers, in words. */
   range: string;
   symbol?: string;
@@ -77,6 +81,7 @@ function readSchema(root: JsonSchema): SpecSchema {
           description: field.description ?? "",
           type: field.type ?? "string",
           choices: field.type === "boolean" ? [true, false] : field.enum,
+          labels: field.labels,
           range: rangeOf(field),
           symbol: field.symbol,
           primary: field.primary ?? false,
@@ -101,17 +106,26 @@ function readSchema(root: JsonSchema): SpecSchema {
   };
 }
 
-/** `two_point` as "Two point", true as "On". */
-export function choiceLabel(choice: unknown): string {
+/** `two_point` as "Two point" and true as "On", unless the field has a label for it. */
+export function choiceLabel(choice: unknown, field?: SpecField): string {
   if (typeof choice === "boolean") return choice ? "On" : "Off";
-  const words = String(choice).replaceAll("_", " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return field?.labels?.[String(choice)] ?? keyAsWords(String(choice));
+}
+
+async function fetchSchema(): Promise<SpecSchema> {
+  const schema = readSchema((await unwrap(api.GET("/api/spec/schema"))) as JsonSchema);
+  learnTitles([
+    ...schema.environments.flatMap(({ fields }) => fields),
+    ...schema.run,
+    ...schema.params,
+  ]);
+  return schema;
 }
 
 export function useSpecSchema() {
-  return useQuery({
+  return useAnswer({
     queryKey: ["spec-schema"],
-    queryFn: async () => readSchema((await unwrap(api.GET("/api/spec/schema"))) as JsonSchema),
+    queryFn: fetchSchema,
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: Number.POSITIVE_INFINITY,
   });

@@ -1,22 +1,28 @@
 import "./gallery.css";
-import { useQuery } from "@tanstack/react-query";
 import { Copy, Play, RotateCw } from "lucide-react";
 import { Link, useParams } from "react-router";
 import { api, apiUrl, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
 import { useCanControl } from "../api/server";
-import { EXPERIMENTS, editorLink } from "../experiments/api";
+import { useAnswer } from "../api/useAnswer";
+import { editorLink } from "../experiments/api";
 import { BaseSettings } from "../experiments/BaseSettings";
 import { Controls, ExperimentProgress } from "../experiments/Controls";
 import { ExportMenu, IMAGE_FORMATS } from "../experiments/ExportMenu";
 import { MeanCurves } from "../experiments/MeanCurves";
 import { ResultsTable } from "../experiments/ResultsTable";
 import { useView } from "../experiments/view";
-import { Button, Card, ErrorNotice, LinkButton, Loading, MenuDownload, Page } from "../ui";
-import { type Exhibit, ofFigure, useRunFigure } from "./api";
+import { Answered, Button, Card, Empty, LinkButton, MenuDownload, Page } from "../ui";
+import { type Exhibit, FIGURES, ofFigure, useFollowExperiments, useRunFigure } from "./api";
 import { Claims } from "./Claims";
 import { FitPlot } from "./FitPlot";
 import { VerdictBadge } from "./VerdictBadge";
+
+const missing = (
+  <Empty title="There is no such figure">
+    <LinkButton to="/gallery">All figures</LinkButton>
+  </Empty>
+);
 
 function Details({ figure, experiment, judgement }: Exhibit) {
   const view = useView(experiment ?? undefined, figure.metric);
@@ -93,17 +99,11 @@ function Details({ figure, experiment, judgement }: Exhibit) {
 
 export default function FigurePage() {
   const { id = "" } = useParams();
-  const { data, error } = useQuery({
-    queryKey: [EXPERIMENTS, "figures", id],
+  useFollowExperiments();
+  const answer = useAnswer({
+    queryKey: [...FIGURES, id],
     queryFn: () => unwrap(api.GET("/api/figures/{figure_id}", ofFigure(id))),
-    refetchInterval: ({ state }) => state.data?.judgement.verdict === "running" && 1000,
+    refresh: ({ judgement }) => judgement.verdict === "running" && 1000,
   });
-  if (data) return <Details key={id} {...data} />;
-  if (!error) return <Loading />;
-  return (
-    <Page title="Figure">
-      <ErrorNotice error={error} />
-      <Link to="/gallery">All figures</Link>
-    </Page>
-  );
+  return answer.data ? <Details {...answer.data} /> : <Answered answer={answer} gone={missing} />;
 }

@@ -1,12 +1,11 @@
 import "./gallery.css";
-import { useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { Link } from "react-router";
 import { api, unwrap } from "../api/client";
 import { useCanControl } from "../api/server";
-import { EXPERIMENTS, useExperimentChange } from "../experiments/api";
-import { Button, ErrorNotice, Loading, Page, Progress, plural } from "../ui";
-import { type Exhibit, useRunFigure } from "./api";
+import { useAnswer } from "../api/useAnswer";
+import { Answered, Button, Page, Progress, plural } from "../ui";
+import { type Exhibit, FIGURES, useFollowExperiments, useRunAllFigures, useRunFigure } from "./api";
 import { VerdictBadge } from "./VerdictBadge";
 
 function FigureCard({ figure, experiment, judgement }: Exhibit) {
@@ -53,13 +52,15 @@ function FigureCard({ figure, experiment, judgement }: Exhibit) {
 }
 
 export default function GalleryPage() {
-  const { data, error } = useQuery({
-    queryKey: [EXPERIMENTS, "figures"],
+  useFollowExperiments();
+  const answer = useAnswer({
+    queryKey: FIGURES,
     queryFn: () => unwrap(api.GET("/api/figures")),
-    refetchInterval: ({ state }) =>
-      state.data?.some(({ judgement }) => judgement.verdict === "running") === true && 2000,
+    refresh: (exhibits) =>
+      exhibits.some(({ judgement }) => judgement.verdict === "running") && 2000,
   });
-  const change = useExperimentChange();
+  const { data } = answer;
+  const runAll = useRunAllFigures();
   const papers = [...new Set(data?.map(({ figure }) => figure.paper))];
   const left = data?.filter(({ experiment }) => !experiment).length ?? 0;
   const actions = useCanControl() && left > 0 && (
@@ -67,8 +68,8 @@ export default function GalleryPage() {
       variant="primary"
       icon={Play}
       title="This takes some minutes"
-      disabled={change.isPending}
-      onClick={() => change.mutate(api.POST("/api/figures/run"))}
+      disabled={runAll.isPending}
+      onClick={() => runAll.mutate()}
     >
       {left === data?.length ? "Run all" : `Run the other ${left}`}
     </Button>
@@ -79,7 +80,7 @@ export default function GalleryPage() {
       lead="Each figure is an experiment over ten seeds. Its verdict comes from your own runs."
       actions={actions}
     >
-      {!data && (error ? <ErrorNotice error={error} /> : <Loading />)}
+      <Answered answer={answer} />
       {papers.map((paper) => (
         <section key={paper} className="stack">
           <h2 className="paper-name">{paper}</h2>

@@ -1,7 +1,9 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { useNavigate } from "react-router";
 import { api, type Schemas, unwrap } from "../api/client";
-import { EXPERIMENTS } from "../experiments/api";
+import { EXPERIMENTS, useExperiments } from "../experiments/api";
+import { useSingleMutation } from "../ui";
 
 export type Exhibit = Schemas["Exhibit"];
 
@@ -9,15 +11,37 @@ export function ofFigure(id: string) {
   return { params: { path: { figure_id: id } } };
 }
 
+export const FIGURES = [EXPERIMENTS, "figures"];
+
+/** Judging figures is costly, so at rest they are asked for only when some experiment changes. */
+export function useFollowExperiments() {
+  const queries = useQueryClient();
+  const statuses = useExperiments()
+    .data?.map(({ id, status }) => id + status)
+    .join();
+  useEffect(() => {
+    if (statuses !== undefined)
+      queries.invalidateQueries({ queryKey: FIGURES }, { cancelRefetch: false });
+  }, [statuses, queries]);
+}
+
+export function useRunAllFigures() {
+  const queries = useQueryClient();
+  return useSingleMutation({
+    mutationFn: () => unwrap(api.POST("/api/figures/run")),
+    onSettled: () => queries.invalidateQueries({ queryKey: [EXPERIMENTS] }),
+  });
+}
+
 /** Runs a figure at the papers' ten seeds, and opens its page. */
 export function useRunFigure() {
   const navigate = useNavigate();
   const queries = useQueryClient();
-  return useMutation({
+  return useSingleMutation({
     mutationFn: (id: string) => unwrap(api.POST("/api/figures/{figure_id}/run", ofFigure(id))),
     onSuccess: (_, id) => {
       navigate(`/gallery/${id}`);
-      return queries.invalidateQueries({ queryKey: [EXPERIMENTS, "figures", id] });
+      return queries.invalidateQueries({ queryKey: [...FIGURES, id] });
     },
   });
 }

@@ -1,27 +1,26 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { ChartLine, Plus } from "lucide-react";
-import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { api, unwrap, upload } from "../api/client";
 import { isActive, type Run } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { useAnswer } from "../api/useAnswer";
 import { describeMetric } from "../metrics/catalog";
 import { RunMenu } from "../run/RunMenu";
 import {
+  Answered,
   Card,
   Empty,
-  ErrorNotice,
   FileButton,
   formatCount,
   formatDateTime,
   LinkButton,
-  Loading,
   Pager,
   Progress,
   StatusBadge,
-  toggled,
   usePage,
 } from "../ui";
+import { usePickedRuns } from "./usePickedRuns";
 
 const PAGE_SIZE = 25;
 
@@ -83,7 +82,7 @@ function RunRow({ run, picked, onPick }: { run: Run; picked: boolean; onPick: ()
         {describeMetric("performance", measure).format(performance)}
         {measure === "steps" && performance !== undefined && " steps"}
       </td>
-      <td className="num roomy">{formatCount(run.latest.macroclassifiers)}</td>
+      <td className="num roomy">{formatCount(run.standing.macroclassifiers)}</td>
       <td className="muted roomy">{formatDateTime(run.created_at)}</td>
       <td className="run-more">
         <RunMenu compact run={run} />
@@ -96,14 +95,14 @@ export function RunList() {
   const canControl = useCanControl();
   const page = usePage();
   const offset = (page - 1) * PAGE_SIZE;
-  const [picked, setPicked] = useState<string[]>([]);
-  const { data, error } = useQuery({
+  const answer = useAnswer({
     queryKey: ["runs", { offset }],
     queryFn: () =>
       unwrap(api.GET("/api/runs", { params: { query: { offset, limit: PAGE_SIZE } } })),
-    refetchInterval: ({ state }) => (state.data?.runs.some(isActive) ? 500 : 3000),
-    placeholderData: keepPreviousData,
+    refresh: ({ runs }) => (runs.some(isActive) ? 500 : 3000),
   });
+  const { data, stale } = answer;
+  const [picked, togglePick] = usePickedRuns(data?.runs);
 
   const actions = (
     <>
@@ -125,12 +124,12 @@ export function RunList() {
   );
   return (
     <Card title="Runs" actions={actions} flush className="run-list">
-      {!data && (error ? <ErrorNotice error={error} /> : <Loading />)}
+      <Answered answer={answer} />
       {data?.total === 0 && (
         <Empty title="No runs yet">Runs appear here, and are kept when the server stops.</Empty>
       )}
       {data && data.total > 0 && (
-        <table className="table">
+        <table className="table" aria-busy={stale}>
           <thead>
             <tr>
               <td />
@@ -149,7 +148,7 @@ export function RunList() {
                 key={run.id}
                 run={run}
                 picked={picked.includes(run.id)}
-                onPick={() => setPicked(toggled(picked, run.id))}
+                onPick={() => togglePick(run.id)}
               />
             ))}
           </tbody>

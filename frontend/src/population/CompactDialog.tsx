@@ -1,10 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { api, type Schemas, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { describeMetric } from "../metrics/catalog";
 import { useMoment } from "../run/HistorySlider";
-import { Dialog, ErrorNotice, formatCount, Loading } from "../ui";
+import { Answered, Dialog, downloadLink, formatCount } from "../ui";
 import { exportUrl, FILE_KINDS } from "./files";
 import { RuleList } from "./RuleList";
 
@@ -67,8 +67,7 @@ function Report({ run, compaction }: { run: Run; compaction: Schemas["Compaction
           <a
             key={format}
             className="button"
-            download
-            href={exportUrl(run, { format, compact: true, at: problems_done })}
+            {...downloadLink(exportUrl(run, { format, compact: true, at: problems_done }))}
           >
             <Download />
             {format.toUpperCase()}
@@ -81,7 +80,7 @@ function Report({ run, compaction }: { run: Run; compaction: Schemas["Compaction
 
 export function CompactDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const [at] = useMoment();
-  const { data, error } = useQuery({
+  const answer = useAnswer({
     queryKey: ["compaction", run.id, at],
     queryFn: ({ signal }) =>
       unwrap(
@@ -95,8 +94,9 @@ export function CompactDialog({ run, onClose }: { run: Run; onClose: () => void 
   });
   return (
     <Dialog wide title="Compact the population" onClose={onClose}>
-      <ErrorNotice error={error} />
-      {data ? <Report run={run} compaction={data} /> : !error && <Loading>Compacting…</Loading>}
+      <Answered answer={answer} loading="Compacting…">
+        {(compaction) => <Report run={run} compaction={compaction} />}
+      </Answered>
     </Dialog>
   );
 }

@@ -46,13 +46,13 @@ function paint(canvas: HTMLCanvasElement, bands: Band[], theme: ReturnType<typeo
 /** The whole population: a row for each rule, as tall as it is numerous, and a column an input. */
 export function Picture({ run }: { run: Run }) {
   const [rule, pick] = usePickedRule();
-  const { data, error } = useLive(run, "picture", { rule }, (request) =>
+  const { data, stale, error } = useLive(run, "picture", { rule }, (request) =>
     api.GET("/api/runs/{run_id}/population/picture", request),
   );
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
   useEffect(() => {
-    if (canvas.current && data) paint(canvas.current, data.bands, theme);
+    if (canvas.current) paint(canvas.current, data?.bands ?? [], theme);
   }, [data, theme]);
 
   const info = run.environment;
@@ -70,7 +70,7 @@ export function Picture({ run }: { run: Run }) {
     return group?.length === 1 ? group.name : `${group?.name} ${input - (group?.start ?? 0)}`;
   };
   return (
-    <figure className="picture">
+    <figure className="picture" aria-busy={stale || !(data || error)}>
       <ErrorNotice error={error} />
       <svg
         className="importance"

@@ -33,13 +33,17 @@ export function PopulationPanel({ run }: { run: Run }) {
   const [compacting, setCompacting] = useUrlState("compact");
   const columns = useMemo(() => columnsNamed(names), [names]);
   const window = useRuleWindow(run, q, sort);
-  const { page, error } = window;
+  const { page, stale, error } = window;
   const searchError = fieldErrors(error).q;
 
-  const count = page && (
-    <span className="muted num rule-count">
-      {q.trim() && `${formatCount(page.total)} of `}
-      {plural(page.macroclassifiers, "rule")}
+  const count = (
+    <span className="muted num rule-count" aria-busy={stale}>
+      {page && (
+        <span>
+          {q.trim() && `${formatCount(page.total)} of `}
+          {plural(page.macroclassifiers, "rule")}
+        </span>
+      )}
     </span>
   );
   const actions = (

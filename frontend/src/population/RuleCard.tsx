@@ -1,17 +1,7 @@
 import { X } from "lucide-react";
 import type { Schemas } from "../api/client";
 import type { Run } from "../api/runs";
-import {
-  Badge,
-  Button,
-  Empty,
-  ErrorNotice,
-  IconButton,
-  Loading,
-  Notice,
-  plural,
-  useUrlState,
-} from "../ui";
+import { Answered, Badge, Button, Empty, IconButton, Notice, plural, useUrlState } from "../ui";
 import { Condition, Symbols } from "./Condition";
 import { Picture } from "./Picture";
 import { type Info, usePickedRule } from "./rules";
@@ -84,9 +74,14 @@ function Details({ info, explanation }: { info: Info; explanation: Schemas["Expl
   );
 }
 
+const notInPopulation = (
+  <Notice tone="warn">This rule is not in the population at this point of the run.</Notice>
+);
+
 export function RuleCard({ run }: { run: Run }) {
   const [, pick] = usePickedRule();
-  const { id, explanation, error, isGone } = useExplanation(run);
+  const answer = useExplanation(run);
+  const { id, explanation, stale } = answer;
   if (id === undefined) {
     // A Boolean run has the picture beside its curves already.
     const withPicture =
@@ -107,17 +102,16 @@ export function RuleCard({ run }: { run: Run }) {
       <header className="row">
         <h3>Picked rule</h3>
         <span className="small muted num">id {id}</span>
-        {explanation?.rule.optimal && <Badge tone="good">in [O]</Badge>}
+        {!stale && explanation?.rule.optimal && <Badge tone="good">in [O]</Badge>}
         <span className="push" />
         <IconButton compact icon={X} label="Unpick the rule" onClick={() => pick(undefined)} />
       </header>
-      {isGone ? (
-        <Notice tone="warn">This rule is not in the population at this point of the run.</Notice>
-      ) : (
-        <ErrorNotice error={error} />
+      <Answered answer={answer} gone={notInPopulation} />
+      {explanation && (
+        <div className="answered" aria-busy={stale}>
+          <Details info={run.environment} explanation={explanation} />
+        </div>
       )}
-      {explanation && <Details info={run.environment} explanation={explanation} />}
-      {!explanation && !error && <Loading />}
     </aside>
   );
 }

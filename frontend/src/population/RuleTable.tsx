@@ -33,7 +33,7 @@ function Gap({ rows }: { rows: number }) {
 type RuleTableProps = Omit<CellsProps, "rule"> & { window: ReturnType<typeof useRuleWindow> };
 
 export function RuleTable({ info, columns, window }: RuleTableProps) {
-  const { scroller, virtualizer, page, error } = window;
+  const { scroller, virtualizer, page, stale, error } = window;
   const [picked, pick] = usePickedRule();
   const pickedRow = useId();
   const indices = virtualizer.getVirtualItems().map((item) => item.index);
@@ -54,7 +54,7 @@ export function RuleTable({ info, columns, window }: RuleTableProps) {
   };
 
   return (
-    <div className="rule-scroller" ref={scroller}>
+    <div className="rule-scroller" ref={scroller} aria-busy={stale}>
       <table
         className="table rule-table"
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its rows can be picked

@@ -1,12 +1,12 @@
-import { ApiError, api } from "../api/client";
+import { api } from "../api/client";
 import type { Run } from "../api/runs";
 import { usePickedRule } from "./rules";
 import { useLive } from "./useLive";
 
-/** The picked rule, explained. A rule that has been deleted keeps its last explanation. */
+/** The picked rule, explained. A rule that has been deleted as the run goes on keeps its last words. */
 export function useExplanation(run: Run) {
   const [id] = usePickedRule();
-  const { data, error } = useLive(
+  const answer = useLive(
     run,
     `rule ${id}`,
     {},
@@ -17,7 +17,5 @@ export function useExplanation(run: Run) {
       }),
     id !== undefined,
   );
-  const isGone = error instanceof ApiError && error.status === 404;
-  const isStale = id === undefined || (error !== null && data?.rule.id !== id);
-  return { id, explanation: isStale ? undefined : data, error, isGone };
+  return { ...answer, id, explanation: answer.data, isGone: answer.gone };
 }

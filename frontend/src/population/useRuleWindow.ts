@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Run } from "../api/runs";
+import { useMoment } from "../run/HistorySlider";
 import { useLive } from "./useLive";
 
 export const ROW_HEIGHT = 36;
@@ -23,14 +24,23 @@ export function useRuleWindow(run: Run, q: string, sort: string) {
   });
   const firstBlock = Math.floor((virtualizer.range?.startIndex ?? 0) / BLOCK);
   const query = { q, sort, offset: Math.max(0, firstBlock - 1) * BLOCK, limit: 4 * BLOCK };
-  const { data: page, error } = useLive(run, "population", query, (request) =>
+  const {
+    data: page,
+    stale,
+    error,
+  } = useLive(run, "population", query, (request) =>
     api.GET("/api/runs/{run_id}/population", request),
   );
-  if (page && page.total !== total) setTotal(page.total);
+  if ((page?.total ?? 0) !== total) setTotal(page?.total ?? 0);
+
+  // Scrolling asks another question too, but the rows in hand are still of the right list.
+  const list = JSON.stringify([q, sort, useMoment()[0]]);
+  const [listInHand, setListInHand] = useState(list);
+  if (!stale && list !== listInHand) setListInHand(list);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: another list is read from its top
   useEffect(() => {
     scroller.current?.scrollTo({ top: 0 });
   }, [q, sort]);
-  return { scroller, virtualizer, page, error };
+  return { scroller, virtualizer, page, stale: list !== listInHand, error };
 }

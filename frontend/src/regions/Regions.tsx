@@ -4,7 +4,7 @@ import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { actionName, usePickedRule } from "../population/rules";
 import { useLive } from "../population/useLive";
-import { ErrorNotice, Loading, seriesColor, useUrlState } from "../ui";
+import { Answered, ErrorNotice, seriesColor, useUrlState } from "../ui";
 
 const percent = (share: number) => `${100 * share}%`;
 const MOST_KEYS = 8;
@@ -60,16 +60,18 @@ export function Regions({ run }: { run: Run }) {
   const [y, setY] = useUrlState("y", input_length > 1 ? "1" : "0");
   const [picked, setPicked] = usePickedRule();
   const query = { x: Number(x), y: Number(y), rule: picked };
-  const { data, error } = useLive(run, "regions", query, (request) =>
+  const answered = useLive(run, "regions", query, (request) =>
     api.GET("/api/runs/{run_id}/regions", request),
   );
-  if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
+  const { data, stale, error } = answered;
+  if (!data) return <Answered answer={answered} />;
 
   const answer = (action: number) => actionName(run.environment, action);
   const area = ({ left, right, bottom, top }: Schemas["Region"]) => (right - left) * (top - bottom);
   const pickedRule = data.rules.find(({ id }) => id === query.rule);
   return (
-    <div className="regions">
+    <div className="regions" aria-busy={stale}>
+      <ErrorNotice error={error} />
       <div className="row">
         {input_length > 2 && (
           <>

@@ -1,16 +1,17 @@
 import { useMemo } from "react";
 import { Plot, type Range } from "../plot";
-import { Help } from "../ui";
+import { formatCount, Help } from "../ui";
 import { type Curve, curveFigure, type View } from "./curveFigure";
+import type { Reading } from "./useReadings";
 
 interface CurveChartProps {
   curve: Curve;
   view: View | undefined;
-  value: number | undefined;
+  reading: Reading;
   onZoom: (range: Range | null) => void;
 }
 
-export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
+export function CurveChart({ curve, view, reading, onZoom }: CurveChartProps) {
   const { metric, level } = curve;
   const figure = useMemo(() => view && curveFigure(curve, view), [curve, view]);
   return (
@@ -26,7 +27,14 @@ export function CurveChart({ curve, view, value, onZoom }: CurveChartProps) {
             {metric.format(level.value)}
           </span>
         )}
-        <strong className="num">{metric.format(value)}</strong>
+        <p className="curve-reading num">
+          {reading.from !== undefined && (
+            <span className="muted small" title="The last point before the moment on show">
+              at {formatCount(reading.from)}
+            </span>
+          )}
+          <strong>{metric.format(reading.value)}</strong>
+        </p>
       </figcaption>
       {figure && (
         <Plot

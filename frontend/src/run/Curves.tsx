@@ -1,14 +1,25 @@
-import { useQuery } from "@tanstack/react-query";
-import { ImageDown, SlidersHorizontal, ZoomOut } from "lucide-react";
+import { ImageDown, LoaderCircle, SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { api, apiUrl, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { describeTaskMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
-import { Button, Card, Menu, MenuCheck, MenuDownload, toggled, useUrlState } from "../ui";
+import {
+  Button,
+  Card,
+  ErrorNotice,
+  Menu,
+  MenuCheck,
+  MenuDownload,
+  toggled,
+  useUrlState,
+} from "../ui";
 import { CurveChart } from "./CurveChart";
 import { BASELINE_COLOR, type Curve, type View } from "./curveFigure";
 import { useMoment } from "./HistorySlider";
+import { NoPoints } from "./NoPoints";
 import type { Columns } from "./stream";
+import { useReadings } from "./useReadings";
 import { rowsBetween, useZoom } from "./useZoom";
 
 /** The metrics to draw, and how to add or remove one. */
@@ -31,14 +42,15 @@ function useBaseline(run: Run) {
   const [choice, setChoice] = useUrlState("baseline", "off");
   const offered = run.spec.environment.kind === "woods" && run.spec.preset !== "q_learning";
   const wanted = offered && choice === "on";
-  const { data } = useQuery({
+  const { data, error } = useAnswer({
     queryKey: ["baseline", run.id, run.problems],
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}/baseline", ofRun(run.id))),
     enabled: wanted,
+    placeholderData: undefined,
     staleTime: Number.POSITIVE_INFINITY,
   });
   const toggle = () => setChoice(wanted ? "off" : "on");
-  return { offered, wanted, toggle, data: wanted ? data : undefined };
+  return { offered, wanted, toggle, ...(wanted && { data, error }) };
 }
 
 interface CurvesProps {
@@ -51,8 +63,9 @@ interface CurvesProps {
 export function Curves({ run, columns, waiting }: CurvesProps) {
   const [names, toggleMetric] = useShownMetrics();
   const [scale, setScale] = useUrlState("scale", "linear");
-  const { zoom, setZoom, shown } = useZoom(run, columns, names);
+  const { zoom, setZoom, shown, error } = useZoom(run, columns, names);
   const [at] = useMoment();
+  const readingOf = useReadings(run, columns);
   const baseline = useBaseline(run);
   const { measure, optimum } = run.environment;
   const task = run.spec.environment;
@@ -91,8 +104,6 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
     });
   }, [names, learner, task, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
 
-  const row =
-    columns.problems?.findLastIndex((problems) => at === undefined || problems <= at) ?? -1;
   const choices = new Set([...MAIN_METRICS, ...Object.keys(run.latest), ...names]);
   choices.delete("problems");
   const figure = (metric: string, format: string) => {
@@ -114,7 +125,11 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
           onClick={baseline.toggle}
           title="Compare with tabular Q-learning on the same map"
         >
-          <i className="curve-key" style={{ color: BASELINE_COLOR }} />
+          {baseline.wanted && !baseline.data && !baseline.error ? (
+            <LoaderCircle className="spin" />
+          ) : (
+            <i className="curve-key" style={{ color: BASELINE_COLOR }} />
+          )}
           Q-learning
         </Button>
       )}
@@ -142,16 +157,20 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
   );
   return (
     <Card title="Learning curves" className="curves" actions={actions} flush>
+      <NoPoints spec={run.spec} />
+      <ErrorNotice error={error ?? baseline.error} />
       {curves.map((curve) => (
         <CurveChart
           key={curve.name}
           curve={curve}
-          view={waiting ? undefined : view}
-          value={columns[curve.name]?.[row]}
+          view={waiting || (curve.x && !curve.y) ? undefined : view}
+          reading={readingOf(curve.name)}
           onZoom={setZoom}
         />
       ))}
-      <p className="curves-axis muted small">Problems explored · drag across a curve to zoom</p>
+      <p className="curves-axis muted small">
+        Problems explored<span className="mouse-only"> · drag across a curve to zoom</span>
+      </p>
     </Card>
   );
 }

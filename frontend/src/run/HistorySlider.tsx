@@ -1,6 +1,6 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
 import { isActive, ofRun, type Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { formatCount, useUrlNumber } from "../ui";
 import { Slider } from "./Slider";
 
@@ -11,11 +11,10 @@ export function useMoment() {
 
 export function HistorySlider({ run }: { run: Run }) {
   const [at, setMoment] = useMoment();
-  const { data } = useQuery({
+  const { data } = useAnswer({
     queryKey: ["history", run.id, isActive(run) || run.problems_done],
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}/history", ofRun(run.id))),
-    refetchInterval: isActive(run) && 1000,
-    placeholderData: keepPreviousData,
+    refresh: () => isActive(run) && 1000,
   });
   const earlier = data?.points.filter((point) => point < run.problems_done) ?? [];
   const index = at === undefined ? earlier.length : earlier.findLastIndex((point) => point <= at);

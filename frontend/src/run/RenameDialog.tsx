@@ -4,17 +4,18 @@ import { api, fieldErrors, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { ErrorNotice, Field, FormDialog } from "../ui";
 
-type Labels = Pick<Run, "name" | "notes">;
+export type Labels = Pick<Run, "name" | "notes">;
 
 interface LabelsDialogProps {
   labels: Labels;
-  save: (labels: Labels) => Promise<unknown>;
+  /** Gets only what was edited, so that a change made elsewhere meanwhile is kept. */
+  save: (changes: Partial<Labels>) => Promise<unknown>;
   onClose: () => void;
 }
 
 export function RenameDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const queries = useQueryClient();
-  const save = async (body: Labels) => {
+  const save = async (body: Partial<Labels>) => {
     await unwrap(api.PATCH("/api/runs/{run_id}", { ...ofRun(run.id), body }));
     await queries.invalidateQueries({ queryKey: ["runs"] });
   };
@@ -22,9 +23,11 @@ export function RenameDialog({ run, onClose }: { run: Run; onClose: () => void }
 }
 
 export function LabelsDialog({ labels, save, onClose }: LabelsDialogProps) {
+  const [opened] = useState(labels);
   const [name, setName] = useState(labels.name);
   const [notes, setNotes] = useState(labels.notes);
-  const submit = () => save({ name, notes });
+  const submit = () =>
+    save({ ...(name !== opened.name && { name }), ...(notes !== opened.notes && { notes }) });
   return (
     <FormDialog title="Name and notes" action="Save" submit={submit} onClose={onClose}>
       {(error) => {

@@ -1,32 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
 import { Copy, GitFork, Layers, ListChecks, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useLocation, useNavigate } from "react-router";
-import { api, apiUrl } from "../api/client";
-import type { DraftSpec } from "../api/runs";
-import { ofRun, type Run, useRunChange } from "../api/runs";
+import { useNavigate } from "react-router";
+import { apiUrl } from "../api/client";
+import type { DraftSpec, Run } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { editorLink } from "../experiments/api";
 import { draftOf, formLink } from "../form/draft";
-import { ConfirmDialog, Menu, MenuDownload, MenuItem } from "../ui";
+import { formatCount, Menu, MenuDownload, MenuItem } from "../ui";
+import { DeleteDialog } from "./DeleteDialog";
 import { ExtendDialog } from "./ExtendDialog";
 import { ForkDialog } from "./ForkDialog";
 import { RenameDialog } from "./RenameDialog";
 import { SettingsDialog } from "./SettingsDialog";
 
-function DeleteDialog({ run, onClose }: { run: Run; onClose: () => void }) {
-  const change = useRunChange();
-  const navigate = useNavigate();
-  const { pathname } = useLocation();
-  const remove = () => {
-    if (pathname !== "/") navigate("/");
-    change.mutate(api.DELETE("/api/runs/{run_id}", ofRun(run.id)));
-  };
-  return (
-    <ConfirmDialog title="Delete this run?" action="Delete" onConfirm={remove} onClose={onClose}>
-      “{run.name}” goes for good, with its curves and its rules.
-    </ConfirmDialog>
-  );
+/** The run's name, unless it was made from its task, seed or fork, which a copy may not share. */
+function givenName({ name, environment, parent, variant, seed }: Run): string | undefined {
+  const isAutomatic =
+    name === environment.title ||
+    (parent !== null && name.endsWith(`, fork at ${formatCount(parent.problems)}`)) ||
+    (variant !== null && name.endsWith(`, seed ${seed}`));
+  return isAutomatic ? undefined : name;
 }
 
 const DIALOGS = {
@@ -45,9 +39,9 @@ export function RunMenu({ run, compact }: { run: Run; compact?: boolean }) {
   const { mutate: withDraft } = useMutation({ mutationFn: () => draftOf(run.spec) });
   const openForm = (link: (draft: DraftSpec) => string) =>
     withDraft(undefined, { onSuccess: (draft) => navigate(link(draft)) });
-  const editCopy = () => openForm((draft) => formLink("/new", draft));
-  const repeat = () =>
-    openForm(({ name: _, seed: __, ...base }) => editorLink({ name: run.name, base }));
+  const name = givenName(run);
+  const editCopy = () => openForm((draft) => formLink("/new", { ...draft, name }));
+  const repeat = () => openForm(({ name: _, seed: __, ...base }) => editorLink({ name, base }));
   const standsAlone = run.group_id === null;
   return (
     <>

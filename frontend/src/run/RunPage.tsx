@@ -1,24 +1,15 @@
 import { memo, useDeferredValue, useEffect } from "react";
-import { Link, useParams } from "react-router";
-import { ApiError } from "../api/client";
+import { useParams } from "react-router";
 import type { Run } from "../api/runs";
 import { ErrorBoundary } from "../app/ErrorBoundary";
 import { EnvironmentView } from "../inspector/EnvironmentView";
+import { describeMetric } from "../metrics/catalog";
 import { loadPlotly } from "../plot/plotly";
 import { PopulationPanel } from "../population/PopulationPanel";
-import {
-  Badge,
-  Empty,
-  ErrorNotice,
-  formatCount,
-  LinkButton,
-  Loading,
-  Notice,
-  Page,
-  StatusBadge,
-} from "../ui";
+import { Answered, Badge, Empty, LinkButton, Notes, Notice, Page, StatusBadge } from "../ui";
 import { Controls } from "./Controls";
 import { Curves, useShownMetrics } from "./Curves";
+import { Origin } from "./Origin";
 import { RunActions } from "./RunActions";
 import { useLiveRun, useStoredRun } from "./useLiveRun";
 import { useThrottled } from "./useThrottled";
@@ -36,27 +27,17 @@ const missing = (
   </Empty>
 );
 
-function Origin({ run }: { run: Run }) {
-  const { environment, parent, spec } = run;
+function TargetReached({ run }: { run: Run }) {
+  if (run.status !== "finished" || run.problems_done >= run.problems) return null;
+  const { measure } = run.environment;
+  const target = describeMetric("performance", measure).format(
+    run.spec.target_performance ?? undefined,
+  );
   return (
-    <span className="muted">
-      {!run.name.includes(environment.title) && `${environment.title} · `}N ={" "}
-      {formatCount(spec.params?.population_size)} · seed {run.seed}
-      {parent && (
-        <>
-          {" · "}
-          <Link to={`/runs/${parent.id}?at=${parent.problems}`}>
-            forked at {formatCount(parent.problems)}
-          </Link>
-        </>
-      )}
-      {run.group_id && (
-        <>
-          {" · "}
-          <Link to={`/experiments/${run.group_id}`}>part of an experiment</Link>
-        </>
-      )}
-    </span>
+    <Notice tone="good">
+      It finished early, on reaching its target of {target}
+      {measure === "steps" && " steps"}.
+    </Notice>
   );
 }
 
@@ -78,7 +59,9 @@ function LiveRun({ stored }: { stored: Run }) {
     </>
   );
   return (
-    <Page wide title={run.name} aside={aside} lead={run.notes} actions={<Actions run={slowRun} />}>
+    <Page wide title={run.name} aside={aside} actions={<Actions run={slowRun} />}>
+      <Notes text={run.notes} />
+      <TargetReached run={run} />
       {run.message && (
         <Notice tone={run.status === "failed" ? "bad" : "warn"}>{run.message}</Notice>
       )}
@@ -96,8 +79,7 @@ function LiveRun({ stored }: { stored: Run }) {
 
 export default function RunPage() {
   useEffect(() => void loadPlotly(), []);
-  const { data, error } = useStoredRun(useParams().id ?? "");
-  if (data) return <LiveRun stored={data} />;
-  if (error instanceof ApiError && error.status === 404) return missing;
-  return error ? <ErrorNotice error={error} /> : <Loading />;
+  const stored = useStoredRun(useParams().id ?? "");
+  if (!stored.data || stored.gone) return <Answered answer={stored} gone={missing} />;
+  return <LiveRun stored={stored.data} />;
 }

@@ -28,6 +28,8 @@ export interface View {
 // 20 and 50, not 2 and 5. The option is newer than Plotly's published types.
 const WHOLE_LOG_LABELS = { minorloglabels: "complete" };
 
+const NARROW = matchMedia("(width < 560px)");
+
 export const BASELINE_COLOR = "var(--series-2)";
 
 export function curveFigure(
@@ -67,7 +69,7 @@ export function curveFigure(
       range: view.logarithmic ? view.range.map(Math.log10) : view.range,
       exponentformat: "SI",
       ...WHOLE_LOG_LABELS,
-      nticks: 9,
+      nticks: NARROW.matches ? 4 : 9,
       tickangle: 0,
       ticks: "outside",
       ticklen: 3,

@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
-import { api, unwrap } from "../api/client";
-import { ofRun, type Run } from "../api/runs";
+import { type Run, runQuery } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { followRun, type Live } from "./stream";
 
 /** A dozen redraws a second look smooth, and leave the page time to answer the user. */
@@ -32,10 +31,7 @@ function useStream(id: string, columns: string[]): Live {
 }
 
 export function useStoredRun(id: string) {
-  return useQuery({
-    queryKey: ["runs", id],
-    queryFn: () => unwrap(api.GET("/api/runs/{run_id}", ofRun(id))),
-  });
+  return useAnswer(runQuery(id));
 }
 
 /** A run that keeps itself up to date, with these columns of its curves. */

@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { api, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { useUrlZoom } from "../plot";
 import { type Columns, joinColumns, POINTS_DRAWN } from "./stream";
 
@@ -22,7 +22,7 @@ export function useZoom(run: Run, curves: Columns, columns: string[]) {
   const spacing = run.spec.record_every ?? 1;
   const after = zoom ? Math.max(0, zoom[0] - spacing - 1) : 0;
   const until = zoom ? zoom[1] + spacing : 0;
-  const { data: detail } = useQuery({
+  const { data: detail, error } = useAnswer({
     queryKey: ["detail", run.id, columns, after, until],
     queryFn: ({ signal }) => {
       const query = { columns, after, until, max_points: POINTS_DRAWN };
@@ -30,6 +30,8 @@ export function useZoom(run: Run, curves: Columns, columns: string[]) {
       return unwrap(api.GET("/api/runs/{run_id}/metrics", { params, signal }));
     },
     enabled: zoom !== null,
+    // The thinned curves fill in meanwhile.
+    placeholderData: undefined,
   });
 
   const shown = useMemo(() => {
@@ -37,5 +39,5 @@ export function useZoom(run: Run, curves: Columns, columns: string[]) {
     const fetchedUntil = detail?.problems?.at(-1) ?? after;
     return joinColumns(detail ?? {}, rowsBetween(curves, fetchedUntil, until));
   }, [zoom, curves, detail, after, until]);
-  return { zoom, setZoom, shown };
+  return { zoom, setZoom, shown, error };
 }

@@ -1,20 +1,22 @@
 import type { CSSProperties } from "react";
-import { api } from "../api/client";
+import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { useLive } from "../population/useLive";
-import { ErrorNotice, formatCount, formatPercent, Loading, plural } from "../ui";
+import { Answered, formatCount, formatPercent, plural } from "../ui";
 
 /** More classes than this would make a grid too large to read or to draw live. */
 const MOST_CLASSES = 40;
 
 const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
 
-export function ConfusionMatrix({ run }: { run: Run }) {
-  const { data, error } = useLive(run, "confusion", {}, (request) =>
-    api.GET("/api/runs/{run_id}/confusion", request),
-  );
-  if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
-  const { classes, counts, accuracy, baseline, unmatched, held_out } = data;
+function Matrix({
+  classes,
+  counts,
+  accuracy,
+  baseline,
+  unmatched,
+  held_out,
+}: Schemas["Confusion"]) {
   const many = classes.length > 6;
   const columns = classes.length > MOST_CLASSES ? [] : classes;
   return (
@@ -72,4 +74,11 @@ export function ConfusionMatrix({ run }: { run: Run }) {
       </section>
     </div>
   );
+}
+
+export function ConfusionMatrix({ run }: { run: Run }) {
+  const answer = useLive(run, "confusion", {}, (request) =>
+    api.GET("/api/runs/{run_id}/confusion", request),
+  );
+  return <Answered answer={answer}>{(confusion) => <Matrix {...confusion} />}</Answered>;
 }

@@ -1,22 +1,22 @@
-import { useMutation } from "@tanstack/react-query";
+import { skipToken, useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { api, type Schemas, unwrap, upload } from "../api/client";
 import type { Run } from "../api/runs";
+import { useAnswer } from "../api/useAnswer";
 import { usePickedRule } from "../population/rules";
 import { useMoment } from "../run/HistorySlider";
 import {
+  Answered,
   Badge,
   Button,
   download,
   Field,
   FileButton,
   formatPercent,
-  Loading,
   Notice,
   plural,
 } from "../ui";
-import { FileError } from "./FileError";
 import { type FileFormat, FormatFields, TABLE_FILES } from "./FormatFields";
 
 const SHOWN_ROWS = 50;
@@ -90,44 +90,46 @@ function Verdict({ row, showsLine }: { row: Schemas["Prediction"]; showsLine: bo
 
 export function Predict({ run, columns }: { run: Run; columns: Columns }) {
   const [at] = useMoment();
-  const [chosen, setChosen] = useState<Rows>();
+  // The count tells each request from the one before, which may be for the same rows.
+  const [{ rows, count }, setAsked] = useState<{ rows?: Rows; count: number }>({ count: 0 });
+  const ask = (next?: Rows) => setAsked({ rows: next, count: count + 1 });
+  const chosen = rows?.file instanceof File ? rows : undefined;
   const request = ({ file, format }: Rows, limit?: number) => ({
     ...upload(file),
     params: { path: { run_id: run.id }, query: { ...format, at, limit } },
   });
-  const predict = useMutation({
-    mutationFn: (rows: Rows) =>
-      unwrap(api.POST("/api/runs/{run_id}/predictions", request(rows, SHOWN_ROWS))),
-    onError: () => {},
+  const predictions = useAnswer({
+    queryKey: ["predictions", run.id, at, count],
+    queryFn: rows
+      ? () => unwrap(api.POST("/api/runs/{run_id}/predictions", request(rows, SHOWN_ROWS)))
+      : skipToken,
+    staleTime: "static",
+    gcTime: 0,
+    placeholderData: undefined,
   });
   const save = useMutation({
     mutationFn: (rows: Rows) =>
       unwrap(api.POST("/api/runs/{run_id}/predictions.csv", { ...request(rows), parseAs: "blob" })),
     onSuccess: (blob) => download(URL.createObjectURL(blob), "predictions.csv"),
   });
-  const predictFile = (rows: Rows) => {
-    setChosen(rows);
-    predict.mutate(rows);
-  };
   const predictTyped = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
-    setChosen(undefined);
-    predict.mutate(typedRow(event.currentTarget));
+    ask(typedRow(event.currentTarget));
   };
-  const { data, error, isPending } = predict;
+  const { data, error } = predictions;
   return (
     <div className="stack table-view table-scroll">
       <form className="stack" onSubmit={predictTyped}>
         {!chosen && <RowFields columns={columns} />}
         <div className="row">
           {chosen ? (
-            <Button key="back" onClick={() => [setChosen(undefined), predict.reset()]}>
+            <Button key="back" onClick={() => ask()}>
               Type a row
             </Button>
           ) : (
             <Button type="submit">Predict this row</Button>
           )}
-          <FileButton accept={TABLE_FILES} onFile={(file) => predictFile({ file, format: {} })}>
+          <FileButton accept={TABLE_FILES} onFile={(file) => ask({ file, format: {} })}>
             Predict a file
           </FileButton>
           {chosen && data && (
@@ -137,15 +139,14 @@ export function Predict({ run, columns }: { run: Run; columns: Columns }) {
           )}
         </div>
       </form>
-      <FileError error={error} />
+      {rows && <Answered answer={predictions} />}
       {chosen && (error || Object.keys(chosen.format).length > 0) && (
         <FormatFields
           open
           format={chosen.format}
-          onChange={(format) => predictFile({ ...chosen, format })}
+          onChange={(format) => ask({ ...chosen, format })}
         />
       )}
-      {isPending && <Loading />}
       {!!data?.notes.length && <Notice tone="warn">{data.notes.join("\n")}</Notice>}
       {data && (
         <ol className="verdicts" aria-label="Predictions" ref={bringIntoView}>

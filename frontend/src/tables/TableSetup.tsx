@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Play, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
@@ -6,8 +5,16 @@ import { api, type Schemas, unwrap, upload } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { formLink } from "../form/draft";
-import { Button, Card, Field, formatPercent, Notice, plural } from "../ui";
-import { FileError } from "./FileError";
+import {
+  Button,
+  Card,
+  ErrorNotice,
+  Field,
+  formatPercent,
+  Notice,
+  plural,
+  useSingleMutation,
+} from "../ui";
 import type { FileFormat } from "./FormatFields";
 import { type Column, PreviewTable, type Use } from "./PreviewTable";
 
@@ -54,7 +61,7 @@ export function TableSetup({ file, format, preview }: TableSetupProps) {
     ),
   };
 
-  const send = useMutation({
+  const send = useSingleMutation({
     mutationFn: async (proceed: (spec: DraftSpec) => void) => {
       const { environment, notes } = await unwrap(
         api.POST("/api/tables", { ...upload(file), params: { query } }),
@@ -137,7 +144,7 @@ export function TableSetup({ file, format, preview }: TableSetupProps) {
         </div>
       </Card>
       {warnings.length > 0 && <Notice tone="warn">{warnings.join("\n")}</Notice>}
-      <FileError error={send.error} />
+      <ErrorNotice error={send.error} />
     </>
   );
 }

@@ -1,9 +1,9 @@
 import "./tables.css";
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { skipToken } from "@tanstack/react-query";
 import { type DragEvent, useState } from "react";
 import { api, unwrap, upload } from "../api/client";
-import { Empty, FileButton, Loading, Page } from "../ui";
-import { FileError } from "./FileError";
+import { useAnswer } from "../api/useAnswer";
+import { Answered, Empty, FileButton, Page } from "../ui";
 import { type FileFormat, FormatFields, TABLE_FILES } from "./FormatFields";
 import { TableSetup } from "./TableSetup";
 
@@ -11,7 +11,7 @@ export default function TablesPage() {
   // The count tells a mended file from its earlier self.
   const [{ file, count }, setChosen] = useState<{ file?: File; count: number }>({ count: 0 });
   const [format, setFormat] = useState<FileFormat>({});
-  const { data, error, dataUpdatedAt } = useQuery({
+  const preview = useAnswer({
     queryKey: ["table-preview", count, format],
     queryFn: file
       ? ({ signal }) =>
@@ -21,6 +21,8 @@ export default function TablesPage() {
       : skipToken,
     staleTime: "static",
     gcTime: 0,
+    // Choices made for one reading of a file may not fit the next.
+    placeholderData: undefined,
   });
   const choose = (next: File) => {
     setChosen({ file: next, count: count + 1 });
@@ -50,10 +52,10 @@ export default function TablesPage() {
       >
         {file ? (
           <>
-            {data && <TableSetup key={dataUpdatedAt} file={file} format={format} preview={data} />}
-            {!data && !error && <Loading>Reading {file.name}…</Loading>}
-            <FileError error={error} />
-            <FormatFields format={format} onChange={setFormat} open={error !== null} />
+            <Answered answer={preview} loading={`Reading ${file.name}…`}>
+              {(data) => <TableSetup file={file} format={format} preview={data} />}
+            </Answered>
+            <FormatFields format={format} onChange={setFormat} open={preview.error !== null} />
           </>
         ) : (
           <div className="card table-drop">

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { createContext, type ReactNode, type RefObject, useEffect, useRef } from "react";
+import { createContext, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { Button, IconButton } from "./Button";
 
 /** Popups inside a dialog must render within it, or they would lie behind it. */
@@ -12,13 +12,23 @@ export interface DialogProps {
   children: ReactNode;
 }
 
+/** Where the keyboard is. A menu's item goes with its menu, so the menu's button stands for it. */
+function focusedControl() {
+  const menuButton = document.activeElement
+    ?.closest("[role=menu]")
+    ?.getAttribute("aria-labelledby");
+  return menuButton ? document.getElementById(menuButton) : (document.activeElement as HTMLElement);
+}
+
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, wide, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const [opener] = useState(focusedControl);
   useEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("input, select, textarea")?.focus();
-  }, []);
+    return () => opener?.focus();
+  }, [opener]);
   return (
     <dialog
       ref={dialog}
@@ -51,7 +61,7 @@ export function ConfirmDialog({ action, onConfirm, children, ...dialog }: Confir
   };
   return (
     <Dialog {...dialog}>
-      <p>{children}</p>
+      {children}
       <div className="row">
         <Button className="push" onClick={dialog.onClose}>
           Cancel

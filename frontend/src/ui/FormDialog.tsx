@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog, type DialogProps } from "./Dialog";
+import { useSingleMutation } from "./useSingleMutation";
 
 interface FormDialogProps extends Omit<DialogProps, "children"> {
   /** The verb on the button. */
@@ -13,7 +13,11 @@ interface FormDialogProps extends Omit<DialogProps, "children"> {
 
 /** A dialog that closes once `submit` succeeds, and otherwise stays open to show why not. */
 export function FormDialog({ action, submit, children, ...dialog }: FormDialogProps) {
-  const attempt = useMutation({ mutationFn: submit, onSuccess: dialog.onClose, onError: () => {} });
+  const attempt = useSingleMutation({
+    mutationFn: submit,
+    onSuccess: dialog.onClose,
+    onError: () => {},
+  });
   return (
     <Dialog {...dialog}>
       <form

@@ -3,6 +3,7 @@ import { Check, Download, Ellipsis, type LucideIcon } from "lucide-react";
 import { type ReactNode, use } from "react";
 import { Button, type ButtonProps, IconButton } from "./Button";
 import { DialogElement } from "./Dialog";
+import { downloadLink } from "./download";
 
 interface MenuProps extends Pick<ButtonProps, "icon" | "variant" | "compact"> {
   label: string;
@@ -47,7 +48,7 @@ export function MenuItem({ icon: Icon, children, ...rest }: MenuItemProps) {
 
 export function MenuDownload({ href, children }: { href: string; children: ReactNode }) {
   return (
-    <Base.LinkItem className="menu-item" href={href} download closeOnClick>
+    <Base.LinkItem className="menu-item" {...downloadLink(href)} closeOnClick>
       <Download />
       {children}
     </Base.LinkItem>

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import { valueAt } from "../../form/draft";
-import { fromText } from "../../form/FieldInput";
+import { numberOrText } from "../../form/FieldInput";
 import { choiceLabel, type SpecField } from "../../form/schema";
 import { Button, Field, IconButton, toggled } from "../../ui";
 import { SettingPicker } from "./SettingPicker";
@@ -24,7 +24,7 @@ function Axis({ path, field, values, error, onChange }: AxisProps) {
   const label = field?.title ?? path;
   const type = (text: string) => {
     setTyped(text);
-    onChange(text.split(SEPARATORS).flatMap((word) => fromText(word, "number") ?? []));
+    onChange(text.split(SEPARATORS).filter(Boolean).map(numberOrText));
   };
   const remove = (
     <IconButton
@@ -51,7 +51,7 @@ function Axis({ path, field, values, error, onChange }: AxisProps) {
               aria-pressed={values.includes(choice)}
               onClick={() => onChange(toggled(values, choice))}
             >
-              {choiceLabel(choice)}
+              {choiceLabel(choice, field)}
             </Button>
           ))}
         </fieldset>

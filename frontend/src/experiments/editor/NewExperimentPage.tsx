@@ -1,5 +1,4 @@
 import "../experiments.css";
-import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import type { FormEvent } from "react";
 import { useNavigate } from "react-router";
@@ -10,7 +9,16 @@ import { useLastResolved, useUrlDraft, valueAt } from "../../form/draft";
 import { FieldInput } from "../../form/FieldInput";
 import { SpecForm } from "../../form/SpecForm";
 import type { SpecField } from "../../form/schema";
-import { Button, Card, formatCompact, formatForecast, Help, Page, plural } from "../../ui";
+import {
+  Button,
+  Card,
+  formatCompact,
+  formatForecast,
+  Help,
+  Page,
+  plural,
+  useSingleMutation,
+} from "../../ui";
 import type { DraftExperiment } from "../api";
 import { useAllFields } from "../fields";
 import { GridEditor } from "./GridEditor";
@@ -41,14 +49,18 @@ export default function NewExperimentPage() {
   const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
   const { base = FIRST_DRAFT.base, grid = {}, variants = [] } = draft;
   const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, base, ...changes });
-  const { answer: plan, refusal } = useCheck("plan", draft, (options) =>
-    api.POST("/api/experiments/plan", options),
-  );
+  const {
+    answer: plan,
+    refusal,
+    stale,
+    error,
+  } = useCheck("plan", draft, (options) => api.POST("/api/experiments/plan", options));
+  const trouble = error ?? refusal;
   const errors = refusal?.fields ?? {};
   const shared = { base: useLastResolved(base), errors };
   const fields = useAllFields(valueAt(base, "environment.kind"));
   const navigate = useNavigate();
-  const start = useMutation({
+  const start = useSingleMutation({
     mutationFn: () => unwrap(api.POST("/api/experiments", { body: draft as never })),
     onSuccess: ({ id }) => navigate(`/experiments/${id}`),
   });
@@ -109,8 +121,8 @@ export default function NewExperimentPage() {
           </Card>
         </div>
         <div className="card form-footer row">
-          <p role="status">
-            {refusal && <span className="field-error">{refusal.message}</span>}
+          <p role="status" aria-busy={stale}>
+            {trouble && <span className="field-error">{trouble.message}</span>}
             {plan && (
               <>
                 <strong>{plural(plan.runs, "run")}</strong>
