@@ -42,6 +42,7 @@ def read_event(xcs: Learner, happening: int, size: int) -> Event:
         happening=Happening(happening),
         rules=read_rules(xcs, xcs.traced[:size]),
         value=float(xcs.trace.value),
+        clock=int(xcs.counters.clock),
         situation=xcs.situation.copy(),
         predictions=np.where(xcs.predictions == UNOFFERED, np.nan, xcs.predictions),
     )

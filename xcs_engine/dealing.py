@@ -1,6 +1,7 @@
 """A run's problems, dealt in decks. Each deck depends only on the seed and its own number."""
 
 import hashlib
+from collections import deque
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class Decks:
         """How many pairs of an explore and a test problem each deck holds."""
         self.hook: PythonHook | None = None
         self._number = -1
+        self._outcomes: deque[int] = deque(maxlen=1)
 
     def world(self, number: int) -> World:
         if self._number < 0:
@@ -38,14 +40,20 @@ class Decks:
         if number != self._number:
             seed = np.random.SeedSequence(self._spec.seed, spawn_key=(_PROBLEM_STREAM, number))
             deck = self._dealer(np.random.Generator(np.random.SFC64(seed)), 2 * self.pairs)
-            self.hook = _hook_for(deck.live) if deck.live else None
+            self.hook = _hook_for(deck.live, self._outcomes) if deck.live else None
             callback = self.hook.address if self.hook else 0
             self._world = new_world(deck, self._info, 2 * self.pairs, callback)
             self._number = number
         return self._world
 
+    def ends_problem(self, row: int, action: int) -> bool:
+        if self.hook:
+            return self._outcomes[-1] == ENDED
+        successors = self._world.successors
+        return not len(successors) or bool(successors[row, action] == ENDED)
 
-def _hook_for(live: LiveEnvironment) -> PythonHook:
+
+def _hook_for(live: LiveEnvironment, outcomes: deque[int]) -> PythonHook:
     def call(request: int, argument: int) -> int:
         if request == RESET:
             live.reset(argument)
@@ -53,6 +61,7 @@ def _hook_for(live: LiveEnvironment) -> PythonHook:
         outcome = live.step(argument)
         if outcome not in (0, ENDED, TIMED_OUT):
             raise ValueError(f"A live step should return 0, ENDED or TIMED_OUT, not {outcome!r}")
+        outcomes.append(outcome)
         return outcome
 
     return PythonHook(call)

@@ -55,6 +55,8 @@ class Event:
     happening: Happening
     rules: Population
     value: float
+    clock: int
+    """The explore steps done so far, in which time stamps are counted."""
     situation: Words
     """The current input, packed."""
     predictions: NDArray[np.float64]

@@ -130,6 +130,10 @@ class Run:
         )
         learner.trace.callback = self._trace_hook.address if self._trace_hook else 0
 
+    def ends_problem(self, row: int, action: int) -> bool:
+        """For an observer: whether the action just taken ended its problem, not by a time-out."""
+        return self._decks.ends_problem(row, action)
+
     def metrics(self) -> dict[str, NDArray[Any]]:
         """The curves, as columns. `optimal_share` is there only where [O] is known."""
         history = np.concatenate(self._history)

@@ -33,7 +33,7 @@ def test_the_arrow_keys_step_through_a_problem_and_a_ga_event(page, server, run_
     button(page, "Next GA event").click()
     found = server.get(path, problem=1, seek="ga")
     stages = {stage["kind"]: stage for stage in found["stages"]}
-    expect_stage(page, stages["ga"])
+    expect_stage(page, stages["trigger"])
     expect(page.get_by_label("Problem", exact=True)).to_have_value(str(found["problem"]))
     button(page, "GA: mutation").click()
     page.reload()
@@ -86,4 +86,5 @@ def test_interval_rules_show_in_the_table_and_the_inspector(page, server):
     expect(page.locator("tr[data-rule]").first).to_contain_text(rule["condition"])
     page.goto(f"/#/runs/{run_id}/step?stage=1")
     matched = server.get(f"/api/runs/{run_id}/trace")["stages"][1]["rules"]
-    expect(page.locator(".stage .worded")).to_have_text([rule["condition"] for rule in matched])
+    listed = page.locator(".stage tbody .worded")
+    expect(listed).to_have_text([rule["condition"] for rule in matched])

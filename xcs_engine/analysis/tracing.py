@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field
 from xcs_engine.analysis.inputs import word_input
 from xcs_engine.analysis.probing import offered
 from xcs_engine.analysis.rules import View
-from xcs_engine.analysis.stages import Narrator, Stage
+from xcs_engine.analysis.stages import Stage, narrate
+from xcs_engine.analysis.stages.step import Step
 from xcs_engine.errors import refusal
 from xcs_engine.events import Event, Happening
 
@@ -45,6 +46,7 @@ class Trace(View):
     steps: list[StepOutline] = Field(description="Its steps, then those of its test problem.")
     step: int = Field(description="Which of the steps the rest describes.")
     input: str
+    timed_out: bool = Field(description="This step was the last, though the problem had not ended.")
     macroclassifiers: int = Field(description="The size of the population before the problem.")
     predictions: list[float | None]
     stages: list[Stage]
@@ -52,89 +54,99 @@ class Trace(View):
 
 @dataclass
 class _Recorder:
-    """Outlines every step but keeps the events of one, since a problem may have thousands."""
+    """Outlines every step but keeps the events of one at most, since there may be thousands."""
 
-    first_wanted: int
-    sought: Sought | None
+    run: Run
+    wanted: int | None = None
+    picked: int | None = None
     steps: list[StepOutline] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
-    found: int | None = None
+    kept: Step | None = None
     explore: bool = True
 
-    def __call__(self, event: Event) -> None:
+    def play(self) -> None:
+        self.run.observe(self._note)
+        self.run.advance(1)
+        self.run.observe(None)
+
+    def _note(self, event: Event) -> None:
         happening, steps = event.happening, self.steps
         if happening == Happening.PROBLEM:
             self.explore = bool(event.value)
             return
         if happening == Happening.INPUT:
-            number = steps[-1].number + 1 if steps and steps[-1].explore == self.explore else 1
-            steps.append(
-                StepOutline(
-                    explore=self.explore,
-                    number=number,
-                    row=int(event.value),
-                    action=0,
-                    payoff=0,
-                    events=[],
-                )
-            )
-            if self.found is None:
-                self.events = []
+            self._begin_step(int(event.value))
         elif happening == Happening.ACTION:
             steps[-1].action = int(event.value)
         elif happening == Happening.PAYOFF:
             steps[-1].payoff = event.value
         elif happening in _SOUGHT and _SOUGHT[happening] not in steps[-1].events:
             steps[-1].events.append(_SOUGHT[happening])
+        if self.kept and len(steps) - 1 == self.wanted:
+            self.kept.note(event)
 
-        step = len(steps) - 1
-        is_wanted = step >= self.first_wanted and self.sought in (None, *steps[-1].events)
-        if self.found is None and is_wanted:
-            self.found = step
-        if self.found in (None, step):
-            self.events.append(event)
+    def _begin_step(self, row: int) -> None:
+        steps, explore = self.steps, self.explore
+        previous = steps[-1] if steps and steps[-1].explore == explore else None
+        if len(steps) == self.wanted:
+            self.kept = Step(self.run, explore, previous.payoff if previous else None, self.picked)
+        number = previous.number + 1 if previous else 1
+        steps.append(
+            StepOutline(explore=explore, number=number, row=row, action=0, payoff=0, events=[])
+        )
 
 
-def trace(run: Run, ahead: int = 0, step: int = 0, seek: Sought | None = None) -> Trace:
+def trace(
+    run: Run, ahead: int = 0, step: int = 0, seek: Sought | None = None, rule: int | None = None
+) -> Trace:
     """Trace a step of the run's next problem, or of the one `ahead` problems after that.
 
-    With `seek`, trace the first step from there on in which that happens. The run is not changed.
+    With `seek`, trace the first step from there on in which that happens. Each stage works its
+    formulas out for the rule whose id is `rule`, if it lists that one. The run is not changed.
     """
     if not 0 <= ahead <= MAX_AHEAD:
         raise refusal("problem", f"A trace can look at most {MAX_AHEAD:,} problems ahead", ahead)
-    state, environment = run.to_bytes(history=False), run.spec.environment
-    copy = type(run).from_bytes(state, run.data, verify=False, environment=environment)
-    deadline = time.monotonic() + MAX_SECONDS
+    copy, deadline = _copy(run), time.monotonic() + MAX_SECONDS
     while copy.problems_done < run.problems_done + ahead:
         if time.monotonic() > deadline:
             raise refusal("problem", "This is too far ahead. Let the run get nearer first", ahead)
         copy.advance(min(run.problems_done + ahead - copy.problems_done, 16))
+    if seek is not None:
+        further, step = _seek(_copy(copy), seek, step, MAX_AHEAD - ahead, deadline)
+        copy.advance(further)
 
-    while True:
-        size, recorder = len(copy.population()), _Recorder(step, seek)
-        copy.observe(recorder)
-        copy.advance(1)
-        if recorder.found is not None:
-            break
-        if seek is None:
-            raise refusal("step", f"This problem's steps are 0 to {len(recorder.steps) - 1}", step)
-        step, searched = 0, copy.problems_done - run.problems_done
-        if searched > MAX_AHEAD or time.monotonic() > deadline:
-            message = f"There is none in the next {searched - ahead:,} problems"
-            raise refusal("seek", message, seek)
-
-    steps, events = recorder.steps, recorder.events
-    outline, following = steps[recorder.found], steps[recorder.found + 1 :]
-    is_last = not following or following[0].number == 1
-    narrator = Narrator(run.spec, outline.explore, outline.number == 1, is_last)
-    predicted = next(event for event in events if event.happening == Happening.PREDICTION)
+    size, recorder = len(copy.population()), _Recorder(copy, step, rule)
+    recorder.play()
+    steps, kept = recorder.steps, recorder.kept
+    if kept is None:
+        raise refusal("step", f"This problem's steps are 0 to {len(steps) - 1}", step)
+    is_last = step + 1 == len(steps) or steps[step + 1].number == 1
+    kept.timed_out = is_last and not kept.ended
     return Trace(
         problems_done=run.problems_done,
         problem=copy.problems_done,
         steps=steps,
-        step=recorder.found,
-        input=word_input(run.spec.environment, events[0].situation),
+        step=step,
+        input=word_input(run.spec.environment, kept.first(Happening.INPUT).situation),
+        timed_out=kept.timed_out,
         macroclassifiers=size,
-        predictions=offered(predicted.predictions),
-        stages=narrator.tell(events),
+        predictions=offered(kept.first(Happening.PREDICTION).predictions),
+        stages=narrate(kept),
     )
+
+
+def _copy(run: Run) -> Run:
+    state = run.to_bytes(history=False)
+    return type(run).from_bytes(state, run.data, verify=False, environment=run.spec.environment)
+
+
+def _seek(scout: Run, sought: Sought, step: int, reach: int, deadline: float) -> tuple[int, int]:
+    """Play on from this step to the event. Returns the problems passed, and the event's step."""
+    for further in range(reach + 1):
+        recorder = _Recorder(scout)
+        recorder.play()
+        for found in range(0 if further else step, len(recorder.steps)):
+            if sought in recorder.steps[found].events:
+                return further, found
+        if time.monotonic() > deadline:
+            break
+    raise refusal("seek", f"There is none in the next {further + 1:,} problems", sought)

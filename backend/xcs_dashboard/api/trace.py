@@ -26,9 +26,12 @@ async def trace_step(
     ] = None,
     step: Annotated[Count, Query(description="From 0, through its test problem too.")] = 0,
     seek: Annotated[Sought | None, Query(description="Go on to the next such event.")] = None,
+    rule: Annotated[
+        Count | None, Query(description="Work the formulas out for this id, where it takes part.")
+    ] = None,
 ) -> Trace:
     if problem is not None:
         at = min(problem - 1, run.problems_done)
     state = await lab.state(run.id, at)
     ahead = 0 if problem is None else problem - 1 - state.problems_done
-    return await to_thread.run_sync(analysis.trace, state, ahead, step, seek)
+    return await to_thread.run_sync(analysis.trace, state, ahead, step, seek, rule)

@@ -11,6 +11,7 @@ import { Board } from "../woods/Board";
 import { ACTIONS, around, moved, placeOf } from "../woods/geometry";
 import { Marks } from "../woods/layers";
 import { useSurvey } from "../woods/useSurvey";
+import { Formula } from "./Formula";
 import { PredictionBars } from "./PredictionBars";
 
 type Stage = Schemas["Stage"];
@@ -21,12 +22,17 @@ const BOX_OF: Record<Stage["kind"], string> = {
   match: "match",
   covering: "match",
   prediction: "prediction",
+  set_size: "prediction",
   action: "action",
   payoff: "payoff",
   update: "update",
+  waiting: "ga",
+  trigger: "ga",
+  selection: "ga",
   ga: "ga",
   crossover: "ga",
   mutation: "ga",
+  offspring: "ga",
   subsumption: "population",
   insertion: "population",
   deletion: "population",
@@ -92,7 +98,9 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const covered = totalOf("covering");
   const matched = totalOf("match") + covered;
   const matchSet = latest("prediction") ?? (covered ? latest("covering") : latest("match"));
-  const [update, breeding] = [latest("update"), latest("ga", "crossover", "mutation")];
+  const update = latest("update");
+  const breeding = latest("waiting", "trigger", "ga", "crossover", "mutation");
+  const age = breeding?.working.find(({ name }) => name === "age");
   const changes = [
     [covered, "covered"],
     [totalOf("insertion"), "inserted"],
@@ -139,7 +147,12 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
       {box(
         "payoff",
         "Payoff",
-        latest("payoff") && <strong className="num">{formatPayoff(step.payoff, info)}</strong>,
+        latest("payoff") && (
+          <>
+            <strong className="num">{formatPayoff(step.payoff, info)}</strong>
+            {trace.timed_out && <span className="muted">The problem timed out</span>}
+          </>
+        ),
       )}
       {box(
         "update",
@@ -154,7 +167,14 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
       {box(
         "ga",
         "Genetic algorithm",
-        preview(breeding, breeding?.kind === "ga" ? "Parents" : "Offspring"),
+        age ? (
+          <>
+            <strong>{breeding?.kind === "trigger" ? "Due" : "Not due"}</strong>
+            <Formula text={`age = ${age.answer}, θ_GA = ${run.spec.params?.theta_ga}`} />
+          </>
+        ) : (
+          preview(breeding, breeding?.kind === "ga" ? "Parents" : "Offspring")
+        ),
       )}
       {box(
         "population",

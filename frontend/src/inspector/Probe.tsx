@@ -1,11 +1,11 @@
 import { Dices, ListFilter } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
-import { api } from "../api/client";
+import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { RuleList } from "../population/RuleList";
 import { groupsOf, type Info } from "../population/rules";
 import { useLive } from "../population/useLive";
-import { Badge, Button, ErrorNotice, IconButton, plural, useUrlState } from "../ui";
+import { Answered, Badge, Button, IconButton, plural, useUrlState } from "../ui";
 import { PredictionBars } from "./PredictionBars";
 
 function randomBits(length: number) {
@@ -55,17 +55,59 @@ function Bits({ info, bits, onChange }: BitsProps) {
   );
 }
 
+interface ReplyProps {
+  info: Info;
+  probe: Schemas["Probe"];
+  listsRules: boolean;
+}
+
+function Reply({ info, probe, listsRules }: ReplyProps) {
+  const [, search] = useUrlState("q");
+  const isRight = probe.action === probe.answer;
+  return (
+    <>
+      <div className="probe-answer">
+        <div>
+          <p className="row" data-testid="answer">
+            <strong>{probe.action === null ? "No answer" : `XCS answers ${probe.action}`}</strong>
+            {probe.action !== null && (
+              <Badge tone={isRight ? "good" : "bad"}>{isRight ? "right" : "wrong"}</Badge>
+            )}
+          </p>
+          <Button
+            compact
+            variant="ghost"
+            icon={ListFilter}
+            title="List them in the population table"
+            onClick={() => search(`matches:${probe.input}`)}
+          >
+            Match set: {plural(probe.total, "rule")}
+          </Button>
+        </div>
+        <PredictionBars info={info} predictions={probe.predictions} chosen={probe.action} />
+      </div>
+      {listsRules && (
+        <RuleList
+          pickable
+          label="The match set's fittest rules"
+          info={info}
+          rules={probe.rules}
+          columns="action,prediction,fitness"
+        />
+      )}
+    </>
+  );
+}
+
 /** Flip the bits of an input, and see the population's answer and the rules behind it. */
 export function Probe({ run, listsRules }: { run: Run; listsRules: boolean }) {
   const info = run.environment;
   const [text, setBits] = useUrlState("input");
-  const [, search] = useUrlState("q");
   const fits = /^[01]+$/.test(text) && text.length === info.input_length;
   const bits = fits ? text : "".padEnd(info.input_length, "01101");
-  const { data, error } = useLive(run, "probe", { input: bits }, (request) =>
+  const answer = useLive(run, "probe", { input: bits }, (request) =>
     api.GET("/api/runs/{run_id}/probe", request),
   );
-  const isRight = data?.action === data?.answer;
   return (
     <>
       <div className="probe-input">
@@ -76,40 +118,9 @@ export function Probe({ run, listsRules }: { run: Run; listsRules: boolean }) {
           onClick={() => setBits(randomBits(info.input_length))}
         />
       </div>
-      <ErrorNotice error={error} />
-      <div className="probe-answer">
-        <div>
-          <p className="row" data-testid="answer">
-            <strong>{data?.action == null ? "No answer" : `XCS answers ${data.action}`}</strong>
-            {data?.action != null && (
-              <Badge tone={isRight ? "good" : "bad"}>{isRight ? "right" : "wrong"}</Badge>
-            )}
-          </p>
-          <Button
-            compact
-            variant="ghost"
-            icon={ListFilter}
-            title="List them in the population table"
-            onClick={() => search(`matches:${bits}`)}
-          >
-            Match set: {plural(data?.total ?? 0, "rule")}
-          </Button>
-        </div>
-        <PredictionBars
-          info={info}
-          predictions={data?.predictions ?? [null, null]}
-          chosen={data?.action}
-        />
-      </div>
-      {listsRules && data && (
-        <RuleList
-          pickable
-          label="The match set's fittest rules"
-          info={info}
-          rules={data.rules}
-          columns="action,prediction,fitness"
-        />
-      )}
+      <Answered answer={answer} loading="Asking the population…">
+        {(probe) => <Reply info={info} probe={probe} listsRules={listsRules} />}
+      </Answered>
     </>
   );
 }

@@ -2,24 +2,15 @@ import "./inspector.css";
 import "./step.css";
 import { ArrowLeft, ChevronLeft, ChevronRight, FastForward } from "lucide-react";
 import { useEffect } from "react";
-import { useParams } from "react-router";
+import { useLocation, useParams } from "react-router";
+import { isRefusal } from "../api/client";
 import type { Run } from "../api/runs";
-import { RuleList } from "../population/RuleList";
 import { useStoredRun } from "../run/useLiveRun";
-import {
-  Button,
-  Card,
-  ErrorNotice,
-  formatCount,
-  LinkButton,
-  Loading,
-  Menu,
-  MenuItem,
-  Page,
-} from "../ui";
+import { Answered, Button, Card, LinkButton, Menu, MenuItem, Page } from "../ui";
 import { Cycle } from "./Cycle";
+import { StageCard } from "./StageCard";
 import { Timeline } from "./Timeline";
-import { type Sought, useTrace } from "./useTrace";
+import { type Sought, URL_KEYS, useTrace } from "./useTrace";
 
 const SOUGHT: [Sought, string][] = [
   ["covering", "Next covering"],
@@ -31,7 +22,9 @@ const SOUGHT: [Sought, string][] = [
 function useArrowKeys(move: (by: 1 | -1) => void) {
   useEffect(() => {
     const onKeyDown = ({ key, target, altKey, metaKey }: KeyboardEvent) => {
-      const isTaken = altKey || metaKey || (target as Element).closest("input, .rule-list, .menu");
+      // A table that has the focus itself scrolls sideways with these keys.
+      const isTaken =
+        altKey || metaKey || (target as Element).matches("input, .rule-list, .menu *");
       if (!isTaken && (key === "ArrowRight" || key === "ArrowLeft")) {
         move(key === "ArrowRight" ? 1 : -1);
       }
@@ -41,28 +34,37 @@ function useArrowKeys(move: (by: 1 | -1) => void) {
   });
 }
 
+/** The run page's own part of the URL, such as its moment and its search. */
+function useRunPageQuery() {
+  const query = new URLSearchParams(useLocation().search);
+  for (const key of URL_KEYS) query.delete(key);
+  return query;
+}
+
 function Inspector({ run }: { run: Run }) {
-  const { trace, error, stage: current, goTo, move, skipTo } = useTrace(run.id);
+  const { answer, stage: current, rule, pickRule, goTo, move, skipTo } = useTrace(run.id);
   useArrowKeys(move);
-  const stage = trace?.stages[current];
+  const query = useRunPageQuery();
   const back = (
-    <LinkButton icon={ArrowLeft} to={`/runs/${run.id}`}>
+    <LinkButton icon={ArrowLeft} to={{ pathname: `/runs/${run.id}`, search: String(query) }}>
       Back to the run
     </LinkButton>
   );
   const lead = `${run.name}. The real learner plays each problem on a copy, so the run is not changed.`;
+  const { data: trace, error } = answer;
+  const stage = trace?.stages[current];
   const pickStage = (next: number) => goTo({ step: trace?.step, stage: next });
+  query.delete("at");
   return (
     <Page wide title="Step inspector" lead={lead} actions={back}>
-      <ErrorNotice error={error} />
-      {!trace && error && (
+      <Answered answer={answer} />
+      {isRefusal(error) && !answer.gone && (
         <p>
-          <LinkButton to={`/runs/${run.id}/step`}>Go to the run's next problem</LinkButton>
+          <LinkButton to={{ search: String(query) }}>Go to the run's next problem</LinkButton>
         </p>
       )}
-      {!trace && !error && <Loading />}
-      {trace && stage && (
-        <>
+      {trace && stage && !answer.gone && (
+        <div className="answered" aria-busy={answer.stale}>
           <Card>
             <div className="stack">
               <div className="row step-controls">
@@ -120,31 +122,22 @@ function Inspector({ run }: { run: Run }) {
                 </button>
               ))}
             </nav>
-            <Card title={stage.title}>
-              <div className="stack">
-                <p className="stage-text" aria-live="polite">
-                  {stage.text}
-                </p>
-                {stage.kind === "input" && <p className="mono stage-input">{trace.input}</p>}
-                {stage.rules.length > 0 && (
-                  <RuleList label="Rules of this stage" info={run.environment} {...stage} />
-                )}
-                {stage.rules.length < stage.total && (
-                  <p className="small muted">
-                    These are the most numerous {stage.rules.length} of {formatCount(stage.total)}.
-                  </p>
-                )}
-              </div>
-            </Card>
+            <StageCard
+              info={run.environment}
+              stage={stage}
+              input={trace.input}
+              picked={rule}
+              onPick={pickRule}
+              onMove={move}
+            />
           </div>
-        </>
+        </div>
       )}
     </Page>
   );
 }
 
 export default function StepPage() {
-  const { data: run, error } = useStoredRun(useParams().id ?? "");
-  if (run) return <Inspector run={run} />;
-  return error ? <ErrorNotice error={error} /> : <Loading />;
+  const answer = useStoredRun(useParams().id ?? "");
+  return <Answered answer={answer}>{(run) => <Inspector run={run} />}</Answered>;
 }

@@ -1,4 +1,5 @@
 import "./population.css";
+import { formatPercent } from "../ui";
 import { Condition } from "./Condition";
 import { type Column, columnsNamed, USUAL_COLUMNS } from "./columns";
 import { type Info, type Rule, usePickedRule } from "./rules";
@@ -14,6 +15,10 @@ interface RuleListProps {
   roles?: string[];
   /** These rules are in the population, so a click can pick them. */
   pickable?: boolean;
+  /** The picked rule's id and how to change it, for a page that keeps its own. */
+  picking?: [number | undefined, (id: number) => void];
+  /** Further columns by their titles, each with a share for every rule. */
+  measures?: Record<string, number[]>;
 }
 
 function Value({
@@ -38,9 +43,11 @@ function Value({
 }
 
 /** A short table of given rules. */
-export function RuleList({ label, info, rules, columns, before, roles, pickable }: RuleListProps) {
+export function RuleList(props: RuleListProps) {
+  const { label, info, rules, columns, before, roles, pickable, picking, measures = {} } = props;
   const shown = columnsNamed(columns ?? USUAL_COLUMNS);
-  const [picked, pick] = usePickedRule();
+  const shared = usePickedRule();
+  const [picked, pick] = picking ?? shared;
   const hasRoles = roles?.some(Boolean);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -55,18 +62,24 @@ export function RuleList({ label, info, rules, columns, before, roles, pickable 
                 {title}
               </th>
             ))}
+            {Object.keys(measures).map((title) => (
+              <th key={title} className="num">
+                {title}
+              </th>
+            ))}
           </tr>
         </thead>
         <tbody>
           {rules.map((rule, row) => {
             const condition = <Condition info={info} rule={rule} before={before?.[row]} />;
+            const choose = pickable ? () => pick(rule.id) : undefined;
             return (
               // biome-ignore lint/suspicious/noArrayIndexKey: one rule may be listed twice
-              <tr key={row} data-picked={rule.id === picked}>
+              <tr key={row} data-picked={rule.id === picked} onClick={choose}>
                 {hasRoles && <td className="muted">{roles?.[row]}</td>}
                 <td className="condition-cell">
                   {pickable ? (
-                    <button type="button" className="bare" onClick={() => pick(rule.id)}>
+                    <button type="button" className="bare">
                       {condition}
                     </button>
                   ) : (
@@ -76,6 +89,11 @@ export function RuleList({ label, info, rules, columns, before, roles, pickable 
                 {shown.map((column) => (
                   <td key={column.name} className="num">
                     <Value column={column} info={info} rule={rule} old={before?.[row]} />
+                  </td>
+                ))}
+                {Object.entries(measures).map(([title, shares]) => (
+                  <td key={title} className="num">
+                    {formatPercent(shares[row])}
                   </td>
                 ))}
               </tr>

@@ -1,17 +1,17 @@
 import { Footprints } from "lucide-react";
+import { useLocation } from "react-router";
 import type { Run } from "../api/runs";
 import { CopyAs } from "../snippets/CopyAs";
 import { LinkButton } from "../ui";
-import { useMoment } from "./HistorySlider";
 import { RunMenu } from "./RunMenu";
 
 export function RunActions({ run }: { run: Run }) {
-  const [at] = useMoment();
+  const { search } = useLocation();
   return (
     <>
       <LinkButton
         icon={Footprints}
-        to={`/runs/${run.id}/step${at === undefined ? "" : `?at=${at}`}`}
+        to={{ pathname: `/runs/${run.id}/step`, search }}
         title="Follow one problem through XCS, stage by stage"
       >
         Step inspector

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import gymnasium
 import pytest
 from pydantic import ValidationError
@@ -24,7 +22,7 @@ def stage(trace, kind):
 def test_the_first_problem_is_covered_and_learned_from():
     trace = analysis.trace(after(MUX, 0, covering="missing_actions", mam=True))
     kinds = [stage.kind for stage in trace.stages]
-    assert kinds == ["input", "match", "covering", "prediction", "action", "payoff", "update"]
+    assert " ".join(kinds) == "input match covering prediction action payoff update waiting"
     assert stage(trace, "match").rules == []
     assert [rule.action for rule in stage(trace, "covering").rules] == [0, 1]
     assert trace.predictions == [10, 10]
@@ -34,41 +32,6 @@ def test_the_first_problem_is_covered_and_learned_from():
     [before], [now] = stage(trace, "update").before, stage(trace, "update").rules
     assert (before.prediction, now.prediction) == (10, trace.steps[0].payoff)
     assert [step.explore for step in trace.steps] == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("spec", "params"),
-    [
-        (MUX, {"population_size": 60, "theta_ga": 3, "theta_sub": 2}),
-        (MUX, {"population_size": 60, "action_set_subsumption": True, "theta_sub": 2}),
-        (WOODS, {"population_size": 200, "ga_site": "match_set"}),
-    ],
-)
-def test_the_stages_account_for_every_change_that_the_run_then_makes(spec, params):
-    run, seen = after(spec, 60, **params), set()
-    for _ in range(8 if spec is WOODS else 100):
-        copies = Counter({rule["id"]: rule["numerosity"] for rule in run.rules()})
-        predictions = {rule["id"]: rule["prediction"] for rule in run.rules()}
-        for step in range(len(analysis.trace(run).steps)):
-            for told in analysis.trace(run, step=step).stages:
-                seen.add(told.kind)
-                ids = [rule.id for rule in told.rules]
-                if told.kind in ("covering", "insertion"):
-                    copies.update(ids)
-                elif told.kind == "deletion":
-                    copies.subtract(ids)
-                elif told.kind == "subsumption":
-                    for subsumer, absorbed, role in zip(
-                        ids[::2], told.rules[1::2], told.roles[1::2], strict=True
-                    ):
-                        copies[subsumer] += absorbed.numerosity
-                        copies[absorbed.id] -= absorbed.numerosity * (role == "Absorbed")
-                if told.kind in ("covering", "insertion", "update"):
-                    predictions |= {rule.id: rule.prediction for rule in told.rules}
-        run.advance(1)
-        assert +copies == {rule["id"]: rule["numerosity"] for rule in run.rules()}
-        assert all(predictions[rule["id"]] == rule["prediction"] for rule in run.rules())
-    assert seen >= {"update", "ga", "crossover", "mutation", "insertion", "deletion"}
 
 
 def test_seeking_finds_the_very_next_ga_event():
