@@ -97,4 +97,4 @@ def test_every_preset_learns_woods2(preset):
 def test_the_forecast_grows_with_the_job():
     small, large = (estimate(RunSpec.model_validate(multiplexer(bits=bits))) for bits in (6, 135))
     assert small.seconds < 1 < large.seconds
-    assert small.memory_bytes < 10**6 < large.memory_bytes
+    assert small.memory_bytes + 10**6 < large.memory_bytes
