@@ -3,7 +3,6 @@
 import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from tests.live import LiveServer
+from tests.live import LiveServer, peak_megabytes
 
 ROWS, NUMERIC, CATEGORICAL = 100_000, 44, 5
 
@@ -27,10 +26,6 @@ def large_table() -> bytes:
     is_first = (numbers[:, 0] > 0.3) & (frame["category 0"] != "west")
     frame["class"] = np.select([is_first, numbers[:, 1] > numbers[:, 2]], ["a", "b"], "c")
     return frame.to_csv(index=False, na_rep="NA").encode()
-
-
-def peak_megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def main() -> None:

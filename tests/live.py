@@ -30,6 +30,11 @@ def eventually(check, patience=PATIENCE):
     return result
 
 
+def peak_megabytes(pid):
+    """On Linux."""
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
 def serve_command(data_dir, *options):
     command = [sys.executable, "-m", "xcs_dashboard", "serve", "--no-browser"]
     return [*command, "--data-dir", str(data_dir), *map(str, options)]
