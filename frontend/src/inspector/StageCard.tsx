@@ -2,7 +2,6 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { Schemas } from "../api/client";
 import { Condition } from "../population/Condition";
-import { USUAL_COLUMNS } from "../population/columns";
 import { RuleList } from "../population/RuleList";
 import type { Info } from "../population/rules";
 import { Card, formatCount, IconButton } from "../ui";
@@ -71,7 +70,7 @@ export function StageCard({ info, stage, input, picked, onPick, onMove }: StageC
           <RuleList
             label="Rules of this stage"
             info={info}
-            columns={COLUMNS_OF[stage.kind] ?? USUAL_COLUMNS}
+            columns={COLUMNS_OF[stage.kind]}
             picking={[worked?.id ?? picked, onPick]}
             pickable
             {...stage}

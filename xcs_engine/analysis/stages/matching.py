@@ -87,6 +87,7 @@ def tell_covering(step: Step, moments: Sequence[Moment]) -> Stage:
     if not before.numerosity[row]:
         for name in ("prediction", "error", "fitness"):
             sheet.let(name.capitalize(), name, f"initial_{name}")
+        sheet.let("Set size", "set_size", "1")
     sheet.let("Numerosity", "numerosity", "numerosity + 1")
 
     text = "[M] falls short, so covering makes up a rule that matches this input, " + (
