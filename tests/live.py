@@ -16,9 +16,17 @@ from websockets.sync.client import connect
 
 # Long enough for the engine to compile on a busy machine.
 PATIENCE = 300
-# Windows sends Ctrl-C to a whole console, but Ctrl-Break to one process group.
-INTERRUPT = getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT)
-OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+WINDOWS = sys.platform == "win32"
+# Windows sends Ctrl-C to a whole console. So a server gets its own, which this joins to press it.
+OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+PRESS_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 def eventually(check, patience=PATIENCE):
@@ -64,7 +72,7 @@ class LiveServer:
                 stdout=log,
                 stderr=log,
                 env=self._env,
-                creationflags=OWN_GROUP,
+                creationflags=OWN_CONSOLE,
             )
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
@@ -78,9 +86,12 @@ class LiveServer:
         )
         self.get("/api/health")
 
-    def stop(self, how=INTERRUPT):
+    def stop(self, how=signal.SIGINT):
         self.http.close()
-        self.process.send_signal(how)
+        if WINDOWS and self.process.poll() is None:
+            subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(self.process.pid)], check=True)
+        else:
+            self.process.send_signal(how)
         return self.process.wait(PATIENCE)
 
     def kill(self):
@@ -97,7 +108,8 @@ class LiveServer:
         return self._log.read_text("utf-8")
 
     def workers(self):
-        return psutil.Process(self.process.pid).children()
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if not WINDOWS or "conhost" not in child.cmdline()[0]]
 
     def wait_until_ready(self, workers=1):
         eventually(lambda: self.get("/api/server")["workers"] >= workers)

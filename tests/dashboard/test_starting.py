@@ -9,12 +9,11 @@ import sys
 import psutil
 import pytest
 
-from tests.live import PATIENCE, eventually
+from tests.live import PATIENCE, WINDOWS, eventually
 from tests.reference import ENDLESS, MUX, assert_undisturbed
 from tests.sabotage import at_start, while_loading
 from xcs_dashboard.pages import FRONTEND
 
-WINDOWS = sys.platform == "win32"
 DIE = "os.kill(os.getpid(), 9)"
 CAUSE = "exited with code 9" if WINDOWS else "was killed by SIGKILL"
 

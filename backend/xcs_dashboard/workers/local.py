@@ -19,7 +19,7 @@ from xcs_dashboard.workers.protocol import EngineStatus, WorkerLostError
 from xcs_dashboard.workers.slices import Outcome, Slice
 
 # The waits after each failed start in a row. The last is repeated for as long as need be.
-BACK_OFF_SECONDS = (0.5, 1, 2, 5, 10, 30)
+BACK_OFF_SECONDS = (0.5, 1, 2, 5, 10)
 STARTS_BEFORE_FAILED = 3
 
 log = logging.getLogger(__name__)
