@@ -65,7 +65,17 @@ def test_a_start_shows_the_animat_lost_however_late_its_card_opens(page, server)
     assert page.locator(".woods-moment").text_content() == moments[4000]
 
 
-def test_the_replay_can_be_skipped(page, server):
+def test_a_lucky_walk_is_shown_and_followed_by_another(page, server):
+    spec = WOODS | {"environment": {"kind": "woods", "rows": ["FFF", "F.F", "FFF"]}}
+    run_id = server.create(spec, paused=True)["id"]
+    page.goto(f"/#/runs/{run_id}")
+    expect(page.locator(".walk-log")).to_be_visible()
+    server.post(f"/api/runs/{run_id}/resume")
+    expect(page.locator(".woods-moment")).to_contain_text("after")
+    assert page.locator('.walk-bars [title^="At problem 0: food after 1 step"]').count() >= 7
+
+
+def test_the_replay_is_skipped_and_a_held_animat_names_its_moment(page, server):
     run_id = server.create(WOODS, paused=True)["id"]
     page.goto(f"/#/runs/{run_id}")
     button(page, "Hold the animat").click()
@@ -73,6 +83,11 @@ def test_the_replay_can_be_skipped(page, server):
     server.wait(run_id)
     button(page, "Skip the replay").click()
     expect(page.locator(".woods-moment")).to_have_text("after 600 problems")
+
+    expect(page.locator(".animat")).to_be_visible()
+    server.post(f"/api/runs/{run_id}/extend", {"problems": 100})
+    expect(page.locator(".woods-moment")).to_have_text("after 700 problems")
+    expect(page.locator(".woods figcaption")).to_have_text("At problem 600")
 
 
 def test_nothing_of_the_latest_moment_stays_after_a_rewind(page, server, run_id, console_errors):

@@ -49,6 +49,7 @@ export default function MapEditorPage() {
   const {
     answer: survey,
     refusal,
+    stale,
     error,
   } = useCheck("map", { rows: [text] }, (options) => api.POST("/api/maps/survey", options));
   const fault = refusal?.fields.rows ?? refusal?.message;
@@ -108,8 +109,10 @@ export default function MapEditorPage() {
               draft.change((drawing) => painted(drawing, places, brush), "stroke")
             }
           >
-            {survey && <Annotations survey={survey} />}
-            {fault && <Marks kind="fault" places={faultsIn(fault, rows)} />}
+            <g aria-busy={stale}>
+              {survey && <Annotations survey={survey} />}
+              {fault && <Marks kind="fault" places={faultsIn(fault, rows)} />}
+            </g>
           </Board>
           <p className="small muted">Numbers are steps to food. The map wraps at its edges.</p>
           {/* Nothing above the map may come or go, or it would move under a stroke. */}
@@ -139,7 +142,11 @@ export default function MapEditorPage() {
               />
             </Field>
             <ErrorNotice error={error} />
-            {survey && <Facts survey={survey} />}
+            {survey && (
+              <div className="stack" aria-busy={stale}>
+                <Facts survey={survey} />
+              </div>
+            )}
           </div>
         </Card>
       </div>

@@ -22,7 +22,8 @@ function describe({ phase, steps, fewest, isGuessed }: Stride): [string, string]
 /** While a run goes on, its walks come from more than one moment. */
 function caption(walks: LoggedWalk[]): string {
   const [first, last] = [walks[0]?.problemsDone, walks.at(-1)?.problemsDone];
-  if (first === last) return "Recent walks";
+  if (first === undefined) return "Recent walks";
+  if (first === last) return `Walks at problem ${formatCount(first)}`;
   return `Walks at problems ${formatCount(first)}–${formatCount(last)}`;
 }
 

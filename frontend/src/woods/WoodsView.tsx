@@ -114,10 +114,11 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
   const animat = useAnimat(run, survey, start, paused);
   const { stride, error } = animat;
   const { data: policy, stale } = animat.policy;
-  const { explanation, isGone } = useExplanation(run);
-  const isMatchKnown = animat.isCurrent && !isGone;
-  const matched = layers.includes("rule") && isMatchKnown ? explanation?.cells : undefined;
-  const offered = LAYERS.filter(({ name }) => name !== "rule" || explanation);
+  const isLeftBehind = paused && stride && stride.problemsDone !== policy?.problems_done;
+  const rule = useExplanation(run);
+  const isMatchKnown = animat.isCurrent && !rule.stale && !rule.gone;
+  const matched = layers.includes("rule") && isMatchKnown ? rule.data?.cells : undefined;
+  const offered = LAYERS.filter(({ name }) => name !== "rule" || rule.data);
   const aside = (
     <>
       {help}
@@ -184,7 +185,11 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
               action={stride.move.action}
             />
           )}
-          <figcaption className="small muted">Payoff of each move</figcaption>
+          <figcaption className="small muted">
+            {isLeftBehind
+              ? `At problem ${formatCount(stride.problemsDone)}`
+              : "Payoff of each move"}
+          </figcaption>
         </figure>
         <div className="stack">
           <Key layers={layers.filter((name) => name !== "rule" || matched)} />

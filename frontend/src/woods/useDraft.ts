@@ -12,19 +12,24 @@ function swapBreaks(text: string) {
   return text.replace(/[-\n]/g, (found) => (found === "-" ? "\n" : "-"));
 }
 
-/** The kept steps, and the map that the editor last put in the URL, which lags behind them. */
-function load(link: string): { steps: Steps; ownLink?: string } {
+function load(link: string): Steps {
   const kept = localStorage.getItem(STORAGE_KEY);
   const present = { text: swapBreaks(link || FIRST_MAP) };
-  return kept ? JSON.parse(kept) : { steps: { past: [], present, future: [] } };
+  return kept ? JSON.parse(kept) : { past: [], present, future: [] };
+}
+
+/** The URL lags behind the drawing, so a quick reload can bring back the link of another step. */
+function isReloadedStep(link: string, { past, future }: Steps): boolean {
+  const [opened] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const isReload = opened?.type === "reload" && opened.name === location.href;
+  return isReload && [...past, ...future].some(({ text }) => swapBreaks(text) === link);
 }
 
 /** The map being edited. This browser keeps it with its undo steps, and the URL links to it. */
 export function useDraft() {
   const [link, setLink] = useUrlState("rows");
-  const [kept] = useState(() => load(link));
-  const [steps, setSteps] = useState(kept.steps);
-  const [ownLink, setOwnLink] = useState(kept.ownLink);
+  const [steps, setSteps] = useState(() => load(link));
+  const [ownLink, setOwnLink] = useState(() => (isReloadedStep(link, steps) ? link : undefined));
   const [seenLink, setSeenLink] = useState("");
   const [linked, setLinked] = useState<Drawing>();
   if (link !== seenLink) {
@@ -40,6 +45,8 @@ export function useDraft() {
   useEffect(() => {
     if (wanted === link) return;
     const timer = setTimeout(() => {
+      // The editor stays on the screen while the next page loads.
+      if (!location.hash.startsWith("#/maps")) return;
       setOwnLink(wanted);
       setLink(wanted);
     }, LINK_PAUSE_MS);
@@ -49,11 +56,11 @@ export function useDraft() {
 
   useEffect(() => {
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify({ steps, ownLink }));
+      localStorage.setItem(STORAGE_KEY, JSON.stringify(steps));
     } catch {
       toast("The browser has no room to keep this map. Copy its text before you leave.");
     }
-  }, [steps, ownLink]);
+  }, [steps]);
 
   return {
     ...steps,

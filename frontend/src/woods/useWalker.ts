@@ -18,6 +18,8 @@ export interface Stride {
   steps: number;
   /** The fewest steps from where the problem began. */
   fewest: number;
+  /** The moment whose rules chose this move. */
+  problemsDone: number;
   /** No rule has matched yet in this problem. */
   isGuessed: boolean;
   phase: "appearing" | "moving" | Outcome;
@@ -28,10 +30,9 @@ export function hasEnded({ phase }: Stride): boolean {
   return phase !== "appearing" && phase !== "moving";
 }
 
-export interface FinishedWalk extends Pick<Stride, "steps" | "fewest" | "isGuessed"> {
+export interface FinishedWalk
+  extends Pick<Stride, "steps" | "fewest" | "isGuessed" | "problemsDone"> {
   outcome: Outcome;
-  /** The moment whose rules made the last move. */
-  problemsDone: number;
 }
 
 export type LoggedWalk = FinishedWalk & { number: number };
@@ -95,29 +96,24 @@ export function useWalker(options: WalkerOptions) {
         const walk = await fetchWalk(cell, Math.min(STEPS_PER_REQUEST, maxSteps - steps));
         signal.throwIfAborted();
         setError(null);
+        const problemsDone = walk.problems_done;
         for (const move of walk.moves) {
           isGuessed &&= move.predictions.every((prediction) => prediction === null);
           if (steps === 0) {
             trail = [placeOf(survey, move.cell)];
             fewest = survey.distances[move.cell] ?? 0;
-            const first = { move, trail, steps, fewest, isGuessed };
+            const first = { move, trail, steps, fewest, isGuessed, problemsDone };
             await show({ ...first, phase: "appearing", milliseconds: MS.appear });
           }
           steps += 1;
           const milliseconds = steps <= 3 ? MS.deliberate : MS.hurried;
-          const current = { move, trail, steps, fewest, isGuessed };
+          const current = { move, trail, steps, fewest, isGuessed, problemsDone };
           await show({ ...current, phase: "moving", milliseconds });
 
           const ending = move === walk.moves.at(-1) ? walk.outcome : "walking";
           if (ending !== "walking" || steps >= maxSteps) {
             const outcome = ending === "walking" ? "timed out" : ending;
-            const finished = {
-              steps,
-              fewest,
-              isGuessed,
-              outcome,
-              problemsDone: walk.problems_done,
-            } as const;
+            const finished: FinishedWalk = { ...current, outcome };
             setWalks((before) => [
               ...before.slice(1 - REMEMBERED_WALKS),
               { ...finished, number: (before.at(-1)?.number ?? 0) + 1 },
