@@ -157,7 +157,7 @@ def beside_crowd(title: str, *subjects: Callable[[Any], list[Call]]) -> Iterator
             seconds.append(timed(experiment))
             time.sleep(0.1)
         statuses, peak = crowd.result(), peak_megabytes(server.process.pid)
-        assert max(statuses) < 500
+        assert max(statuses) < 500, server.output
         assert "Traceback" not in server.output, server.output
     yield f"{title}: other calls, 95th percentile", ms(np.percentile(seconds, 95)), "< 200 ms"
     yield "  the slowest of them", ms(max(seconds)), ""

@@ -44,7 +44,7 @@ def test_an_added_rule_takes_the_defaults_and_a_new_id(kind):
     assert (added["prediction"], added["fitness"]) == (1000, run.spec.params.initial_fitness)
 
 
-@pytest.mark.parametrize("row", ["11####,2,1,", "01####,0,1,", "11####,0,7,", "11####,0,1,5"])
+@pytest.mark.parametrize("row", ["11####,2,1,6", "01####,0,1,6", "11####,0,7,6", "11####,0,1,5"])
 def test_every_fault_in_a_csv_file_names_its_line(row):
     content = f"condition,action,fitness,id\n01####,0,1,5\n\n{row}\n"
     with pytest.raises(StateError, match=r"^Line 4: "):
