@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from xcs_dashboard import limits
 from xcs_dashboard.errors import BusyError
 
-AT_ONCE = 6
+AT_ONCE = 10
 OF_ONE_KIND = 2
 # Work that needs more memory than this is done one at a time, beside the rest.
 LARGE_BYTES = 32 * 2**20
