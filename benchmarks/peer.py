@@ -12,8 +12,8 @@ import numpy as np
 import xcsf
 
 from xcs_engine import RunSpec
-from xcs_engine.deck import ENDED, Deck
 from xcs_engine.encoding import unpack_bits
+from xcs_engine.environments.deck import ENDED, Deck
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import zipfile
 
 from tests.orchard import orchard
 from xcs_engine import Run
-from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
+from xcs_engine.tables.sheets.options import TableOptions
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 3000, "seed": 1}
 WOODS = {"environment": {"kind": "woods", "map": "woods2"}, "problems": 600, "seed": 1}

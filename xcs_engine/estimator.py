@@ -11,11 +11,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from xcs_engine.encoding import pack_reals
 from xcs_engine.limits import MAX_ACTIONS
-from xcs_engine.run import Run
-from xcs_engine.sheets.columns import NumericColumn
-from xcs_engine.sheets.limits import MAX_COLUMNS, MAX_NAME_LENGTH
-from xcs_engine.sheets.options import TableOptions
+from xcs_engine.runtime.run import Run
 from xcs_engine.tables.preparing import PreparedTable, assemble
+from xcs_engine.tables.sheets.columns import NumericColumn
+from xcs_engine.tables.sheets.limits import MAX_COLUMNS, MAX_NAME_LENGTH
+from xcs_engine.tables.sheets.options import TableOptions
 
 __all__ = ["XCSClassifier"]
 

@@ -6,7 +6,7 @@ name it.
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import gymnasium
 import numpy as np
@@ -15,10 +15,11 @@ from numpy.typing import ArrayLike
 from pydantic import Field, PrivateAttr
 
 from xcs_engine import limits
-from xcs_engine.deck import ENDED, TIMED_OUT, Deck
 from xcs_engine.encoding import Words, pack_inputs
-from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo
-from xcs_engine.sheets.columns import QUANTILES, NumericColumn, read_conditions
+from xcs_engine.environments.base import Dealer, Environment
+from xcs_engine.environments.deck import ENDED, TIMED_OUT, Deck
+from xcs_engine.environments.info import EnvironmentInfo
+from xcs_engine.tables.sheets.columns import QUANTILES, NumericColumn, read_conditions
 
 __all__ = ["GymEnvironment", "from_gymnasium"]
 
@@ -108,6 +109,7 @@ class GymEnvironment(Environment):
     columns: tuple[NumericColumn, ...] = ()
     """The scales of a Box. Other observations are bits."""
 
+    is_listed: ClassVar[bool] = False
     _env: gymnasium.Env[Any, Any] = PrivateAttr()
 
     def info(self) -> EnvironmentInfo:
@@ -151,6 +153,9 @@ class GymEnvironment(Environment):
         if self.columns:
             return read_conditions(self.columns, conditions)
         return super().read_conditions(conditions)
+
+    def step_limit(self) -> int:
+        return self.max_steps
 
     def textbook_params(self) -> dict[str, Any]:
         # The textbook's values are for a payoff range of 1000.

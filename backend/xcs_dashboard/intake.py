@@ -20,7 +20,7 @@ NO_SUCH_TABLE = "This server does not have that table, or no longer. Upload it."
 
 
 def describe_spec(spec: RunSpec, **fields: Any) -> RunDetails:
-    return RunDetails(spec=spec, environment=spec.environment.info(), **fields)
+    return RunDetails(spec=spec, environment=spec.environment.describe(), **fields)
 
 
 def new_record(details: RunDetails, **fields: Any) -> Record:

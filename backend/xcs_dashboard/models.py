@@ -12,11 +12,12 @@ from pydantic import (
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
+    model_validator,
 )
 
 from xcs_dashboard import limits
 from xcs_engine import RunSpec
-from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.environments.info import EnvironmentInfo, TaskDescription
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
 
 Status = Literal["queued", "running", "paused", "finished", "stopped", "failed"]
@@ -117,13 +118,23 @@ class RunDetails(Model):
     """All of a run that stays the same as it goes."""
 
     spec: RunSpec
-    environment: EnvironmentInfo
+    environment: TaskDescription
     parent: Parent | None = None
     from_spec: bool = Field(
         default=True,
         description="Whether the spec alone repeats the run. It does not for a fork, "
         "or for a run that began with a given population.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _open_stored_spec(cls, fields: Any) -> Any:
+        """Its task may be missing here, and an earlier release may have said less of it."""
+        if not (isinstance(fields, dict) and isinstance(fields.get("spec"), dict)):
+            return fields
+        info = EnvironmentInfo.model_validate(fields.get("environment"))
+        spec = RunSpec.from_stored(fields["spec"], info)
+        return fields | {"spec": spec, "environment": spec.environment.describe()}
 
     @property
     def full_state_bytes(self) -> int:

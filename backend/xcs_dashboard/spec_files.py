@@ -13,7 +13,7 @@ from typing import Any
 from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_engine import RunSpec
 from xcs_engine.errors import refusal
-from xcs_engine.spec import overlay
+from xcs_engine.spec.run_spec import overlay
 from xcs_engine.tables.preparing import PreparedTable, load_table
 
 

@@ -8,12 +8,12 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from xcs_engine import Params, Population, Run
-from xcs_engine.bridge import live_slots
 from xcs_engine.encoding import pack_ternary
 from xcs_engine.kernel.numba_support.compiler import entry_point
 from xcs_engine.kernel.population.duplicates import find_rule
-from xcs_engine.population import RULE_COLUMNS
-from xcs_engine.snapshot import Snapshot
+from xcs_engine.runtime.bridge import live_slots
+from xcs_engine.spec.rule_columns import RULE_COLUMNS
+from xcs_engine.state.snapshot import Snapshot
 
 quick = settings(
     derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

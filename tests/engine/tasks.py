@@ -5,8 +5,8 @@ import numpy as np
 
 from tests.orchard import orchard
 from xcs_engine.gym import from_gymnasium
-from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
+from xcs_engine.tables.sheets.options import TableOptions
 
 
 def orchard_table():

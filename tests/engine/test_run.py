@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-import xcs_engine.run
+import xcs_engine.runtime.run
 from tests.engine.making import assert_sound, quick, usual_params
 from xcs_engine import Run, StateError
 
@@ -163,11 +163,11 @@ def test_a_run_can_start_from_a_population():
 
 
 def test_reading_a_spec_does_not_import_numba():
-    script = "import sys, xcs_engine, xcs_engine.cost; sys.exit('numba' in sys.modules)"
+    script = "import sys, xcs_engine, xcs_engine.runtime.cost; sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_docstring_example():
-    outcome = doctest.testmod(xcs_engine.run)
+    outcome = doctest.testmod(xcs_engine.runtime.run)
     assert outcome.attempted
     assert not outcome.failed

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.engine.making import assert_sound, quick
 from xcs_engine import Run, StateError
-from xcs_engine.snapshot import FORMAT_VERSION, Snapshot
+from xcs_engine.state.snapshot import FORMAT_VERSION, Snapshot
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_impossible_rules_are_refused(stored, column, value, message):
     snapshot = Snapshot.from_bytes(stored)
     values = getattr(snapshot.population, column).copy()
     values[1] = value
-    forged = replace(snapshot, population=replace(snapshot.population, **{column: values}))
+    forged = replace(snapshot, population=snapshot.population.replace(**{column: values}))
     with pytest.raises(StateError, match=message):
         Run.from_bytes(forged.to_bytes())
 

@@ -5,9 +5,9 @@ import pytest
 from pydantic import ValidationError
 
 from xcs_engine import Params, Run, RunSpec
-from xcs_engine.cost import estimate
 from xcs_engine.errors import describe
-from xcs_engine.presets import Preset
+from xcs_engine.runtime.cost import estimate
+from xcs_engine.spec.presets import Preset
 
 WOODS = {"environment": {"kind": "woods"}}
 

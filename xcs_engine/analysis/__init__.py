@@ -7,16 +7,16 @@
 8
 """
 
-from xcs_engine.analysis.animat import policy, walk
-from xcs_engine.analysis.compaction import compact
+from xcs_engine.analysis.compacting.compaction import compact
 from xcs_engine.analysis.explanation import explain
-from xcs_engine.analysis.exporting import export_population
-from xcs_engine.analysis.files import read_population
-from xcs_engine.analysis.maps import survey_map
-from xcs_engine.analysis.overview import picture
+from xcs_engine.analysis.inspector.tracing import trace
+from xcs_engine.analysis.population_picture import picture
 from xcs_engine.analysis.probing import probe
-from xcs_engine.analysis.table import search
-from xcs_engine.analysis.tracing import trace
+from xcs_engine.analysis.rule_files.reading import read_population
+from xcs_engine.analysis.rule_files.writing import export_population
+from xcs_engine.analysis.searching.pages import search
+from xcs_engine.analysis.woods.animat import policy, walk
+from xcs_engine.analysis.woods.maps import survey_map
 
 __all__ = [
     "compact",

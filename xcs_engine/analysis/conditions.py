@@ -16,7 +16,7 @@ from xcs_engine.encoding import (
     unpack_intervals,
     unpack_ternary,
 )
-from xcs_engine.environments.base import EnvironmentInfo
+from xcs_engine.environments.info import EnvironmentInfo
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]

@@ -8,11 +8,10 @@ import numpy as np
 from pydantic import Field
 
 from xcs_engine.analysis.conditions import Floats
-from xcs_engine.analysis.inputs import read_input
 from xcs_engine.analysis.rules import Rule, Rules, View
 from xcs_engine.environments.boolean import BooleanEnvironment
+from xcs_engine.environments.evaluation import greedy_actions
 from xcs_engine.errors import refusal
-from xcs_engine.evaluation import greedy_actions
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -35,7 +34,7 @@ def probe(run: Run, bits: str) -> Probe:
     if not isinstance(environment, BooleanEnvironment):
         raise refusal("environment", "Only a Boolean task can be probed", environment.kind)
     try:
-        deck = environment.deck_of(read_input(environment, bits)[None])
+        deck = environment.deck_of(environment.wording().parse_input(bits)[None])
     except ValueError as error:
         raise refusal("input", str(error), bits) from None
     assert deck.answers is not None

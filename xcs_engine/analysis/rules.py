@@ -11,36 +11,26 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from xcs_engine.analysis.cases import Cases, cases_of
+from xcs_engine.analysis.compacting.cases import Cases, cases_of
+from xcs_engine.analysis.compacting.cover import find_cover
 from xcs_engine.analysis.conditions import Mask, conditions_of
-from xcs_engine.analysis.cover import find_cover
-from xcs_engine.analysis.senses import read_sensors
 from xcs_engine.encoding import row_bytes, unpack_intervals
-from xcs_engine.environments.woods import Woods
-from xcs_engine.population import RULE_COLUMNS, Population
-from xcs_engine.spec import RunSpec
+from xcs_engine.spec.rule_columns import RuleValues
+from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.population import Population
 
 if TYPE_CHECKING:
     from xcs_engine import Run
 
-NUMBER_COLUMNS = (*RULE_COLUMNS, "generality")
 _BLOCK_RULES, _BLOCK_BITS = 1000, 2**19
 
 
-class Rule(BaseModel):
+class Rule(RuleValues):
     """A macroclassifier. Its prediction and error are in payoff units."""
 
-    id: int
     condition: str
-    action: int
-    prediction: float
-    error: float
-    fitness: float
-    numerosity: int
-    experience: int
-    set_size: float
-    time_stamp: int
     generality: float
+    extras: dict[str, float] = Field(description="The values that this run adds to each rule.")
     accurate: bool = Field(description="It has been updated, and its error is under ε0.")
     experienced: bool = Field(description="Its experience is over θ_sub.")
     optimal: bool = Field(description="It is known to belong to [O].")
@@ -65,6 +55,7 @@ class Rules:
         self.population, self.spec, self.data = population, spec, data
         self.info = spec.environment.info()
         self.conditions = conditions_of(self.info)
+        self.number_columns = [*spec.rule_columns(), "generality"]
 
     def __len__(self) -> int:
         return len(self.population)
@@ -139,12 +130,14 @@ class Rules:
     def describe(self) -> list[Rule]:
         environment, conditions = self.spec.environment, self.population.conditions
         none = [None] * len(self)
-        in_woods, has_reals = isinstance(environment, Woods), self.info.conditions == "interval"
+        has_reals = self.info.conditions == "interval"
+        extras = {name: self.column(name).tolist() for name in self.spec.extra_columns()}
         more = {
+            "extras": [{name: extras[name][row] for name in extras} for row in range(len(self))],
             "accurate": self.accurate.tolist(),
             "experienced": self.experienced.tolist(),
             "optimal": [False] * len(self) if self.optimal is None else self.optimal.tolist(),
-            "sensors": list(map(read_sensors, self.wording)) if in_woods else none,
+            "sensors": list(map(environment.wording().sensors, self.wording)),
             "intervals": unpack_intervals(conditions).tolist() if has_reals else none,
         }
         return [

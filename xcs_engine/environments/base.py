@@ -1,53 +1,22 @@
 """What the engine needs to know of a task."""
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BaseModel, Field
 
-from xcs_engine.deck import Deck
-from xcs_engine.encoding import WORD_BITS, Words, unpack_intervals, unpack_ternary, words_for
-from xcs_engine.limits import MAX_POPULATION, MAX_POPULATION_BITS
+from xcs_engine.encoding import Words
+from xcs_engine.environments import registry
+from xcs_engine.environments.deck import Deck
+from xcs_engine.environments.info import EnvironmentInfo, TaskDescription, View
+from xcs_engine.environments.wording import Wording
+from xcs_engine.limits import MAX_POPULATION, MAX_POPULATION_BITS, MAX_STEPS
 from xcs_engine.model import SpecModel
-
-Measure = Literal["accuracy", "steps", "return"]
 
 Dealer = Callable[[np.random.Generator, int], Deck]
 """Deals that many problems, explore and test ones by turns, using only the given generator."""
-
-
-class InputGroup(BaseModel):
-    """Neighbouring inputs that belong together, such as a multiplexer's address."""
-
-    name: str
-    start: int
-    length: int
-
-
-class EnvironmentInfo(BaseModel):
-    """What follows from an environment's settings."""
-
-    title: str
-    input_length: int
-    actions: int
-    payoff_range: float
-    measure: Measure = Field(
-        "accuracy", description="Performance is the share correct, the steps taken or the payoff."
-    )
-    optimum: float | None = Field(1.0, description="The best possible performance, if known.")
-    conditions: Literal["ternary", "interval"] = "ternary"
-    input_groups: list[InputGroup] = []
-    action_names: list[str] | None = None
-
-    @property
-    def input_words(self) -> int:
-        return self.input_length if self.conditions == "interval" else words_for(self.input_length)
-
-    @property
-    def condition_bits(self) -> int:
-        return self.input_words * WORD_BITS
 
 
 class Environment(SpecModel):
@@ -58,6 +27,14 @@ class Environment(SpecModel):
     place: ClassVar[str] = "under environment"
     record_every: ClassVar[int] = 50
     """The default number of problems between points of the curves."""
+    is_listed: ClassVar[bool] = True
+    """Whether a spec can name it by its kind."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        if cls.is_listed and not inspect.isabstract(cls):
+            registry.register(cls)
 
     @abstractmethod
     def info(self) -> EnvironmentInfo: ...
@@ -81,8 +58,18 @@ class Environment(SpecModel):
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""
         return None
 
+    def step_limit(self) -> int:
+        return 1 if self.info().single_step else MAX_STEPS
+
+    def without_noise(self) -> Self:
+        return self
+
     def exam(self, data: bytes | None) -> Deck | None:
         """Deal every problem once, without noise, or None if there are too many."""
+        return None
+
+    def true_payoffs(self, gamma: float, most_inputs: int) -> Deck | None:
+        """Every input, with what each action is worth there in the long run, if that is known."""
         return None
 
     def optimal_conditions(self) -> list[str] | None:
@@ -95,17 +82,19 @@ class Environment(SpecModel):
         room = min(MAX_POPULATION, MAX_POPULATION_BITS // info.condition_bits)
         return min(info.actions << info.input_length, room)
 
+    def views(self) -> list[View]:
+        info = self.info()
+        if not info.single_step:
+            return []
+        return ["regions", "compaction"] if info.conditions == "interval" else ["compaction"]
+
+    def wording(self) -> Wording:
+        """How its inputs, actions and rules are put into words."""
+        return Wording(self.info())
+
     def read_conditions(self, conditions: Words) -> list[str]:
         """Word packed conditions for people."""
-        info = self.info()
-        if info.conditions == "ternary":
-            return unpack_ternary(conditions, info.input_length)
-        return [
-            " and ".join(
-                f"{low:.3f} ≤ x{position} < {high:.3f}"
-                for position, (low, high) in enumerate(intervals)
-                if high - low < 1
-            )
-            or "anything"
-            for intervals in unpack_intervals(conditions).tolist()
-        ]
+        return self.wording().conditions(conditions)
+
+    def describe(self) -> TaskDescription:
+        return TaskDescription(**dict(self.info()), views=self.views())

@@ -1,7 +1,6 @@
 """Covering: make rules for an input that the population does not yet handle."""
 
 from xcs_engine.encoding import Words
-from xcs_engine.events import Happening
 from xcs_engine.kernel.conditions import cover
 from xcs_engine.kernel.io.trace import is_tracing, trace_rule, trace_set
 from xcs_engine.kernel.matching import list_match_set, list_offered_actions, match
@@ -9,9 +8,10 @@ from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.deletion import delete_excess
 from xcs_engine.kernel.population.slots import draft, insert
 from xcs_engine.kernel.prediction import mean_prediction, prediction_of, start_prediction
-from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.learner import Learner, copy_into
 from xcs_engine.kernel.state.options import Covering
 from xcs_engine.kernel.state.random import below
+from xcs_engine.state.events import Happening
 
 
 @compiled
@@ -64,6 +64,7 @@ def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
     slot = draft(xcs)
     cover(xcs, slot, situation)
     start_prediction(xcs, slot)
+    copy_into(xcs.starting_extras, xcs.extras[slot])
     rule = xcs.rules[slot]
     rule.action = action
     rule.error = xcs.params.initial_error

@@ -4,7 +4,6 @@ Each set first sheds the rules that were deleted since it was formed.
 """
 
 from xcs_engine.encoding import Words
-from xcs_engine.events import Happening
 from xcs_engine.kernel.ga.breeding import run_ga_if_due
 from xcs_engine.kernel.ga.subsumption import subsume_within
 from xcs_engine.kernel.io.trace import trace_set
@@ -13,6 +12,7 @@ from xcs_engine.kernel.population.slots import drop_departed
 from xcs_engine.kernel.state.learner import Learner, Slots
 from xcs_engine.kernel.state.options import Site
 from xcs_engine.kernel.update import update_set
+from xcs_engine.state.events import Happening
 
 
 @inlined

@@ -1,6 +1,6 @@
 """The learning loop, in the order of Butz and Wilson's algorithmic description."""
 
-from xcs_engine.deck import ENDED, TIMED_OUT
+from xcs_engine.environments.deck import ENDED, TIMED_OUT
 from xcs_engine.kernel.actions import select_action
 from xcs_engine.kernel.io.recorder import Recorder, record_test
 from xcs_engine.kernel.io.scoring import score_held_out_row, score_step

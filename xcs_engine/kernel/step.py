@@ -4,15 +4,15 @@
 step needs neither, which saves half the work of a single-step problem.
 """
 
-from xcs_engine.events import Happening
 from xcs_engine.kernel.covering import match_and_cover
 from xcs_engine.kernel.io.trace import is_tracing, trace_set, trace_value
 from xcs_engine.kernel.matching import list_action_set, list_match_set
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.prediction import fill_prediction_array
-from xcs_engine.kernel.state.learner import Learner, copy_words
+from xcs_engine.kernel.state.learner import Learner, copy_into
 from xcs_engine.kernel.state.options import Site
 from xcs_engine.kernel.update import update_match_set_sizes
+from xcs_engine.state.events import Happening
 
 
 @inlined
@@ -74,8 +74,8 @@ def generate_action_set(xcs: Learner, action: int) -> None:
 @inlined
 def keep_as_previous(xcs: Learner, payoff: float) -> None:
     step = xcs.step
-    copy_words(xcs.action_set[: step.action_set_size], xcs.previous_action_set)
-    copy_words(xcs.situation, xcs.previous_situation)
+    copy_into(xcs.action_set[: step.action_set_size], xcs.previous_action_set)
+    copy_into(xcs.situation, xcs.previous_situation)
     step.previous_size = step.action_set_size
     step.previous_next_id = step.next_id
     step.previous_payoff = payoff

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
-from xcs_engine.environments.table import Table
-from xcs_engine.evaluation import decide
-from xcs_engine.population import Population
-from xcs_engine.sheets import values
-from xcs_engine.sheets.columns import CategoricalColumn
-from xcs_engine.sheets.limits import TableError
-from xcs_engine.sheets.options import FileFormat
-from xcs_engine.sheets.sheet import Sheet, read_sheet
+from xcs_engine.environments.evaluation import decide
+from xcs_engine.state.population import Population
+from xcs_engine.tables.environment import Table
+from xcs_engine.tables.sheets import values
+from xcs_engine.tables.sheets.columns import CategoricalColumn
+from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.options import FileFormat
+from xcs_engine.tables.sheets.sheet import Sheet, read_sheet
 
 if TYPE_CHECKING:
     from xcs_engine import Run

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import pack_reals
-from xcs_engine.environments.table import Table
 from xcs_engine.limits import MAX_ACTIONS
-from xcs_engine.sheets import values
-from xcs_engine.sheets.columns import CategoricalColumn, Column, NumericColumn, Reals
-from xcs_engine.sheets.limits import MAX_NAME_LENGTH, TableError
-from xcs_engine.sheets.options import TableOptions
-from xcs_engine.sheets.sheet import Sheet, loosely, read_sheet
-from xcs_engine.sheets.values import Categories, Numbers
+from xcs_engine.tables.environment import Table
+from xcs_engine.tables.sheets import values
+from xcs_engine.tables.sheets.columns import CategoricalColumn, Column, NumericColumn, Reals
+from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
+from xcs_engine.tables.sheets.options import TableOptions
+from xcs_engine.tables.sheets.sheet import Sheet, loosely, read_sheet
+from xcs_engine.tables.sheets.values import Categories, Numbers
 
 Indices = NDArray[np.intp]
 

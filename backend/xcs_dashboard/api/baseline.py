@@ -14,8 +14,7 @@ from xcs_dashboard.models import Model
 from xcs_dashboard.states import BURST_SECONDS
 from xcs_dashboard.turns import reserve
 from xcs_engine import RunSpec
-from xcs_engine.environments.woods import Woods
-from xcs_engine.snapshot import POINT
+from xcs_engine.state.snapshot import POINT
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["woods"], route_class=CostlyRoute)
 
@@ -42,9 +41,9 @@ _learned: LRUCache[RunSpec, Baseline] = LRUCache(32)
 async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
     """A run of the `q_learning` preset with this run's map, seed, β, γ and length."""
     spec = run.spec
-    if not isinstance(spec.environment, Woods):
+    if "baseline" not in spec.environment.views():
         raise ConflictError("Only a run in the woods has a Q-learning baseline.")
-    problems = min(spec.problems, MOST_STEPS // (2 * spec.environment.max_steps))
+    problems = min(spec.problems, MOST_STEPS // (2 * spec.environment.step_limit()))
     # A baseline that is cut short picks its own spacing, or it might have no point at all.
     spacing = {"record_every", "window"} if problems == spec.problems else set()
     baseline = RunSpec.model_validate(

@@ -15,7 +15,7 @@ from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.lab import Lab
 from xcs_dashboard.models import Model
 from xcs_dashboard.scheduler.controls import TRANSITIONS, Action
-from xcs_engine.cost import estimate
+from xcs_engine.runtime.cost import estimate
 
 router = APIRouter(prefix="/experiments", tags=["experiments"])
 

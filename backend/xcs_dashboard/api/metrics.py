@@ -15,7 +15,7 @@ from xcs_dashboard.models import Count, RunView
 from xcs_dashboard.turns import reserve
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
-from xcs_engine.snapshot import METRICS
+from xcs_engine.state.snapshot import METRICS
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["metrics"], route_class=CostlyRoute)
 

@@ -15,12 +15,12 @@ from xcs_dashboard.api.guard import MAX_BODY_BYTES
 from xcs_dashboard.errors import NotFoundError, TooLargeError
 from xcs_dashboard.models import Count, Pace, RunView
 from xcs_engine import analysis
-from xcs_engine.analysis.compaction import Compaction
+from xcs_engine.analysis.compacting.compaction import Compaction
 from xcs_engine.analysis.explanation import Explanation
-from xcs_engine.analysis.exporting import FileKind, population_file
-from xcs_engine.analysis.overview import Picture
+from xcs_engine.analysis.population_picture import Picture
 from xcs_engine.analysis.probing import Probe
-from xcs_engine.analysis.table import DEFAULT_SORT, RulePage, page_of
+from xcs_engine.analysis.rule_files.writing import FileKind, population_file
+from xcs_engine.analysis.searching.pages import DEFAULT_SORT, RulePage, page_of
 
 MAX_PAGE = 10_000
 

@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from xcs_dashboard.errors import DashboardError, InvalidError, StorageError
 from xcs_dashboard.models import Model
 from xcs_engine.errors import StateError, describe, word_problem
-from xcs_engine.sheets.limits import TableError
+from xcs_engine.tables.sheets.limits import TableError
 
 MOST_FIELDS = 20
 

@@ -11,8 +11,7 @@ from xcs_dashboard.api.dependencies import StateDep
 from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.models import Count, Model
 from xcs_engine.encoding import GRID_STEPS, unpack_intervals
-from xcs_engine.environments.real import RealEnvironment
-from xcs_engine.environments.table import Table
+from xcs_engine.environments.wording import Wording
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=CostlyRoute)
 
@@ -65,13 +64,13 @@ def get_regions(
     rule: Annotated[Count | None, Query(description="Include this rule in any case.")] = None,
 ) -> Regions:
     environment, info = state.spec.environment, state.info
-    if not isinstance(environment, RealEnvironment | Table):
+    if "regions" not in environment.views():
         raise InvalidError("environment", "Only rules over real inputs are rectangles")
     for name, position in (("x", x), ("y", y)):
         if position >= info.input_length:
             raise InvalidError(name, f"Input should be below {info.input_length}")
 
-    population = state.population()
+    population, wording = state.population(), environment.wording()
     confident = np.flatnonzero(population.prediction > info.payoff_range / 2)
     fittest = confident[np.argsort(-population.fitness[confident], kind="stable")[:DRAWN_RULES]]
     drawn = population.take(np.union1d(fittest, np.flatnonzero(population.id == rule)))
@@ -84,10 +83,10 @@ def get_regions(
     depth = float(drawn.fitness @ np.diff(sides, axis=2).prod(axis=(1, 2)))
     return Regions(
         problems_done=state.problems_done,
-        inputs=[environment.input_name(position) for position in range(info.input_length)],
+        inputs=[wording.input_name(position) for position in range(info.input_length)],
         shading=0.4 / max(depth, 0.5),
-        x=_axis(environment, x),
-        y=_axis(environment, y),
+        x=_axis(wording, x),
+        y=_axis(wording, y),
         rules=[
             Region(left=across[0], right=across[1], bottom=up[0], top=up[1], **fields)
             for fields, (across, up) in zip(drawn.to_dicts(environment), sides, strict=True)
@@ -99,6 +98,6 @@ def get_regions(
     )
 
 
-def _axis(environment: RealEnvironment | Table, position: int) -> Axis:
-    ticks = [Tick(at=at, label=label) for at, label in environment.ticks(position)]
-    return Axis(name=environment.input_name(position), ticks=ticks)
+def _axis(wording: Wording, position: int) -> Axis:
+    ticks = [Tick(at=at, label=label) for at, label in wording.ticks(position)]
+    return Axis(name=wording.input_name(position), ticks=ticks)

@@ -8,8 +8,8 @@ from fastapi import APIRouter
 from xcs_dashboard.api.dependencies import changes_nothing
 from xcs_dashboard.models import Model
 from xcs_engine import RunSpec
-from xcs_engine.cost import Cost, estimate
-from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.environments.info import TaskDescription
+from xcs_engine.runtime.cost import Cost, estimate
 
 router = APIRouter(prefix="/spec", tags=["spec"])
 
@@ -18,7 +18,7 @@ _schema = cache(RunSpec.model_json_schema)
 
 class Resolved(Model):
     spec: RunSpec
-    environment: EnvironmentInfo
+    environment: TaskDescription
     estimate: Cost
 
 
@@ -32,4 +32,4 @@ def spec_schema() -> dict[str, Any]:
 @changes_nothing
 def resolve_spec(spec: RunSpec) -> Resolved:
     """Check a spec and fill in what it leaves out, without starting it."""
-    return Resolved(spec=spec, environment=spec.environment.info(), estimate=estimate(spec))
+    return Resolved(spec=spec, environment=spec.environment.describe(), estimate=estimate(spec))

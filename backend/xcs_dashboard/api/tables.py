@@ -21,10 +21,7 @@ from xcs_dashboard.api.downloads import download, json_in_pieces, moment_name
 from xcs_dashboard.experiments.spreadsheets import MARK, as_text, to_csv
 from xcs_dashboard.models import Model
 from xcs_dashboard.turns import reserve
-from xcs_engine.environments.table import Table
-from xcs_engine.sheets import values
-from xcs_engine.sheets.options import DecimalMark, FileFormat, TableOptions
-from xcs_engine.sheets.sheet import read_sheet
+from xcs_engine.tables.environment import Table
 from xcs_engine.tables.predicting import (
     Confusion,
     Prediction,
@@ -33,6 +30,9 @@ from xcs_engine.tables.predicting import (
     predict_sheet,
 )
 from xcs_engine.tables.preparing import prepare_table
+from xcs_engine.tables.sheets import values
+from xcs_engine.tables.sheets.options import DecimalMark, FileFormat, TableOptions
+from xcs_engine.tables.sheets.sheet import read_sheet
 
 PREVIEW_ROWS = 8
 PREVIEW_CHARACTERS = 80

@@ -9,7 +9,7 @@ from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import LabDep, RunDep
 from xcs_dashboard.models import Count
 from xcs_engine import analysis
-from xcs_engine.analysis.tracing import Sought, Trace
+from xcs_engine.analysis.inspector.tracing import Sought, Trace
 from xcs_engine.limits import MAX_PROBLEMS
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=CostlyRoute)

@@ -8,8 +8,8 @@ from xcs_dashboard.api.costly import CostlyRoute
 from xcs_dashboard.api.dependencies import RunDep, StateDep, changes_nothing
 from xcs_dashboard.models import Count
 from xcs_engine import analysis
-from xcs_engine.analysis.animat import Policy, Walk, woods_of
-from xcs_engine.analysis.maps import MapSurvey, survey
+from xcs_engine.analysis.woods.animat import Policy, Walk, woods_of
+from xcs_engine.analysis.woods.maps import MapSurvey, survey
 from xcs_engine.environments.woods.maps import MAPS
 from xcs_engine.limits import MAX_STEPS
 

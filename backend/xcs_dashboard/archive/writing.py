@@ -14,7 +14,7 @@ from xcs_dashboard.lab import Lab
 from xcs_dashboard.models import Group
 from xcs_dashboard.store import states
 from xcs_dashboard.turns import reserve
-from xcs_engine.snapshot import POINT
+from xcs_engine.state.snapshot import POINT
 
 
 async def export_run(lab: Lab, run_id: str, file: IO[bytes]) -> None:

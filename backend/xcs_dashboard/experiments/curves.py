@@ -16,7 +16,7 @@ from xcs_dashboard.experiments.averaging import Averager, Column, MeanCurve
 from xcs_dashboard.experiments.lineup import Lineup, Missing, Variant, stopped_at_target
 from xcs_dashboard.experiments.scales import scale_of
 from xcs_dashboard.models import ACTIVE, Count, Model, RunSummary
-from xcs_engine.environments.base import Measure
+from xcs_engine.environments.info import Measure
 from xcs_engine.limits import MAX_POINTS
 
 Metric = Literal[

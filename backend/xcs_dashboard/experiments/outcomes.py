@@ -13,7 +13,7 @@ from xcs_dashboard.experiments.lineup import Lineup, Variant, stopped_at_target
 from xcs_dashboard.experiments.spec import MAX_RUNS
 from xcs_dashboard.experiments.statistics import Arrival
 from xcs_dashboard.models import Model, RunSummary, Status
-from xcs_engine.spec import SOLVED_ACCURACY
+from xcs_engine.spec.run_spec import SOLVED_ACCURACY
 
 NEAR_OPTIMUM = 0.1
 

@@ -20,7 +20,7 @@ from xcs_dashboard.experiments.spec import MAX_VARIANTS
 from xcs_dashboard.experiments.statistics import Arrival, Estimate
 from xcs_dashboard.models import Model
 from xcs_engine.limits import MAX_PAYOFF
-from xcs_engine.spec import SOLVED_WINDOW
+from xcs_engine.spec.run_spec import SOLVED_WINDOW
 
 SIGNIFICANT = 1 - statistics.CONFIDENCE
 METHOD = (

@@ -12,8 +12,8 @@ from xcs_engine import RunSpec
 from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
 from xcs_engine.model import SpecModel
-from xcs_engine.params import Params
-from xcs_engine.spec import overlay
+from xcs_engine.spec.params import Params
+from xcs_engine.spec.run_spec import overlay
 
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000

@@ -12,7 +12,7 @@ from xcs_dashboard.experiments.curves import Metric
 from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.models import Model
 from xcs_engine.errors import suggest
-from xcs_engine.spec import overlay
+from xcs_engine.spec.run_spec import overlay
 
 PAPERS_SEEDS = 10
 MAX_SEEDS = 200

@@ -93,7 +93,7 @@ def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_eng
     """The run at a state that this server saved, or at its start if there is none."""
     if state is None:
         return xcs_engine.Run(spec, data)
-    run = xcs_engine.Run.from_bytes(state, data, verify=False)
+    run = xcs_engine.Run.from_bytes(state, data, verify=False, environment=spec.environment)
     goal = {name: getattr(spec, name) for name in GOAL}
     extended = any(getattr(run.spec, name) != value for name, value in goal.items())
     return run.fork(goal) if extended else run

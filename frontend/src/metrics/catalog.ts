@@ -3,7 +3,7 @@ import type { Run } from "../api/runs";
 import { choiceLabel } from "../form/schema";
 import { formatCount, formatNumber, formatPercent } from "../ui";
 
-export type Measure = Schemas["EnvironmentInfo"]["measure"];
+export type Measure = Schemas["TaskDescription"]["measure"];
 
 export interface Metric {
   title: string;

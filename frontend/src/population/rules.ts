@@ -2,7 +2,7 @@ import type { Schemas } from "../api/client";
 import { useUrlNumber } from "../ui";
 
 export type Rule = Schemas["Rule"];
-export type Info = Schemas["EnvironmentInfo"];
+export type Info = Schemas["TaskDescription"];
 
 export const DEFAULT_SORT = "-numerosity";
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from xcs_engine import Run
-from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
+from xcs_engine.tables.sheets.options import TableOptions
 
 
 def trained(environment, problems=None, data=None):

@@ -8,7 +8,7 @@ from tests.engine.kernel.test_selection import draw_pairs
 from tests.engine.kernel.test_variation import PACKED, SITUATION, cover, cross, mutate, outcomes
 from tests.engine.making import PLAIN_RULE, assert_drawn_in_proportion, run_with
 from xcs_engine import Run, analysis
-from xcs_engine.events import Happening
+from xcs_engine.state.events import Happening
 
 
 def bred(problems=0, bits=7, **params):

@@ -7,7 +7,7 @@ import pytest
 from tests.engine.analysis.test_files import KINDS, MUX6, assert_nothing_lost, restarted
 from tests.engine.making import run_with
 from xcs_engine import Run, StateError, analysis
-from xcs_engine.sheets import sheet
+from xcs_engine.tables.sheets import sheet
 
 
 @KINDS

@@ -1,5 +1,5 @@
 from xcs_engine import Run, analysis
-from xcs_engine.environments.multiplexer import Multiplexer
+from xcs_engine.environments.boolean.multiplexer import Multiplexer
 
 
 def standings(environment):

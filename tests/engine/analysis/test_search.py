@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from tests.engine.making import populations, quick, rules_in_slot_order, run_with
 from xcs_engine import Run, analysis
-from xcs_engine.analysis.rules import NUMBER_COLUMNS
 from xcs_engine.errors import describe
+from xcs_engine.spec.rule_columns import RULE_COLUMNS
 
+NUMBER_COLUMNS = (*RULE_COLUMNS, "generality")
 SIGNS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 

@@ -12,7 +12,7 @@ from tests.engine import naive
 from tests.engine.analysis.calculator import calculate
 from xcs_engine import Params, Run, analysis
 from xcs_engine.gym import from_gymnasium
-from xcs_engine.population import RULE_COLUMNS
+from xcs_engine.state.population import RULE_COLUMNS
 
 MUX = {"kind": "multiplexer", "bits": 6}
 REALS = {"kind": "checkerboard", "divisions": 2}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from xcs_engine.encoding import unpack_bits
-from xcs_engine.environments import parse_environment
+from xcs_engine.environments.parsing import parse_environment
 
 
 def addressed(bits, k):

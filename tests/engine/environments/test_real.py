@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from xcs_engine import Run, RunSpec
-from xcs_engine.environments.checkerboard import Checkerboard
-from xcs_engine.environments.real_multiplexer import RealMultiplexer
+from xcs_engine.environments.real.checkerboard import Checkerboard
+from xcs_engine.environments.real.multiplexer import RealMultiplexer
 
 
 def test_the_real_multiplexer_reads_the_input_that_the_address_points_at():

@@ -3,7 +3,7 @@ import pytest
 from pydantic import ValidationError
 
 from xcs_engine import Run
-from xcs_engine.deck import ENDED
+from xcs_engine.environments.deck import ENDED
 from xcs_engine.environments.woods import Woods
 
 

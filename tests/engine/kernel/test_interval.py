@@ -29,7 +29,7 @@ POINT = pack_reals([0.5, 0.9])
 
 def run_with(bounds, **params):
     columns = {name: np.full(len(bounds), value) for name, value in PLAIN_RULE.items()}
-    rules = Population(np.array(bounds, np.uint32), np.arange(len(bounds)), **columns)
+    rules = Population(np.array(bounds, np.uint32), id=np.arange(len(bounds)), **columns)
     spec = {"environment": {"kind": "checkerboard"}, "params": params, "seed": 1}
     return Run.from_population(spec, rules)
 

@@ -14,7 +14,7 @@ from tests.engine.making import (
     usual_params,
 )
 from xcs_engine import Run
-from xcs_engine.events import Happening
+from xcs_engine.state.events import Happening
 
 MULTIPLEXER = {"kind": "multiplexer", "bits": 6}
 WOODS = {"kind": "woods", "map": "woods1", "max_steps": 6}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from xcs_engine import Run
-from xcs_engine.events import Happening
+from xcs_engine.state.events import Happening
 
 MULTIPLEXER = {"kind": "multiplexer", "bits": 6}
 

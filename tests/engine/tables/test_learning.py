@@ -9,12 +9,12 @@ import pytest
 
 from tests.orchard import orchard
 from xcs_engine import Run, StateError, analysis
-from xcs_engine.sheets.columns import NumericColumn
-from xcs_engine.sheets.limits import TableError
-from xcs_engine.sheets.sheet import read_sheet
-from xcs_engine.sheets.values import encode_column
 from xcs_engine.tables.predicting import confusion, predict_file
 from xcs_engine.tables.preparing import assemble, load_table
+from xcs_engine.tables.sheets.columns import NumericColumn
+from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.sheet import read_sheet
+from xcs_engine.tables.sheets.values import encode_column
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ import unicodedata
 import numpy as np
 import pytest
 
-from xcs_engine.sheets import sheet
-from xcs_engine.sheets.limits import TableError
-from xcs_engine.sheets.options import TableOptions
 from xcs_engine.tables.preparing import prepare_table
+from xcs_engine.tables.sheets import sheet
+from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.options import TableOptions
 
 HEADER = ["length", "weight", "colour", "ripe", "variety"]
 _rng = np.random.default_rng(1)

@@ -6,11 +6,13 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from xcs_engine.deck import ENDED, Deck
 from xcs_engine.encoding import pack_bits
-from xcs_engine.environments.base import Dealer, Environment, EnvironmentInfo, InputGroup
+from xcs_engine.environments.base import Dealer, Environment
+from xcs_engine.environments.deck import ENDED, Deck
+from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
 from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid
 from xcs_engine.environments.woods.maps import MAPS, MapName
+from xcs_engine.environments.woods.wording import WoodsWording
 from xcs_engine.errors import refusal
 from xcs_engine.limits import MAX_STEPS
 from xcs_engine.model import setting
@@ -93,6 +95,23 @@ class Woods(Environment):
     def dealer(self, data: bytes | None) -> Dealer:
         deck = self.exam(data)
         return lambda rng, count: replace(deck, starts=rng.choice(deck.starts, count))
+
+    def true_payoffs(self, gamma: float, most_inputs: int) -> Deck:
+        """Discounted along the shortest way to food."""
+        grid = self.grid
+        later = FOOD_PAYOFF * gamma ** grid.distances[grid.successors]
+        return replace(
+            self.exam(None), payoffs=np.where(grid.successors == ENDED, FOOD_PAYOFF, later)
+        )
+
+    def step_limit(self) -> int:
+        return self.max_steps
+
+    def views(self) -> list[View]:
+        return ["woods", "baseline", "compaction"]
+
+    def wording(self) -> WoodsWording:
+        return WoodsWording(self.info(), self.grid)
 
     def table_size(self) -> int:
         return self.grid.distinct_inputs * len(DIRECTIONS)

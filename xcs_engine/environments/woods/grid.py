@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.deck import ENDED
 from xcs_engine.encoding import Bits
+from xcs_engine.environments.deck import ENDED
 from xcs_engine.limits import MAX_MAP_SIDE
 
 BLANK = "."

@@ -1,7 +1,6 @@
 """The niche genetic algorithm."""
 
 from xcs_engine.encoding import Words
-from xcs_engine.events import Happening
 from xcs_engine.kernel.conditions import copy_condition
 from xcs_engine.kernel.ga.selection import select_parents
 from xcs_engine.kernel.ga.subsumption import find_subsumer
@@ -18,9 +17,10 @@ from xcs_engine.kernel.population.slots import (
     release,
 )
 from xcs_engine.kernel.prediction import inherit_prediction
-from xcs_engine.kernel.state.learner import MIN_FITNESS, NO_SLOT, Learner, Slots
+from xcs_engine.kernel.state.learner import MIN_FITNESS, NO_SLOT, Learner, Slots, copy_into
 from xcs_engine.kernel.state.options import OffspringValues
 from xcs_engine.kernel.state.random import uniform
+from xcs_engine.state.events import Happening
 
 
 @compiled
@@ -77,6 +77,7 @@ def _conceive(xcs: Learner, parent: int, mate: int, crosses: bool) -> int:
     """Draft a copy of `parent`, with the starting estimates that `offspring_values` asks for."""
     slot = draft(xcs)
     copy_condition(xcs, parent, slot)
+    copy_into(xcs.extras[parent], xcs.extras[slot])
     source = xcs.params.offspring_values
     if source == OffspringValues.CROSSOVER and not crosses:
         mate = parent

@@ -1,6 +1,5 @@
 """Subsumption: an accurate, experienced rule stands in for more specific ones."""
 
-from xcs_engine.events import Happening
 from xcs_engine.kernel.conditions import contains
 from xcs_engine.kernel.io.trace import trace_pair
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
@@ -8,6 +7,7 @@ from xcs_engine.kernel.population.slots import change_numerosity
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots
 from xcs_engine.kernel.state.options import GaSubsumption
 from xcs_engine.kernel.state.random import below
+from xcs_engine.state.events import Happening
 
 
 @inlined

@@ -11,8 +11,8 @@ from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.duplicates import find_rule
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner
-from xcs_engine.snapshot import POINT
-from xcs_engine.spec import SOLVED_ACCURACY, SOLVED_WINDOW, RunSpec
+from xcs_engine.spec.run_spec import SOLVED_ACCURACY, SOLVED_WINDOW, RunSpec
+from xcs_engine.state.snapshot import POINT
 
 PERFORMANCE, ERROR = 0, 1
 

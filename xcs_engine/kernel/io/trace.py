@@ -1,9 +1,9 @@
 """The trace hook: when someone observes a run, the kernel calls Python at each happening."""
 
-from xcs_engine.events import Happening
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.numba_support.machine import call_python
 from xcs_engine.kernel.state.learner import Learner, Slots
+from xcs_engine.state.events import Happening
 
 
 @inlined

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.deck import ENDED, TIMED_OUT, Deck
 from xcs_engine.encoding import Words
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.events import Happening
+from xcs_engine.environments.deck import ENDED, TIMED_OUT, Deck
 from xcs_engine.kernel.io.trace import trace_value
 from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.numba_support.machine import call_python
-from xcs_engine.kernel.state.learner import Learner, copy_words
+from xcs_engine.kernel.state.learner import Learner, copy_into
+from xcs_engine.state.events import Happening
 
 # What the kernel asks of a live environment.
 RESET, STEP = 0, 1
@@ -89,7 +89,7 @@ def begin(world: World, problem: int) -> int:
 
 @inlined
 def perceive(xcs: Learner, world: World, row: int) -> None:
-    copy_words(world.inputs[row], xcs.situation)
+    copy_into(world.inputs[row], xcs.situation)
     trace_value(xcs, Happening.INPUT, float(row))
 
 

@@ -16,7 +16,9 @@ from platformdirs import user_cache_path
 def _fingerprint() -> str:
     """Numba's own key misses changes to a callee in another file, and to bounds checking."""
     kernel = Path(__file__).parents[1]
-    inlined = [kernel.parent / name for name in ("deck.py", "encoding.py", "events.py")]
+    inlined = [
+        kernel.parent / name for name in ("encoding.py", "environments/deck.py", "state/events.py")
+    ]
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for source in [*sorted(kernel.rglob("*.py")), *inlined]:
         digest.update(source.read_bytes())

@@ -1,12 +1,12 @@
 """Deletion: keep the population within N by removing copies in proportion to their votes."""
 
-from xcs_engine.events import Happening
 from xcs_engine.kernel.io.trace import trace_rule
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.population.slots import change_numerosity, mean_fitness
 from xcs_engine.kernel.population.votes import draw_by_bound, refresh_vote, vote
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.kernel.state.random import uniform
+from xcs_engine.state.events import Happening
 
 # The mean fitness may drift by this factor either way before the bounds are worked out again.
 _HEADROOM = 1.1

@@ -8,7 +8,7 @@ from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, WORD_SLOTS
 from xcs_engine.kernel.population.duplicates import find_rule, forget, remember
 from xcs_engine.kernel.population.index import index_condition, toggle_membership
 from xcs_engine.kernel.population.votes import refresh_vote
-from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots
+from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots, copy_into
 
 
 @inlined
@@ -128,6 +128,7 @@ def defragment(xcs: Learner) -> None:
             rules[hole] = rules[slot]
             rules[slot].numerosity = 0
             copy_condition(xcs, slot, hole)
+            copy_into(xcs.extras[slot], xcs.extras[hole])
             _link(xcs, hole)
             refresh_vote(xcs, slot)
             refresh_vote(xcs, hole)

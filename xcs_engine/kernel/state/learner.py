@@ -14,8 +14,9 @@ from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS
 from xcs_engine.kernel.state.options import params_record
 from xcs_engine.kernel.state.random import Generator
-from xcs_engine.params import Params
-from xcs_engine.snapshot import Counters
+from xcs_engine.spec.rule_columns import RULE_COLUMNS
+from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.snapshot import Counters
 
 Slots = NDArray[np.uint32]
 """A set of rules, such as [M] or [A], as their slots in rising order."""
@@ -28,17 +29,10 @@ MIN_FITNESS = 1e-100
 
 # One cache line. A free slot has numerosity 0, and ids rise in order of birth.
 RULE = np.dtype(
-    [
-        ("prediction", np.float64),
-        ("error", np.float64),
-        ("fitness", np.float64),
-        ("set_size", np.float64),
-        ("experience", np.int64),
-        ("time_stamp", np.int64),
-        ("id", np.int64),
-        ("numerosity", np.int32),
-        ("action", np.uint32),
-    ],
+    sorted(
+        ((name, np.dtype(column.dtype)) for name, column in RULE_COLUMNS.items()),
+        key=lambda field: -field[1].itemsize,
+    ),
     align=True,
 )
 
@@ -91,6 +85,9 @@ class Learner(Bundle):
     rules: NDArray[Any]
     conditions: Words
     """[slot, word, 2], packed as `xcs_engine.encoding` says."""
+    extras: NDArray[np.float64]
+    """[slot, column], for the spec's `extra_columns`."""
+    starting_extras: NDArray[np.float64]
     breadths: NDArray[np.int64]
     """How much of the input space each condition spans, out of `task.full_breadth`."""
     free: Slots
@@ -129,7 +126,9 @@ class Learner(Bundle):
         return replace(self, **{name: np.empty_like(getattr(self, name)) for name in written})
 
 
-def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learner:
+def new_learner(spec: RunSpec, rng: Generator) -> Learner:
+    params, info, starts = spec.params, spec.environment.info(), spec.starting_values()
+    extras = np.array([starts[name] for name in spec.extra_columns()], np.float64)
     # Covering and the GA add rules before they delete any.
     blocks = -(-(params.population_size + max(2, info.actions)) // BLOCK_SLOTS)
     slots = blocks * BLOCK_SLOTS
@@ -150,6 +149,8 @@ def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learne
         rng=rng,
         rules=_cache_aligned((slots,), RULE),
         conditions=np.zeros((slots, words, 2), np.uint32),
+        extras=np.zeros((slots, len(extras))),
+        starting_extras=extras,
         breadths=np.zeros(slots, np.int64),
         free=np.zeros(slots, np.uint32),
         index=_cache_aligned((blocks, index_rows, BLOCK_WORDS), np.int64),
@@ -177,7 +178,7 @@ def new_learner(params: Params, info: EnvironmentInfo, rng: Generator) -> Learne
 
 
 @inlined
-def copy_words(source: Words, target: Words) -> None:
+def copy_into(source: NDArray[Any], target: NDArray[Any]) -> None:
     for position in range(len(source)):
         target[position] = source[position]
 

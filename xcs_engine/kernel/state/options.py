@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from xcs_engine.kernel.numba_support.bundle import record_of
-from xcs_engine.params import Params
+from xcs_engine.spec.params import Params
 
 NEVER = 2**62
 

@@ -1,0 +1,1 @@
+"""Reduce a population to a small cover."""

@@ -1,0 +1,1 @@
+"""The text and the formulas of each stage."""

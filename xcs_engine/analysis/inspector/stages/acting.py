@@ -1,0 +1,76 @@
+"""The stages that choose and take an action: prediction array, action set and payoff."""
+
+import numpy as np
+
+from xcs_engine.analysis.inspector.notation import write_number
+from xcs_engine.analysis.inspector.stage import Stage, make_stage
+from xcs_engine.analysis.inspector.step import Moment, Step
+from xcs_engine.analysis.inspector.worksheet import Worksheet
+from xcs_engine.environments.wording import word_count, word_number
+from xcs_engine.state.events import Happening
+
+
+def tell_prediction(step: Step, moment: Moment) -> Stage:
+    rules, row = moment.rules, step.pick_in_set(moment.rules)
+    action = int(rules.action[row])
+    alike = rules.action == action
+    sheet = step.sheet(rules.take(alike), int(alike[:row].sum()))
+    sheet.total("Weighted predictions", "weighted", "prediction * fitness")
+    sheet.total("Weights", "weights", "fitness")
+    note = f"The sums are over the rules of [M] for {step.wording.action(action)}."
+    sheet.let("Its action's prediction", "PA", "weighted / weights", note)
+
+    best = step.wording.action(int(np.nanargmax(moment.predictions)))
+    text = (
+        "Each action's payoff is predicted by the mean of its rules' predictions, weighted by "
+        f"fitness. The highest is {word_number(moment.value)}, for {best}."
+    )
+    weights = {"Weight": rules.fitness / np.bincount(rules.action, rules.fitness)[rules.action]}
+    title = "Prediction array"
+    return make_stage(step, "prediction", title, text, sheet, rules, row=row, measures=weights)
+
+
+def tell_action(step: Step, moment: Moment) -> Stage:
+    action, predictions = int(moment.value), moment.predictions
+    best, chance = np.nanmax(predictions), step.params.p_explore if step.explore else 0
+    offered, tied = np.isfinite(predictions).sum(), (predictions == best).sum()
+    sheet = Worksheet(step.params, PA=predictions[action], PA_best=best, offered=offered, tied=tied)
+    is_best = chance < 1 and sheet.check("Is it the best?", "PA == PA_best")
+    formula = "p_explore / offered" if chance else "1 / tied"
+    note = "[M] offers so many actions." if chance else ""
+    if is_best:
+        formula += " + (1 - p_explore) / tied" if chance else ""
+        note += " Actions that are tied for the best are equally likely."
+    sheet.let("Chance of this action", "chance", formula, note.strip())
+
+    how = {0.0: "takes the best action", 1.0: "picks an action at random"}.get(
+        chance, f"picks at random with chance {chance:g}, and otherwise the best"
+    )
+    text = (
+        f"XCS {how}: {step.wording.action(action)}. The action set [A] is the "
+        f"{word_count(len(moment.rules), 'rule')} in [M] with this action."
+    )
+    return make_stage(step, "action", "Action set", text, sheet, moment.rules)
+
+
+def tell_payoff(step: Step, moment: Moment) -> Stage:
+    expected = moment.predictions[int(step.first(Happening.ACTION).value)]
+    sheet = Worksheet(step.params, r=moment.value, PA=expected)
+    text = f"The environment pays {word_number(moment.value)}. "
+    if step.ended:
+        text += f"XCS predicted {word_number(expected)}, and the problem ends here."
+        sheet.let("Target", "P", "r", "Nothing follows, so the payoff r is all there is.")
+        sheet.let("XCS was off by", "miss", "abs(P - PA)", "PA is the action's prediction.")
+    elif step.timed_out:
+        text += (
+            "The problem times out here, before it has ended. With no next step to give it a "
+            "target, this [A] is not updated."
+        )
+    else:
+        text += "The problem goes on, and [A] waits for the next step's predictions."
+        known = f"{write_number(moment.value)} + {write_number(step.params.gamma)} · PA_best"
+        note = "The best prediction of the next step is still to come."
+        sheet.state("Target", "P = r + γ · PA_best", note=note, values=known)
+    if not step.learns:
+        text += " A test problem updates no rule."
+    return make_stage(step, "payoff", "Time-out" if step.timed_out else "Payoff", text, sheet)

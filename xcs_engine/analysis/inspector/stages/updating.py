@@ -1,0 +1,119 @@
+"""The stages in which rules revise their estimates."""
+
+import numpy as np
+
+from xcs_engine.analysis.inspector.stage import Stage, make_stage
+from xcs_engine.analysis.inspector.step import Moment, Step
+from xcs_engine.analysis.inspector.worksheet import Worksheet
+from xcs_engine.environments.wording import word_number
+from xcs_engine.spec.params import Params
+from xcs_engine.state.events import Happening
+from xcs_engine.state.population import Population
+
+_TOO_SMALL = 1e-200
+
+
+def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
+    params, row = step.params, step.pick_in_set(before.rules)
+    sheet, target = step.sheet(before.rules, row), word_number(after.value)
+    if _is_of_this_step(step, after):
+        title, aim = "Update of [A]", f"Each rule in [A] moves toward the payoff, {target}."
+        sheet.values["P"] = step.first(Happening.PAYOFF).value
+    else:
+        title = "Update of the previous [A]"
+        aim = f"The previous step's rules move toward {target}, now that this step is in sight."
+        sheet.values |= {"r": step.previous_payoff}
+        sheet.values |= {"PA_best": step.first(Happening.PREDICTION).value}
+        note = "That step's payoff, plus this step's best prediction, discounted."
+        sheet.let("Target", "P", "r + gamma * PA_best", note)
+
+    sheet.let("Experience", "experience", "experience + 1")
+    _work_rate(sheet, params, "experience")
+    moves = [_work_error, _work_prediction]
+    for work in moves if params.update_order == "error_first" else reversed(moves):
+        work(sheet, params)
+    if params.set_size_from == "action_set":
+        _work_set_size(sheet, "[A]")
+    _work_accuracy(sheet, params)
+    sheet.total("Accuracy of the set", "accuracies", "accuracy * numerosity")
+    sheet.let("Its share of that", "share", "accuracy * numerosity / accuracies")
+    note = "Fitness always moves at the rate β." if params.mam else ""
+    sheet.let("Fitness", "fitness", "fitness + beta * (share - fitness)", note)
+
+    text = f"{aim} Error follows the miss, and fitness goes to the rules with the least error."
+    measures = {"Rate": sheet.values["rate"], "Accuracy share": sheet.values["share"]}
+    return make_stage(
+        step,
+        "update",
+        title,
+        text,
+        sheet,
+        after.rules,
+        row=row,
+        before=before.rules,
+        measures=measures,
+    )
+
+
+def tell_set_sizes(step: Step, before: Population, after: Population) -> Stage:
+    row = step.pick_in_set(before)
+    sheet = step.sheet(before, row)
+    _work_rate(sheet, step.params, "(experience + 1)")
+    _work_set_size(sheet, "[M]")
+    text = "Each rule in [M] revises its estimate of how crowded its sets are, for deletion."
+    return make_stage(step, "set_size", "Set size", text, sheet, after, row=row, before=before)
+
+
+def _is_of_this_step(step: Step, update: Moment) -> bool:
+    updates = [moment for moment in step.moments if moment.happening == Happening.AFTER_UPDATE]
+    if not step.ended or update is not updates[-1]:
+        return False
+    # Deletion can empty either set, which is then not reported.
+    acting = step.first(Happening.ACTION).rules
+    is_paid = update.value == step.first(Happening.PAYOFF).value
+    return is_paid and bool(np.isin(update.rules.id, acting.id).all())
+
+
+def _work_rate(sheet: Worksheet, params: Params, count: str) -> None:
+    if params.mam:
+        note = "A young rule takes the plain average of what it has seen, and so moves further."
+        sheet.let("Rate", "rate", f"max(beta, 1 / {count})", note)
+    else:
+        sheet.let("Rate", "rate", "beta")
+
+
+def _work_error(sheet: Worksheet, params: Params) -> None:
+    when = "before" if params.update_order == "error_first" else "after"
+    note = f"The miss of the target P, measured {when} the prediction moves."
+    sheet.let("Error", "error", "error + rate * (abs(P - prediction) - error)", note)
+
+
+def _work_prediction(sheet: Worksheet, params: Params) -> None:
+    rate, note = "rate", ""
+    if params.gradient:
+        sheet.total("Fitness of the set", "weights", "fitness")
+        rate = "rate * (fitness / weights)"
+        note = "By the gradient, a rule with little of the set's fitness hardly moves."
+    sheet.let("Prediction", "prediction", f"prediction + {rate} * (P - prediction)", note)
+
+
+def _work_set_size(sheet: Worksheet, name: str) -> None:
+    sheet.total(f"Copies in {name}", "copies", "numerosity")
+    sheet.let("Set size", "set_size", "set_size + rate * (copies - set_size)")
+
+
+def _work_accuracy(sheet: Worksheet, params: Params) -> None:
+    accurate = sheet.check("Accurate?", "error < epsilon_0")
+    full = "exp(generality_bonus * generality)" if params.generality_bonus else "1"
+    falling = (
+        "alpha * (error / {0}) ** -nu"
+        if params.accuracy == "power"
+        else "exp(ln(alpha) * ((error - {0}) / epsilon_0))"
+    )
+    reference, note = "epsilon_0", ""
+    if params.generality_bonus:
+        note = "An accurate rule gets the bonus b for its generality g."
+    if not accurate.any() and sheet.compute(falling.format(reference)).max() < _TOO_SMALL:
+        reference, sheet.values["error_least"] = "error_least", sheet.values["error"].min()
+        note = "All are too small to hold, so the set's least error stands in. The shares stay."
+    sheet.let_either("Accuracy", "accuracy", accurate, full, falling.format(reference), note)

@@ -1,0 +1,1 @@
+"""Populations as CSV and JSON files."""

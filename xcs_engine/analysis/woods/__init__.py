@@ -1,0 +1,1 @@
+"""The animat and its map."""

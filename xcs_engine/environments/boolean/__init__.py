@@ -1,0 +1,136 @@
+"""What all Boolean functions share: random bits in, one of two answers out."""
+
+from abc import abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.encoding import GRID_STEPS, Bits, Words, pack_bits, unpack_bits
+from xcs_engine.environments.base import Dealer, Environment
+from xcs_engine.environments.deck import Deck
+from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
+from xcs_engine.environments.wording import Wording
+from xcs_engine.model import setting
+
+PAYOFF = 1000.0
+MAX_EXAM_BITS = 20
+MAX_OPTIMAL_CONDITIONS = 2048
+_EXAMPLES = 3
+
+
+def right_or_wrong(answers: NDArray[np.int32], actions: int = 2) -> NDArray[np.float64]:
+    """[row, action]: the full payoff for each row's answer, and none for any other."""
+    return (PAYOFF * np.eye(actions)).take(answers, axis=0)
+
+
+class BooleanWording(Wording):
+    """Every string of bits is as likely an input as any other."""
+
+    def reach(self, condition: str) -> str:
+        length, fixed = len(condition), len(condition) - condition.count("#")
+        if length <= MAX_EXAM_BITS:
+            return f"{2 ** (length - fixed):,} of the {2**length:,} inputs"
+        return f"1 input in {2**fixed:,}" if fixed <= 40 else f"1 input in 2^{fixed}"
+
+    def examples(self, condition: str, seed: int) -> list[str]:
+        symbols = np.array(list(condition))
+        fillings = np.random.default_rng(seed).choice(["0", "1"], (_EXAMPLES, len(symbols)))
+        return sorted({"".join(bits) for bits in np.where(symbols == "#", fillings, symbols)})
+
+
+class BooleanEnvironment(Environment):
+    noise_sd: float = setting(
+        0.0,
+        "Payoff noise",
+        "The standard deviation of Gaussian noise added to each payoff.",
+        symbol="σ",
+        primary=True,
+        ge=0,
+        le=1e6,
+    )
+
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def parts(self) -> dict[str, int]:
+        """The input's parts in order, with their lengths."""
+
+    @abstractmethod
+    def answers(self, bits: Bits) -> NDArray[np.integer[Any] | np.bool_]:
+        """The right action for each row of bits."""
+
+    def payoffs(self, bits: Bits, answers: NDArray[np.int32]) -> NDArray[np.float64]:
+        """[row, action], before noise."""
+        return right_or_wrong(answers)
+
+    def payoff_range(self) -> float:
+        return PAYOFF
+
+    @property
+    def length(self) -> int:
+        return sum(self.parts().values())
+
+    def info(self) -> EnvironmentInfo:
+        groups, start = [], 0
+        for name, length in self.parts().items():
+            if length:
+                groups.append(InputGroup(name=name, start=start, length=length))
+            start += length
+        return EnvironmentInfo(
+            title=self.title() + (f", σ={self.noise_sd:g}" if self.noise_sd else ""),
+            input_length=self.length,
+            actions=2,
+            payoff_range=self.payoff_range(),
+            input_groups=groups,
+        )
+
+    def dealer(self, data: bytes | None) -> Dealer:
+        used_bits = pack_bits(np.ones(self.length))
+
+        def deal(rng: np.random.Generator, count: int) -> Deck:
+            inputs = rng.integers(GRID_STEPS, size=(count, len(used_bits)), dtype=np.uint32)
+            deck = self.deck_of(inputs & used_bits)
+            if self.noise_sd:
+                deck.payoffs[:] += rng.normal(0, self.noise_sd, (count, 1))
+            return deck
+
+        return deal
+
+    def exam(self, data: bytes | None) -> Deck | None:
+        if self.length > MAX_EXAM_BITS:
+            return None
+        return self.deck_of(np.arange(1 << self.length, dtype=np.uint32)[:, None])
+
+    def true_payoffs(self, gamma: float, most_inputs: int) -> Deck | None:
+        return self.exam(None) if 2**self.length <= most_inputs else None
+
+    def without_noise(self) -> Self:
+        return self.model_copy(update={"noise_sd": 0.0})
+
+    def views(self) -> list[View]:
+        return ["probe", "compaction"]
+
+    def wording(self) -> BooleanWording:
+        return BooleanWording(self.info())
+
+    def deck_of(self, inputs: Words) -> Deck:
+        """One problem for each packed input, without noise."""
+        bits = unpack_bits(inputs, self.length)
+        answers = self.answers(bits).astype(np.int32)
+        starts = np.arange(len(inputs), dtype=np.int32)
+        return Deck(inputs, self.payoffs(bits, answers), starts, answers)
+
+    def recommended_params(self) -> dict[str, Any]:
+        return self.noise_params()
+
+    def noise_params(self) -> dict[str, Any]:
+        """Noise gives even a perfect rule a mean error of 0.8σ, and calls for longer averages."""
+        if not self.noise_sd:
+            return {}
+        threshold = round(10 + 0.9 * self.noise_sd, 2)
+        return {"epsilon_0": threshold, "beta": 0.05, "theta_sub": 100, "theta_ga": 25}
+
+    def noise_slowdown(self) -> int:
+        return 4 if self.noise_sd else 1

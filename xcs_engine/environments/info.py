@@ -1,0 +1,76 @@
+"""What a task says of itself: its shape, its nature, and the views that suit it."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from xcs_engine.encoding import WORD_BITS, words_for
+from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH
+
+Measure = Literal["accuracy", "steps", "return"]
+
+View = Literal["probe", "woods", "table", "regions", "baseline", "compaction"]
+"""A way to look at a run that only some tasks allow.
+
+- `probe`: any string of bits is an input, with a known answer.
+- `woods`: an animat on a map.
+- `table`: a confusion matrix, and predictions for new rows.
+- `regions`: rules as rectangles among sampled inputs.
+- `baseline`: tabular Q-learning beside the curves.
+- `compaction`: true payoffs are known, so the rules can be reduced to a small cover.
+"""
+
+
+class InputGroup(BaseModel):
+    """Neighbouring inputs that belong together, such as a multiplexer's address."""
+
+    name: str
+    start: int
+    length: int
+
+
+class EnvironmentInfo(BaseModel):
+    """What follows from an environment's settings."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    title: str
+    input_length: int = Field(ge=1, le=MAX_INPUT_LENGTH)
+    actions: int = Field(ge=1, le=MAX_ACTIONS)
+    payoff_range: float = Field(gt=0, allow_inf_nan=False)
+    measure: Measure = Field(
+        "accuracy", description="Performance is the share correct, the steps taken or the payoff."
+    )
+    single_step: bool = Field(
+        True, description="Each problem is one input and one action. By default, with accuracy."
+    )
+    optimum: float | None = Field(1.0, description="The best possible performance, if known.")
+    conditions: Literal["ternary", "interval"] = "ternary"
+    input_groups: list[InputGroup] = []
+    action_names: list[str] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _steps_follow_the_measure(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return {"single_step": fields.get("measure", "accuracy") == "accuracy"} | fields
+
+    @property
+    def input_words(self) -> int:
+        return self.input_length if self.conditions == "interval" else words_for(self.input_length)
+
+    @property
+    def condition_bits(self) -> int:
+        return self.input_words * WORD_BITS
+
+    def fits(self, other: "EnvironmentInfo") -> bool:
+        """Whether rules and curves carry over between the two tasks."""
+        shared = ("input_length", "actions", "conditions", "measure")
+        return all(getattr(self, name) == getattr(other, name) for name in shared)
+
+
+class TaskDescription(EnvironmentInfo):
+    """All that a page needs to know of a task."""
+
+    views: list[View] = Field(default=[], description="The first is shown beside the curves.")

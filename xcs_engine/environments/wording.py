@@ -1,0 +1,127 @@
+"""A task's inputs, actions and rules in words. A task with words of its own has a subclass."""
+
+import numpy as np
+
+from xcs_engine.encoding import (
+    GRID_STEPS,
+    Words,
+    pack_bits,
+    pack_reals,
+    unpack_bits,
+    unpack_intervals,
+    unpack_ternary,
+)
+from xcs_engine.environments.info import EnvironmentInfo, InputGroup
+
+_MAX_QUOTED_BITS = 10
+
+
+def word_number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4) + 0.0:.3g}"
+
+
+def word_count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+class Wording:
+    def __init__(self, info: EnvironmentInfo) -> None:
+        self.info = info
+
+    def input_name(self, position: int) -> str:
+        return f"x{position}"
+
+    def ticks(self, position: int) -> list[tuple[float, str]]:
+        """The places worth marking on a real input's axis, with their labels."""
+        return [(place, f"{place:g}") for place in (0, 0.5, 1)]
+
+    def input(self, situation: Words) -> str:
+        if self.info.conditions == "ternary":
+            return "".join(map(str, unpack_bits(situation, self.info.input_length)))
+        return ", ".join(
+            f"{self.input_name(position)} = {word / GRID_STEPS:.3f}"
+            for position, word in enumerate(situation)
+        )
+
+    def parse_input(self, text: str) -> Words:
+        """Read bits, or values between commas. Raises ValueError."""
+        length = self.info.input_length
+        if self.info.conditions == "ternary":
+            if len(text) != length or text.strip("01"):
+                raise ValueError(f"An input here is {length} bits, each 0 or 1")
+            return pack_bits([bit == "1" for bit in text])
+        if len(values := text.split(",")) != length:
+            raise ValueError(f"An input here is {length} values, separated by commas")
+        return self.parse_values(values)
+
+    def parse_values(self, values: list[str]) -> Words:
+        try:
+            reals = [float(value) for value in values]
+        except ValueError:
+            reals = [np.nan]
+        if not all(0 <= real <= 1 for real in reals):
+            raise ValueError("Each value should be a number from 0 to 1")
+        return pack_reals(reals)
+
+    def conditions(self, conditions: Words) -> list[str]:
+        """Packed conditions as text. The methods below take one such text."""
+        if self.info.conditions == "ternary":
+            return unpack_ternary(conditions, self.info.input_length)
+        names = list(map(self.input_name, range(self.info.input_length)))
+        return [
+            " and ".join(
+                f"{low:.3f} ≤ {name} < {high:.3f}"
+                for name, (low, high) in zip(names, intervals, strict=True)
+                if high - low < 1
+            )
+            or "anything"
+            for intervals in unpack_intervals(conditions).tolist()
+        ]
+
+    def clauses(self, condition: str) -> list[str]:
+        """What must hold, such as "data bit 1 is 0"."""
+        if self.info.conditions == "interval":
+            return [condition]
+        whole = InputGroup(name="input", start=0, length=self.info.input_length)
+        clauses = []
+        for group in self.info.input_groups or [whole]:
+            symbols = condition[group.start :][: group.length]
+            if "#" not in symbols and 1 < len(symbols) <= _MAX_QUOTED_BITS:
+                clauses.append(f"the {group.name} bits are {symbols}")
+            else:
+                clauses += [
+                    f"{group.name} bit {position} is {symbol}"
+                    for position, symbol in enumerate(symbols)
+                    if symbol != "#"
+                ]
+        return clauses
+
+    def action(self, action: int) -> str:
+        """Such as "answering 1"."""
+        name = self.info.action_names[action] if self.info.action_names else str(action)
+        return f"{'answering' if self.info.single_step else 'action'} {name}"
+
+    def outcome(self, action: int, prediction: float, experience: int) -> str:
+        """Such as "answering 1 pays 1,000"."""
+        verb = "pays" if self.info.single_step else "is worth"
+        return f"{self.action(action)} {verb} {word_number(prediction)}"
+
+    def meaning(self, prediction: float, gamma: float) -> str:
+        """A sentence on what a prediction amounts to in this task, if there is one to say."""
+        return ""
+
+    def reach(self, condition: str) -> str | None:
+        """How much the condition matches, if that can be counted exactly."""
+        return None
+
+    def examples(self, condition: str, seed: int) -> list[str]:
+        """A few inputs that the condition matches."""
+        return []
+
+    def cells(self, condition: str) -> list[int]:
+        """On a map: the blank cells that the condition matches."""
+        return []
+
+    def sensors(self, condition: str) -> list[str] | None:
+        """On a map: the symbols that the condition accepts in each direction."""
+        return None

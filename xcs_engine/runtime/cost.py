@@ -1,0 +1,39 @@
+"""A rough forecast of what a run will take, to show before it starts."""
+
+from pydantic import BaseModel, Field
+
+from xcs_engine.spec.run_spec import RunSpec
+
+# Fitted to runs with recommended settings, on the machine of docs/performance.md.
+_SECONDS_PER_STEP = 0.25e-6
+_SECONDS_PER_RULE = 0.04e-9
+_SECONDS_PER_RULE_BIT = 0.2e-12
+_RULE_BYTES = 130
+_BYTES_PER_RULE_BIT = 1.25
+# Python with the compiled engine, and the points of one slice.
+_PROCESS_BYTES = 200 * 10**6
+_STORED_RULE_BYTES = 64
+_WINDOW_BYTES = 16
+# A state is copied about this often on its way into a worker and out again.
+_STATE_COPIES = 7
+# A random walk takes about this many times the steps of the best path.
+_WANDERING = 16
+
+
+class Cost(BaseModel):
+    seconds: float = Field(description="Unpaced, on one core. It can be off by a few times.")
+    memory_bytes: int = Field(description="The peak of the worker that computes the run.")
+
+
+def estimate(spec: RunSpec) -> Cost:
+    info, size = spec.environment.info(), spec.params.population_size
+    steps = 1.0 if info.single_step else _WANDERING * (info.optimum or 10)
+    steps = min(steps, spec.environment.step_limit())
+    per_rule = _SECONDS_PER_RULE + _SECONDS_PER_RULE_BIT * info.condition_bits
+    rules_bytes = size * (_RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits)
+    window_bytes = _WINDOW_BYTES * spec.longest_window
+    state_bytes = size * (_STORED_RULE_BYTES + info.condition_bits / 4) + window_bytes
+    return Cost(
+        seconds=spec.problems * (steps + 1) * (_SECONDS_PER_STEP + size * per_rule),
+        memory_bytes=int(_PROCESS_BYTES + rules_bytes + window_bytes + _STATE_COPIES * state_bytes),
+    )

@@ -1,0 +1,233 @@
+"""The run spec: everything that decides a run."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+from pydantic import (
+    Field,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+
+from xcs_engine import limits
+from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.environments.parsing import AnyEnvironment, stored_environment
+from xcs_engine.errors import refusal
+from xcs_engine.model import SpecModel, setting
+from xcs_engine.spec.params import Params
+from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_params
+from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
+
+PAPERS_WINDOW = 50
+DEFAULT_MAX_POINTS = 20_000
+# A run has solved a single-step task when this many test problems are first this accurate.
+SOLVED_WINDOW = 1000
+SOLVED_ACCURACY = 0.99
+# A multi-step task is often learnt within a few hundred problems, so it is judged over fewer.
+MULTI_STEP_WINDOW = 100
+_LAYOUT_FIELDS = {"map", "rows"}
+
+
+def _resolved(title: str, description: str, *, primary: bool = False, **bounds: Any) -> Any:
+    """Declare a whole number whose default depends on other fields; 0 stands for "left out"."""
+    return Field(
+        default_factory=int,
+        title=title,
+        description=description,
+        json_schema_extra={"primary": primary},
+        **bounds,
+    )
+
+
+class RunSpec(SpecModel):
+    """Only `environment` is required. Validation fills in the rest, a drawn seed included."""
+
+    place: ClassVar[str] = "at the top level of the spec"
+
+    name: str = setting(
+        "", "Name", "A label for the run.", primary=True, max_length=limits.MAX_NAME_LENGTH
+    )
+    environment: AnyEnvironment = Field(title="Environment", description="The task to learn.")
+    preset: Preset = setting(
+        "recommended",
+        "Preset",
+        "Where parameters that are left out come from: settings tuned for the environment, the "
+        "textbook's, a published system, or tabular Q-learning.",
+        primary=True,
+        labels=PRESET_LABELS,
+    )
+    params: Params = Field(default_factory=Params, title="Parameters")
+    problems: int = _resolved(
+        "Problems",
+        "How many explore problems to run. One test problem follows each.",
+        primary=True,
+        ge=1,
+        le=limits.MAX_PROBLEMS,
+    )
+    record_every: int = _resolved(
+        "Record every", "Problems between points of the curves.", ge=1, le=limits.MAX_PROBLEMS
+    )
+    window: int = _resolved(
+        "Window", "How many test problems each point averages.", ge=1, le=limits.MAX_WINDOW
+    )
+    target_performance: float | None = setting(
+        None,
+        "Stop at performance",
+        "Finish early once the last 1,000 test problems are this good on average.",
+        ge=-limits.MAX_PAYOFF,
+        le=limits.MAX_PAYOFF,
+    )
+    seed: int = Field(
+        default_factory=lambda: secrets.randbelow(10**9),
+        title="Seed",
+        description="The same spec and seed give the same run. Drawn at random if left out.",
+        json_schema_extra={"primary": True},
+        ge=0,
+        le=limits.MAX_SEED,
+    )
+
+    @field_validator("name")
+    @classmethod
+    def _trim_name(cls, name: str) -> str:
+        return name.strip()
+
+    @classmethod
+    def from_stored(cls, fields: dict[str, Any], info: EnvironmentInfo | None) -> Self:
+        """A spec that was saved with its task's `info` opens even where that task is not loaded."""
+        if info and isinstance(task := fields.get("environment"), dict):
+            fields = fields | {"environment": stored_environment(task, info)}
+        return cls.model_validate(fields)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_left_out(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        known = cls.model_fields
+        return {key: value for key, value in data.items() if value is not None or key not in known}
+
+    @field_validator("params", mode="wrap")
+    @classmethod
+    def _fill_params(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: Any) -> Any:
+        given = value.model_dump(exclude_unset=True) if isinstance(value, Params) else value
+        if isinstance(given, dict) and {"environment", "preset"} <= info.data.keys():
+            given = preset_params(info.data["preset"], info.data["environment"]) | given
+        return handler(given)
+
+    @model_validator(mode="after")
+    def _resolve(self) -> Self:
+        environment = self.environment
+        problems = self.problems or environment.recommended_problems()
+        record_every = self.record_every or max(
+            min(environment.record_every, problems), -(-problems // DEFAULT_MAX_POINTS)
+        )
+        params = self.params
+        if "params" not in self.model_fields_set:
+            params = Params(**preset_params(self.preset, environment))
+        self.fill(
+            seed=self.seed,
+            params=params,
+            problems=problems,
+            record_every=record_every,
+            window=self.window or min(max(PAPERS_WINDOW, record_every), limits.MAX_WINDOW),
+        )
+        self._check_fit()
+        return self
+
+    def _check_fit(self) -> None:
+        info, size = self.environment.info(), self.params.population_size
+        if size < info.actions:
+            raise refusal(
+                "params.population_size",
+                f"Input should be at least {info.actions}, to cover each action",
+                size,
+            )
+        largest = limits.MAX_POPULATION_BITS // info.condition_bits
+        if size > largest:
+            raise refusal(
+                "params.population_size",
+                f"With {info.input_length:,} inputs, this should be at most {largest:,}",
+                size,
+            )
+        if self.problems // self.record_every > limits.MAX_POINTS:
+            least = -(-self.problems // limits.MAX_POINTS)
+            raise refusal(
+                "record_every",
+                f"A run holds at most {limits.MAX_POINTS:,} points, so with {self.problems:,} "
+                f"problems this should be at least {least:,}",
+                self.record_every,
+            )
+        target = self.target_performance
+        if target is not None and info.measure == "accuracy" and not 0 < target <= 1:
+            raise refusal(
+                "target_performance", "Input should be a share above 0 and at most 1", target
+            )
+        if target is not None and info.measure == "steps" and target < 1:
+            raise refusal(
+                "target_performance", "Input should be a number of steps, at least 1", target
+            )
+
+    def check_room_for_points(self, held: int, problems_done: int) -> None:
+        """Refuse to go on from curves that are denser than this spec's, if they would overflow."""
+        every, room = self.record_every, limits.MAX_POINTS - held
+        most = (problems_done // every + room + 1) * every - 1
+        if self.problems > most:
+            raise refusal(
+                "problems",
+                f"A run holds at most {limits.MAX_POINTS:,} points. With the {held:,} so far and "
+                f"one more each {every:,} problems, it can be at most {most:,} problems long",
+                self.problems,
+            )
+
+    def extra_columns(self) -> dict[str, Column]:
+        """Further numbers that each rule of this run holds. Offspring inherit them."""
+        return {}
+
+    def rule_columns(self) -> dict[str, Column]:
+        return RULE_COLUMNS | self.extra_columns()
+
+    def starting_values(self) -> dict[str, float]:
+        """What a covered rule holds in each column."""
+        return {
+            name: getattr(self.params, start) if isinstance(start := column.start, str) else start
+            for name, column in self.rule_columns().items()
+        }
+
+    @property
+    def judging_window(self) -> int:
+        """How many of the latest test problems a final performance averages."""
+        return SOLVED_WINDOW if self.environment.info().single_step else MULTI_STEP_WINDOW
+
+    @property
+    def longest_window(self) -> int:
+        """How many of the latest test problems a run must remember."""
+        return max(self.window, SOLVED_WINDOW)
+
+    def changed(self, changes: dict[str, Any]) -> "RunSpec":
+        """Return this spec with `changes`, whose `params` and `environment` may be partial.
+
+        Another preset replaces all the parameters that `changes` does not give.
+        """
+        fields = dict(self) | {"params": dict(self.params)}
+        if changes.get("preset", self.preset) != self.preset:
+            del fields["params"]
+        if isinstance(changes.get("environment"), dict):
+            fields["environment"] = dict(self.environment)
+        return RunSpec.model_validate(overlay(fields, changes))
+
+
+def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay one partial spec over another. Another kind of environment or map replaces the old."""
+    merged = dict(base)
+    for key, new in changes.items():
+        old = merged.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            if "kind" in old and new.get("kind", old["kind"]) != old["kind"]:
+                old = {}
+            elif not _LAYOUT_FIELDS.isdisjoint(new):
+                old = {name: value for name, value in old.items() if name not in _LAYOUT_FIELDS}
+            new = old | new
+        merged[key] = new
+    return merged

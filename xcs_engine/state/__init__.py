@@ -1,0 +1,1 @@
+"""A run as plain values: its rules, its events and its saved form."""

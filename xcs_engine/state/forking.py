@@ -1,0 +1,43 @@
+"""Carry a run's state over to a changed spec."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xcs_engine.errors import refusal
+from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.snapshot import Snapshot
+
+
+def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
+    """Refuses changes that the rules or the metrics so far cannot follow."""
+    old, counters = snapshot.header.spec, snapshot.header.counters
+    task, old_task = spec.environment, old.environment
+    if not task.info().fits(old_task.info()) or task.data_hash() != old_task.data_hash():
+        raise refusal(
+            "environment",
+            "A fork keeps its rules, so its environment needs the same inputs and actions",
+            spec.environment,
+        )
+    if min(counters.problems, spec.longest_window) >= len(snapshot.totals):
+        raise refusal("window", f"A fork's window is at most {old.longest_window:,}", spec.window)
+    copies = int(snapshot.population.numerosity.sum())
+    if spec.params.population_size < copies:
+        raise refusal(
+            "params.population_size",
+            f"Input should be at least {copies:,}, to hold the rules that the fork starts with",
+            spec.params.population_size,
+        )
+
+    if spec.environment != old.environment:
+        afresh = {"task_from": counters.problems, "solved_at": 0, "target_reached_at": 0}
+        counters = counters.model_copy(update=afresh)
+    if spec.target_performance != old.target_performance:
+        counters = counters.model_copy(update={"target_reached_at": 0})
+    shrinks = spec.params.population_size < old.params.population_size
+    return replace(
+        snapshot,
+        header=snapshot.header.model_copy(update={"spec": spec, "counters": counters}),
+        free_slots=np.zeros(0, np.uint32) if shrinks else snapshot.free_slots,
+        totals=snapshot.totals[-spec.longest_window - 1 :],
+    )

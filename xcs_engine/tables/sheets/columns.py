@@ -1,0 +1,226 @@
+"""How a table's column becomes one real input in [0, 1), and how an interval on it reads.
+
+Each category has a slot of equal width, and so has each band of numbers between two quantiles.
+Missing values get a slot below them all, so that a rule can take or leave them.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from decimal import ROUND_FLOOR, Context
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
+from xcs_engine.model import SpecModel
+from xcs_engine.tables.sheets.limits import MAX_CATEGORIES
+from xcs_engine.tables.sheets.options import Name
+
+Reals = NDArray[np.float64]
+
+QUANTILES = 100
+# However many slots there are, that of missing values must be wide enough for rules to find.
+_LEAST_GAP_WIDTH = 0.1
+_PLAIN_DIGITS = 6
+
+
+class _Column(SpecModel):
+    name: Name
+    gaps: bool = Field(default=False, description="Whether any training row lacks a value.")
+
+    @property
+    @abstractmethod
+    def landmarks(self) -> tuple[object, ...]:
+        """The values that have a slot each."""
+
+    def all_slots(self) -> Reals:
+        """The middle of each slot."""
+        count, start = len(self.landmarks), 0.0
+        if self.gaps:
+            start = max(1 / (count + 1), _LEAST_GAP_WIDTH)
+        middles = start + (1 - start) * (np.arange(count) + 0.5) / count
+        return np.concatenate([[start / 2] * self.gaps, middles])
+
+    def _value_slots(self) -> Reals:
+        return self.all_slots()[int(self.gaps) :]
+
+    @abstractmethod
+    def _slot_names(self) -> list[str]: ...
+
+    def read_value(self, position: float) -> str:
+        return self._slot_names()[np.abs(self.all_slots() - position).argmin()]
+
+
+class NumericColumn(_Column):
+    """Only the order of the values counts, so neither an outlier nor a vast range does harm."""
+
+    type: Literal["numeric"] = "numeric"
+    quantiles: tuple[float, ...] = Field(
+        min_length=1, max_length=QUANTILES, description="Where each band begins."
+    )
+    usual: float = Field(description="Stands in for a missing value if training had none.")
+
+    @model_validator(mode="after")
+    def _quantiles_rise(self) -> Self:
+        if any(low >= high for low, high in pairwise(self.quantiles)):
+            raise ValueError("The quantiles should rise")
+        return self
+
+    @property
+    def landmarks(self) -> tuple[float, ...]:
+        return self.quantiles
+
+    @classmethod
+    def fit(cls, name: str, values: Reals) -> Self:
+        present = values[~np.isnan(values)]
+        distinct = np.unique(present) if len(present) else np.zeros(1)
+        bands = min(QUANTILES, len(distinct))
+        firsts = np.arange(bands) * len(distinct) // bands
+        # The first band reaches down without end, so any number below the second can label it.
+        floors = np.concatenate([[-np.inf], distinct])[firsts]
+        return cls(
+            name=name,
+            gaps=len(present) < len(values),
+            quantiles=tuple(map(_short_edge, floors.tolist(), distinct[firsts].tolist())),
+            usual=float(np.quantile(present, 0.5, method="lower")) if len(present) else 0.0,
+        )
+
+    def encode(self, values: Reals) -> Reals:
+        missing = np.isnan(values)
+        bands = np.searchsorted(self.quantiles[1:], np.where(missing, self.usual, values), "right")
+        return np.where(missing & self.gaps, self.all_slots()[0], self._value_slots()[bands])
+
+    def read(self, lows: Reals, highs: Reals) -> list[str | None]:
+        """Word each interval, or give None where it takes every value."""
+        firsts, ends = (np.searchsorted(self._value_slots(), at).tolist() for at in (lows, highs))
+        gap = self.all_slots()[0]
+        takes_gap = self.gaps & (lows <= gap) & (gap < highs)
+        return list(map(self._phrase, firsts, ends, takes_gap.tolist()))
+
+    def _slot_names(self) -> list[str]:
+        return ["missing"] * self.gaps + [_write(edge) for edge in self.quantiles]
+
+    def _phrase(self, first: int, end: int, takes_gap: bool) -> str | None:
+        name, edges = self.name, self.quantiles
+        if first >= end:
+            return f"{name} is missing" if takes_gap else f"{name} is nothing"
+        if first == 0 and end == len(edges):
+            return f"{name} is known" if self.gaps and not takes_gap else None
+        if first == 0:
+            below = f"{name} < {_write(edges[end])}"
+            return f"({below} or missing)" if takes_gap else below
+        if end == len(edges):
+            return f"{name} ≥ {_write(edges[first])}"
+        return f"{_write(edges[first])} ≤ {name} < {_write(edges[end])}"
+
+
+def _short_edge(previous: float, value: float) -> float:
+    """A number that parts `value` from the one before it: itself, unless it is long to read."""
+    if float(f"{value:.{_PLAIN_DIGITS}g}") == value:
+        return value
+    for digits in range(3, 17):
+        edge = float(Context(digits, ROUND_FLOOR).create_decimal(value))
+        if edge > previous:
+            return edge
+    return value
+
+
+def _write(number: float) -> str:
+    return repr(number + 0.0).removesuffix(".0")
+
+
+class CategoricalColumn(_Column):
+    """Categories that go with the same classes lie side by side, so one interval takes them all."""
+
+    type: Literal["categorical"] = "categorical"
+    categories: tuple[Name, ...] = Field(min_length=1, max_length=MAX_CATEGORIES)
+    usual: int = Field(ge=0, description="Which category stands in for one that training lacked.")
+
+    @model_validator(mode="after")
+    def _usual_is_a_category(self) -> Self:
+        if self.usual >= len(self.categories):
+            raise ValueError(f"usual should be below {len(self.categories)}")
+        return self
+
+    @property
+    def landmarks(self) -> tuple[str, ...]:
+        return self.categories
+
+    @classmethod
+    def fit(
+        cls, name: str, names: list[str], codes: NDArray[np.intp], labels: NDArray[np.intp]
+    ) -> Self:
+        """`codes` index `names`, with -1 for a missing value. `labels` are the rows' classes."""
+        known = codes >= 0
+        counts = np.zeros((len(names), labels.max() + 1))
+        np.add.at(counts, (codes[known], labels[known]), 1)
+        seen = np.flatnonzero(counts.sum(axis=1))
+        if len(seen) > 2:
+            seen = seen[_order_by_class_mix(counts[seen])]
+        return cls(
+            name=name,
+            gaps=not known.all(),
+            categories=tuple(names[code] for code in seen) or ("",),
+            usual=int(counts[seen].sum(axis=1).argmax()) if len(seen) else 0,
+        )
+
+    def encode(self, names: list[str], codes: NDArray[np.intp]) -> Reals:
+        slots = self._value_slots()
+        slot_of = dict(zip(self.categories, slots, strict=True))
+        gap = self.all_slots()[0] if self.gaps else slots[self.usual]
+        return np.array([*(slot_of.get(name, slots[self.usual]) for name in names), gap])[codes]
+
+    def read(self, lows: Reals, highs: Reals) -> list[str | None]:
+        """Word each interval, or give None where it takes every value."""
+        names = self._slot_names()
+        slots = self.all_slots()
+        firsts, ends = (np.searchsorted(slots, bounds).tolist() for bounds in (lows, highs))
+        return [
+            self._phrase(names[first:end], names[:first] + names[end:])
+            for first, end in zip(firsts, ends, strict=True)
+        ]
+
+    def _slot_names(self) -> list[str]:
+        return ["missing"] * self.gaps + list(self.categories)
+
+    def _phrase(self, taken: list[str], left: list[str]) -> str | None:
+        if not left:
+            return None
+        if len(left) < len(taken):
+            return f"{self.name} is not {_either(left)}"
+        return f"{self.name} is {_either(taken)}"
+
+
+def _either(names: list[str]) -> str:
+    return f"({' or '.join(names)})" if len(names) > 1 else "".join(names) or "nothing"
+
+
+def _order_by_class_mix(counts: Reals) -> NDArray[np.intp]:
+    """Sort categories along the first principal component of their class shares."""
+    sizes = counts.sum(axis=1, keepdims=True)
+    centred = counts / sizes - counts.sum(axis=0) / sizes.sum()
+    direction = np.linalg.svd(centred * np.sqrt(sizes), full_matrices=False).Vh[0]
+    return np.argsort((centred @ direction).round(9), kind="stable")
+
+
+Column = Annotated[NumericColumn | CategoricalColumn, Field(discriminator="type")]
+
+
+def read_conditions(columns: Sequence[Column], conditions: Words) -> list[str]:
+    """Word packed conditions in the columns' names and units."""
+    phrases: list[list[str]] = [[] for _ in conditions]
+    for position, column in enumerate(columns):
+        lows, highs = unpack_intervals(conditions[:, position]).T
+        bounded = np.flatnonzero(highs - lows < 1)
+        for rule, phrase in zip(bounded, column.read(lows[bounded], highs[bounded]), strict=True):
+            if phrase:
+                phrases[rule].append(phrase)
+    return [" and ".join(parts) or "anything" for parts in phrases]
+
+
+def read_input(columns: Sequence[Column], words: Words) -> str:
+    pairs = zip(columns, (words / GRID_STEPS).tolist(), strict=True)
+    return ", ".join(f"{column.name} = {column.read_value(at)}" for column, at in pairs)

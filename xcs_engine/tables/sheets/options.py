@@ -1,0 +1,42 @@
+"""What a user can say about a file. Everything but the class column has a default."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from xcs_engine.limits import MAX_SEED
+from xcs_engine.model import SpecModel
+from xcs_engine.tables.sheets.limits import MAX_COLUMNS, MAX_HEADER_LINE, MAX_NAME_LENGTH
+
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+DecimalMark = Literal[".", ","]
+Delimiter = Literal[",", ";", "\t", "|"]
+
+
+class FileFormat(SpecModel):
+    """How a file was saved. What is left out is worked out from the file."""
+
+    encoding: Literal["utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman"] = "utf-8"
+    delimiter: Delimiter | None = None
+    decimal: DecimalMark | None = Field(default=None, description="The mark in 2.5 or 2,5.")
+    header_line: int | None = Field(
+        default=None,
+        ge=0,
+        le=MAX_HEADER_LINE,
+        description="The line with the column names, or 0 if there is none.",
+    )
+
+
+class TableOptions(FileFormat):
+    """What to learn from a file."""
+
+    file: Name = Field(default="table.csv", description="The file's name, which titles the run.")
+    class_column: Name = Field(description="The column to predict.")
+    ignore: list[Name] = Field(
+        default=[], max_length=MAX_COLUMNS, description="Columns to leave out, such as an ID."
+    )
+    categorical: list[Name] = Field(
+        default=[], max_length=MAX_COLUMNS, description="Columns whose numbers are only labels."
+    )
+    test_share: float = Field(default=0.25, ge=0, le=0.9, description="The share held out.")
+    split_seed: int = Field(default=0, ge=0, le=MAX_SEED, description="Picks the held-out rows.")
