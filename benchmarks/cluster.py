@@ -16,7 +16,7 @@ import psutil
 
 from benchmarks.server import ENDLESS, Row, mux, report
 from tests.cluster import Cluster
-from xcs_dashboard.lab import open_lab
+from xcs_dashboard.service.lab import open_lab
 from xcs_dashboard.workers.cluster import DaskWorkers
 from xcs_dashboard.workers.local import LocalWorkers
 from xcs_dashboard.workers.slices import Slice

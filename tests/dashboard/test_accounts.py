@@ -17,9 +17,9 @@ from websockets.sync.client import connect
 from tests.live import eventually, messages_until
 from tests.reference import MUX
 from tests.sabotage import at_start
-from xcs_dashboard.accounts import account_of
 from xcs_dashboard.errors import ForbiddenError
-from xcs_dashboard.security import Policy
+from xcs_dashboard.server.access.accounts import account_of
+from xcs_dashboard.server.access.policy import Policy
 
 STRANGER = 54321
 

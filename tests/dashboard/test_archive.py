@@ -14,7 +14,7 @@ import safetensors.numpy
 
 from tests.reference import MUX, WOODS, as_lists, assert_undisturbed, upload_table
 from xcs_dashboard import archive
-from xcs_dashboard.lab import open_lab
+from xcs_dashboard.service.lab import open_lab
 from xcs_engine import Run, RunSpec
 
 STATE = "runs/0/states/3000.xcs"

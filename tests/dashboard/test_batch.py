@@ -13,7 +13,7 @@ from tests.orchard import orchard
 from tests.reference import MUX, as_lists
 from xcs_dashboard.cli import app
 from xcs_dashboard.client import Client
-from xcs_dashboard.spec_files import read_spec_file
+from xcs_dashboard.experiments.spec_files import read_spec_file
 from xcs_engine import Run
 
 AWKWARD_NAME = 'it\'s "β" $HOME `id` \\n'

@@ -15,9 +15,9 @@ from tests.reference import (
     assert_undisturbed,
     exported_state,
 )
-from xcs_dashboard import history
 from xcs_dashboard.errors import InvalidError
-from xcs_dashboard.models import Progress
+from xcs_dashboard.schemas.runs import Progress
+from xcs_dashboard.service import history
 from xcs_dashboard.store import states
 from xcs_dashboard.store.database import open_database
 

@@ -8,10 +8,10 @@ from tests.live import PATIENCE
 from tests.reference import ENDLESS, MUX, as_lists
 from xcs_dashboard import limits
 from xcs_dashboard.errors import ConflictError, NotFoundError, TooLargeError
-from xcs_dashboard.intake import describe_spec, new_record
-from xcs_dashboard.lab import open_lab
-from xcs_dashboard.scheduler import lanes, pace
-from xcs_dashboard.scheduler.job import Job
+from xcs_dashboard.service.intake import describe_spec, new_record
+from xcs_dashboard.service.lab import open_lab
+from xcs_dashboard.service.scheduler import lanes, pace
+from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.store.runs import Selection
 from xcs_engine import Run, RunSpec
 
@@ -32,7 +32,7 @@ def test_a_group_is_controlled_as_one_and_its_seeds_take_turns(tmp_path):
         assert await lab.groups.counts(group.id) == {"running": 5}
         await lab.groups.pause(group.id)
         assert await lab.groups.counts(group.id) == {"paused": 5}
-        assert lab.ledger.jobs == {}
+        assert lab.job_cache.jobs == {}
         await lab.groups.resume(group.id)
         await lab.groups.stop(group.id)
         assert await lab.groups.counts(group.id) == {"stopped": 5}
@@ -86,7 +86,9 @@ def test_slow_paced_runs_hold_up_no_other_and_wait_in_the_store(tmp_path, monkey
             paused = await lab.create(spec, paused=True)
             assert (await lab.step(paused.id)).problems_done == 1
             paced = await lab.wait((await lab.create(spec, pace=6000)).id)
-            while any(job.state or not job.run.problems_done for job in lab.ledger.jobs.values()):
+            while any(
+                job.state or not job.run.problems_done for job in lab.job_cache.jobs.values()
+            ):
                 await asyncio.sleep(0.02)
             return await lab.metrics(paced.id)
 

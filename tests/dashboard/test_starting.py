@@ -12,7 +12,7 @@ import pytest
 from tests.live import PATIENCE, WINDOWS, eventually
 from tests.reference import ENDLESS, MUX, assert_undisturbed
 from tests.sabotage import at_start, while_loading
-from xcs_dashboard.pages import FRONTEND
+from xcs_dashboard.server.pages import FRONTEND
 
 DIE = "os.kill(os.getpid(), 9)"
 CAUSE = "exited with code 9" if WINDOWS else "was killed by SIGKILL"

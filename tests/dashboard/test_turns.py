@@ -9,8 +9,8 @@ import pytest
 
 from xcs_dashboard import limits
 from xcs_dashboard.errors import BusyError
+from xcs_dashboard.service.turns import AT_ONCE, LARGE_BYTES, OF_ONE_KIND, Turns, reserve
 from xcs_dashboard.sharing import Sharing
-from xcs_dashboard.turns import AT_ONCE, LARGE_BYTES, OF_ONE_KIND, Turns, reserve
 
 
 async def settle():

@@ -10,7 +10,7 @@ constants/<hash>                 tables that the runs learn from
 from pydantic import Field
 
 from xcs_dashboard import limits
-from xcs_dashboard.models import Group, Model, Progress, RunDetails, RunSummary
+from xcs_dashboard.schemas.runs import Group, Model, Progress, RunDetails, RunSummary
 from xcs_dashboard.store.states import MOST_KEPT
 
 FORMAT_VERSION = 1

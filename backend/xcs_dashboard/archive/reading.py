@@ -13,9 +13,9 @@ from xcs_dashboard.archive import layout
 from xcs_dashboard.archive.members import Members, damaged
 from xcs_dashboard.columns import Columns, last_point
 from xcs_dashboard.errors import InvalidError, TooLargeError
-from xcs_dashboard.intake import describe_spec, new_record
-from xcs_dashboard.lab import Lab
-from xcs_dashboard.models import ACTIVE, Group, Progress, RunView, new_id
+from xcs_dashboard.schemas.runs import ACTIVE, Group, Progress, RunView, new_id
+from xcs_dashboard.service.intake import describe_spec, new_record
+from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.store import constants, metrics, states
 from xcs_dashboard.store.runs import Record
 from xcs_dashboard.workers.slices import GOAL

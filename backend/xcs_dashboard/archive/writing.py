@@ -10,10 +10,10 @@ from pydantic_core import to_json
 
 from xcs_dashboard.archive import layout
 from xcs_dashboard.columns import Columns
-from xcs_dashboard.lab import Lab
-from xcs_dashboard.models import Group
+from xcs_dashboard.schemas.runs import Group
+from xcs_dashboard.service.lab import Lab
+from xcs_dashboard.service.turns import reserve
 from xcs_dashboard.store import states
-from xcs_dashboard.turns import reserve
 from xcs_engine.state.snapshot import POINT
 
 

@@ -10,7 +10,7 @@ import typer
 from xcs_dashboard.errors import DashboardError, NotFoundError
 
 if TYPE_CHECKING:
-    from xcs_dashboard.figures.catalog import Figure
+    from xcs_dashboard.reproduction.catalog import Figure
 
 
 def command(
@@ -35,7 +35,7 @@ def command(
     list_only: Annotated[bool, typer.Option("--list", help="List the figures and exit.")] = False,
 ) -> None:
     """Run the papers' figures, and hold each claim against what is measured."""
-    from xcs_dashboard.figures.reporting import TABLE_END, TABLE_START
+    from xcs_dashboard.reproduction.reporting import TABLE_END, TABLE_START
     from xcs_dashboard.workers.local import usable_cores
 
     chosen = _choose(figures or [], quick)
@@ -60,7 +60,7 @@ def command(
 
 
 def _choose(ids: list[str], quick: bool) -> "list[Figure]":
-    from xcs_dashboard.figures.catalog import figures, find_figure
+    from xcs_dashboard.reproduction.catalog import figures, find_figure
 
     try:
         named = [find_figure(figure_id) for figure_id in dict.fromkeys(ids)]
@@ -75,10 +75,10 @@ async def _reproduce(
     """Return whether every run finished."""
     from rich.console import Console
 
-    from xcs_dashboard.batch import temporary_lab
-    from xcs_dashboard.experiments.lineup import off_loop
-    from xcs_dashboard.figures import reporting
-    from xcs_dashboard.figures.reproduction import reproduce
+    from xcs_dashboard.cli.batch import temporary_lab
+    from xcs_dashboard.experiments.comparison import off_loop
+    from xcs_dashboard.reproduction import reporting
+    from xcs_dashboard.reproduction.running import reproduce
 
     async with temporary_lab(workers) as lab:
         done = await reproduce(lab, figures, seeds, Console(stderr=True))

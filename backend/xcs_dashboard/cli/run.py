@@ -32,8 +32,8 @@ def command(
     """Run a spec file without a server, and write its results to a folder."""
     from rich.console import Console
 
-    from xcs_dashboard.batch import run_batch
-    from xcs_dashboard.spec_files import read_spec_file
+    from xcs_dashboard.cli.batch import run_batch
+    from xcs_dashboard.experiments.spec_files import read_spec_file
     from xcs_dashboard.workers.local import usable_cores
 
     try:

@@ -36,7 +36,7 @@ def command(
     browser: Annotated[bool, _option("BROWSER", "Open the dashboard in a browser.")] = True,
 ) -> None:
     """Serve the dashboard. XCS_DASHBOARD_PORT and the like set options too."""
-    from xcs_dashboard.serving import Settings, serve
+    from xcs_dashboard.server.serving import Settings, serve
 
     try:
         serve(Settings(host, port, data_dir, workers, dask, public_url, browser))

@@ -10,8 +10,8 @@ from xcs_dashboard.client.connection import Connection, TableSource
 from xcs_dashboard.client.experiments import RemoteExperiment
 from xcs_dashboard.client.runs import RemoteRun
 from xcs_dashboard.experiments.spec import ExperimentSpec
-from xcs_dashboard.models import Pace
-from xcs_dashboard.snippets import TOKEN_VARIABLE
+from xcs_dashboard.schemas.runs import Pace
+from xcs_dashboard.server.snippets import TOKEN_VARIABLE
 from xcs_engine import RunSpec
 
 

@@ -11,7 +11,7 @@ from plotly.graph_objects import Figure
 from xcs_dashboard.client import figures
 from xcs_dashboard.client.connection import RunFailedError, TableSource, wait_while_active
 from xcs_dashboard.client.remote import Remote
-from xcs_dashboard.models import RunView
+from xcs_dashboard.schemas.runs import RunView
 from xcs_engine.analysis.rules import Rule
 
 _RULES_A_PAGE = 10_000

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from xcs_dashboard.experiments.lineup import Lineup, group_variants
+from xcs_dashboard.experiments.comparison import Comparison, group_variants
 from xcs_dashboard.experiments.spec import ExperimentSpec, flatten
-from xcs_dashboard.lab import Lab
-from xcs_dashboard.models import ACTIVE, Group, Model, Name, RunSummary, Status
+from xcs_dashboard.schemas.runs import ACTIVE, Group, Model, Name, RunSummary, Status
+from xcs_dashboard.service.lab import Lab
 from xcs_engine import RunSpec
 from xcs_engine.limits import MAX_NAME_LENGTH
 
@@ -90,8 +90,8 @@ async def describe(lab: Lab, group_id: str) -> Experiment:
     )
 
 
-async def lineup_of(lab: Lab, group: Group) -> Lineup:
-    return Lineup(lab, group.name, await group_variants(lab, group.id))
+async def comparison_of(lab: Lab, group: Group) -> Comparison:
+    return Comparison(lab, group.name, await group_variants(lab, group.id))
 
 
 async def wait_with_progress(lab: Lab, group_id: str, console: "Console") -> None:

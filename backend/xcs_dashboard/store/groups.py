@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from xcs_dashboard.models import Group
+from xcs_dashboard.schemas.runs import Group
 
 
 def insert(db: Connection, group: Group) -> None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlite3 import Connection
 from typing import Any
 
-from xcs_dashboard.models import RunDetails, RunSummary, RunView, Status
+from xcs_dashboard.schemas.runs import RunDetails, RunSummary, RunView, Status
 
 _parse_details = lru_cache(maxsize=512)(RunDetails.model_validate_json)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from sqlite3 import Connection, DatabaseError
 from typing import NamedTuple
 
-from xcs_dashboard.models import Progress
+from xcs_dashboard.schemas.runs import Progress
 
 FEWEST_KEPT = 4
 MOST_KEPT = 32

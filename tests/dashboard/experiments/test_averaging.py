@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xcs_dashboard.experiments.averaging import Averager, Series
-from xcs_dashboard.experiments.statistics import mean_estimate
+from xcs_dashboard.experiments.curves.averaging import Averager, Series
+from xcs_dashboard.experiments.results.statistics import mean_estimate
 
 
 def series(points):

@@ -10,9 +10,9 @@ from rich.console import Console
 
 from tests.experiments import STUDY, finish_experiment
 from xcs_dashboard.experiments import running
-from xcs_dashboard.experiments.files import results_table, write_results
+from xcs_dashboard.experiments.exports.files import results_table, write_results
 from xcs_dashboard.experiments.spec import ExperimentSpec
-from xcs_dashboard.lab import open_lab
+from xcs_dashboard.service.lab import open_lab
 
 NAMES = ["=HYPERLINK(1)", "<script>alert(1)</script>", "_$\\oops{$ --> 漢\x07", "[/bold]"]
 

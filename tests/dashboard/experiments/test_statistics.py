@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from xcs_dashboard.experiments.statistics import (
+from xcs_dashboard.experiments.results.statistics import (
     Arrival,
     holm,
     log_rank_p,

@@ -1,1 +1,0 @@
-"""The HTTP interface. The `router` of each module here is served under /api."""

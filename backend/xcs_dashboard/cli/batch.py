@@ -1,0 +1,145 @@
+"""Run a spec file to its end in a lab of its own, and leave the results as files."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from rich.console import Console, RenderableType
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+import xcs_engine
+from xcs_dashboard import archive
+from xcs_dashboard.errors import StartupError
+from xcs_dashboard.experiments import running
+from xcs_dashboard.experiments.exports import files
+from xcs_dashboard.experiments.exports.spreadsheets import to_csv
+from xcs_dashboard.experiments.results.table import Results
+from xcs_dashboard.experiments.scales import scale_of
+from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.experiments.spec_files import SpecFile
+from xcs_dashboard.schemas.runs import Model, RunView
+from xcs_dashboard.service.lab import Lab, open_lab
+from xcs_dashboard.workers.protocol import Workers
+from xcs_engine import RunSpec, analysis
+
+PROGRESS_SECONDS = 0.2
+
+
+class _Outcome(Model):
+    archive: Path
+    """The file that the dashboard imports."""
+    failure: str | None
+
+
+class RunOutcome(_Outcome):
+    run: RunView
+
+    def summary(self) -> RenderableType:
+        run = self.run
+        table = Table(box=None, show_header=False, title=Text(run.name), title_justify="left")
+        table.add_row("Seed", str(run.seed))
+        table.add_row("Problems", f"{run.problems_done:,}")
+        if run.solved_at:
+            table.add_row("Solved at", f"{run.solved_at:,}")
+        for metric in ("performance", "error", "macroclassifiers"):
+            if metric in run.latest:
+                scale = scale_of(metric, run.environment.measure)
+                table.add_row(scale.label, scale.write(run.latest[metric]))
+        return table
+
+
+class ExperimentOutcome(_Outcome):
+    results: Results
+
+    def summary(self) -> RenderableType:
+        return files.results_table(self.results)
+
+
+async def run_batch(
+    batch: SpecFile, folder: Path, workers: int, console: Console
+) -> RunOutcome | ExperimentOutcome:
+    spec = batch.spec
+    async with temporary_lab(1 if isinstance(spec, RunSpec) else workers) as lab:
+        await _wait_for_engine(lab, console)
+        for table in batch.tables:
+            await lab.put_constant(table.data)
+        if isinstance(spec, RunSpec):
+            return await _run(lab, spec, folder, console)
+        return await _experiment(lab, spec, folder, console)
+
+
+@asynccontextmanager
+async def temporary_lab(workers: int) -> AsyncIterator[Lab]:
+    """A lab for one command. Raises `StartupError` as soon as no worker can be started.
+
+    A server would go on trying, but a script must not hang.
+    """
+    with tempfile.TemporaryDirectory() as data_dir:
+        async with open_lab(Path(data_dir), workers) as lab:
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    watching = tasks.create_task(_raise_once_failed(lab.scheduler.workers))
+                    yield lab
+                    watching.cancel()
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
+
+
+async def _raise_once_failed(workers: Workers) -> None:
+    while workers.engine != "failed":
+        await asyncio.sleep(PROGRESS_SECONDS)
+    raise StartupError(f"{workers.message} No worker starts, so nothing can run.")
+
+
+async def _wait_for_engine(lab: Lab, console: Console) -> None:
+    with console.status("Preparing the engine"):
+        # This process needs the engine to write the rules, and loads it while the worker does.
+        await asyncio.to_thread(lambda: xcs_engine.warm_up())
+        while lab.scheduler.workers.engine != "ready":
+            await asyncio.sleep(PROGRESS_SECONDS / 10)
+
+
+async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunOutcome:
+    run = await lab.create(spec)
+    ending = asyncio.create_task(lab.wait(run.id))
+    with Progress(console=console, transient=True) as bar:
+        task = bar.add_task("Starting", total=spec.problems)
+        while not (await asyncio.wait([ending], timeout=PROGRESS_SECONDS))[0]:
+            if done := (await lab.get(run.id)).problems_done:
+                bar.update(task, completed=done, description=f"{done:,} problems")
+    run = ending.result()
+
+    metrics = await lab.metrics(run.id)
+    rows = zip(*(column.tolist() for column in metrics.values()), strict=True)
+    (folder / "metrics.csv").write_text(to_csv([metrics, *rows]), "utf-8", newline="")
+    failure = None if run.status == "finished" else f"The run is {run.status}: {run.message}"
+    if not failure:
+        rules = analysis.export_population(await lab.state(run.id), "csv")
+        (folder / "rules.csv").write_bytes(rules)
+    outcome = RunOutcome(archive=folder / "run.xcs.zip", failure=failure, run=run)
+    with outcome.archive.open("wb") as file:
+        await archive.export_run(lab, run.id, file)
+    return outcome
+
+
+async def _experiment(
+    lab: Lab, spec: ExperimentSpec, folder: Path, console: Console
+) -> ExperimentOutcome:
+    group = await running.start(lab, spec)
+    await running.wait_with_progress(lab, group.id, console)
+    runs = await lab.groups.runs(group.id)
+    unfinished = [run for run in runs if run.status != "finished"]
+    outcome = ExperimentOutcome(
+        archive=folder / "experiment.xcs.zip",
+        failure=f"{len(unfinished):,} of {len(runs):,} runs did not finish: {unfinished[0].message}"
+        if unfinished
+        else None,
+        results=await files.write_results(lab, group, folder),
+    )
+    with outcome.archive.open("wb") as file:
+        await archive.export_group(lab, group.id, file)
+    return outcome

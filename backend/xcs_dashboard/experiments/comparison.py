@@ -1,0 +1,171 @@
+"""What is being compared: variants with their runs, and the means to read those runs."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+import anyio
+import numpy as np
+from pydantic import Field
+
+from xcs_dashboard.columns import Columns, between
+from xcs_dashboard.errors import InvalidError, NotFoundError
+from xcs_dashboard.experiments.curves.averaging import Series
+from xcs_dashboard.experiments.spec import flatten
+from xcs_dashboard.schemas.runs import ACTIVE, RunSummary, RunView
+from xcs_dashboard.service.lab import Lab
+from xcs_dashboard.service.turns import reserve
+from xcs_engine import RunSpec
+from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.errors import suggest
+
+POINTS_READ_TOGETHER = 200_000
+# A point of every metric, or one with its running sums and its band.
+BYTES_A_POINT = 160
+
+Result = TypeVar("Result")
+Missing = Annotated[list[str], Field(description="The ids of overlaid runs that do not exist.")]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Runs that differ only in their seeds."""
+
+    name: str
+    spec: RunSpec
+    environment: EnvironmentInfo
+    runs: list[RunSummary]
+
+    @property
+    def counted(self) -> list[RunSummary]:
+        """The runs that averages take in. A failed run is reported apart."""
+        return [run for run in self.runs if run.problems_done and run.status != "failed"]
+
+    @property
+    def active(self) -> bool:
+        return any(run.status in ACTIVE for run in self.runs)
+
+
+def stopped_at_target(run: RunSummary) -> bool:
+    return run.status == "finished" and run.problems_done < run.problems
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Its reading methods block: use them in a plain handler or through `off_loop`."""
+
+    lab: Lab
+    name: str
+    variants: list[Variant]
+    missing: tuple[str, ...] = ()
+    """The ids of runs that were to be overlaid, but are gone."""
+
+    @property
+    def active(self) -> bool:
+        return any(variant.active for variant in self.variants)
+
+    def find(self, name: str, field: str = "variant") -> Variant:
+        for variant in self.variants:
+            if variant.name == name:
+                return variant
+        names = [variant.name for variant in self.variants[:20]]
+        raise InvalidError(field, f"There is no such variant. {suggest(name, names)}")
+
+    def differences(self) -> dict[str, list[str]]:
+        """Each setting that is not the same in all variants, with its value in each."""
+        settings = [
+            flatten(variant.spec.model_dump(exclude={"name", "seed"})) for variant in self.variants
+        ]
+        paths = dict.fromkeys(path for each in settings for path in each)
+        values = {path: [each.get(path) for each in settings] for path in paths}
+        return {
+            path: list(map(_text, found))
+            for path, found in values.items()
+            if found.count(found[0]) < len(found)
+        }
+
+    def read(
+        self, variant: Variant, runs: Sequence[RunSummary], names: Sequence[str] | None = None
+    ) -> Iterator[tuple[RunSummary, Columns]]:
+        """Each run's points up to where its summary stands, with few in memory at a time."""
+
+        async def fetch(ids: list[str]) -> list[Columns]:
+            return [points async for _, points in self.lab.metrics_of(ids, names)]
+
+        longest = max((run.problems_done for run in runs), default=0) // variant.spec.record_every
+        size = max(1, POINTS_READ_TOGETHER // max(longest, 1000))
+        for start in range(0, len(runs), size):
+            batch = runs[start : start + size]
+            found = anyio.from_thread.run(fetch, [run.id for run in batch])
+            for run, points in zip(batch, found, strict=True):
+                yield run, between(points, None, run.problems_done)
+
+    def series(
+        self, variant: Variant, runs: Sequence[RunSummary], metric: str
+    ) -> Iterator[tuple[RunSummary, Series]]:
+        """One metric of each run. It is empty where a run does not record that metric."""
+        for run, points in self.read(variant, runs, [metric]):
+            values = points.get(metric, np.empty(0)).astype(np.float64)
+            yield run, Series(points["problems"][: len(values)], values)
+
+    def rules(self, run: RunSummary) -> list[dict[str, Any]]:
+        return anyio.from_thread.run(self.lab.state, run.id).rules()
+
+
+async def off_loop(work: Callable[[], Result]) -> Result:
+    """Do `work` in a thread from which a comparison can be read."""
+    return await anyio.to_thread.run_sync(work)
+
+
+async def reserve_for(variants: list[Variant]) -> None:
+    """Wait for the memory that reading these takes."""
+    points = (
+        max(run.problems_done for run in each.runs) // each.spec.record_every for each in variants
+    )
+    await reserve(BYTES_A_POINT * sum(points))
+
+
+async def variant_of(lab: Lab, name: str, runs: list[RunSummary]) -> Variant:
+    first = await lab.get(runs[0].id)
+    await anyio.lowlevel.checkpoint()  # A thousand variants must not hold up other requests.
+    return Variant(name, first.spec, first.environment, runs)
+
+
+async def group_variants(lab: Lab, group_id: str) -> list[Variant]:
+    by_name = defaultdict(list)
+    for run in await lab.groups.runs(group_id):
+        by_name[run.variant or run.name].append(run)
+    return [await variant_of(lab, name, runs) for name, runs in by_name.items()]
+
+
+async def find_runs(lab: Lab, run_ids: Iterable[str]) -> tuple[list[RunView], tuple[str, ...]]:
+    """The runs that exist, and the ids of those that do not."""
+    runs, missing = [], []
+    for run_id in dict.fromkeys(run_ids):
+        try:
+            runs.append(await lab.get(run_id))
+        except NotFoundError:
+            missing.append(run_id)
+    return runs, tuple(missing)
+
+
+def single_variants(runs: list[RunView], beside: list[Variant]) -> list[Variant]:
+    """A variant for each of these runs, numbered wherever its name is not enough."""
+    uses = Counter([*(run.name for run in runs), *(variant.name for variant in beside)])
+    return [
+        Variant(
+            run.name if uses[run.name] == 1 else f"{run.name} #{run.number}",
+            run.spec,
+            run.environment,
+            [run],
+        )
+        for run in runs
+    ]
+
+
+def _text(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{value:.12g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Mean curves over seeds."""

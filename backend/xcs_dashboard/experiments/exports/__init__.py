@@ -1,0 +1,1 @@
+"""An experiment as files: figures, spreadsheets and a report."""

@@ -1,0 +1,1 @@
+"""What each seed came to, and the table that compares the variants."""

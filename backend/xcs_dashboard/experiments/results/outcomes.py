@@ -1,0 +1,136 @@
+"""What one seed came to: when it reached the threshold, and how it ended."""
+
+import math
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+from pydantic import Field
+
+from xcs_dashboard.experiments.comparison import Comparison, Variant, stopped_at_target
+from xcs_dashboard.experiments.curves.averaging import Column, Series
+from xcs_dashboard.experiments.results.statistics import Arrival
+from xcs_dashboard.experiments.spec import MAX_RUNS
+from xcs_dashboard.schemas.runs import Model, RunSummary, Status
+from xcs_engine.spec.run_spec import SOLVED_ACCURACY
+
+NEAR_OPTIMUM = 0.1
+
+
+class Outcome(Model):
+    run_id: str
+    seed: int
+    status: Status
+    message: str | None
+    problems_done: int
+    reached_at: int | None = Field(description="Absent if the threshold has not been reached.")
+    performance: float | None = Field(description="The mean over the last window.")
+    macroclassifiers: float | None
+
+    @property
+    def arrival(self) -> Arrival:
+        return Arrival(self.reached_at or self.problems_done, self.reached_at is not None)
+
+
+class Window(NamedTuple):
+    """The points that a threshold is judged over.
+
+    Each point is already a moving average, so only those whose windows do not overlap are used.
+    """
+
+    points: int
+    stride: int
+    tests: int
+    """How many test problems those points average."""
+
+
+def window_of(variant: Variant) -> Window:
+    spec = variant.spec
+    stride = math.ceil(spec.window / spec.record_every)
+    points = max(1, spec.judging_window // (stride * spec.record_every))
+    return Window(points, stride, points * spec.window)
+
+
+def means_solved(variant: Variant, threshold: float) -> bool:
+    """Whether the engine itself has noted when this threshold was reached."""
+    return variant.environment.measure == "accuracy" and threshold == SOLVED_ACCURACY
+
+
+def default_threshold(variant: Variant) -> float | None:
+    task = variant.environment
+    if task.measure == "accuracy":
+        return SOLVED_ACCURACY
+    if task.optimum is None:
+        return variant.spec.target_performance
+    return round(task.optimum - _better(variant) * NEAR_OPTIMUM * abs(task.optimum), 2)
+
+
+_arrivals: LRUCache[tuple[str, int, float], int | None] = LRUCache(3 * MAX_RUNS)
+_lock = Lock()
+
+
+def outcomes_of(
+    comparison: Comparison, variant: Variant, runs: list[RunSummary], threshold: float | None
+) -> list[Outcome]:
+    reached_at = {} if threshold is None else _reached_at(comparison, variant, runs, threshold)
+    return [
+        Outcome(
+            run_id=run.id,
+            seed=run.seed,
+            status=run.status,
+            message=run.message,
+            problems_done=run.problems_done,
+            reached_at=reached_at.get(run.id),
+            performance=run.standing.get("performance"),
+            macroclassifiers=run.standing.get("macroclassifiers"),
+        )
+        for run in runs
+    ]
+
+
+def _reached_at(
+    comparison: Comparison, variant: Variant, runs: list[RunSummary], threshold: float
+) -> dict[str, int | None]:
+    if means_solved(variant, threshold):
+        return {run.id: run.solved_at for run in runs}
+    keys = {run.id: (run.id, run.problems_done, threshold) for run in runs}
+    with _lock:
+        found = {run_id: _arrivals[key] for run_id, key in keys.items() if key in _arrivals}
+    unread = [run for run in runs if run.id not in found]
+    for run, series in comparison.series(variant, unread, "performance"):
+        found[run.id] = _read_off_curve(variant, run, series, threshold)
+        with _lock:
+            _arrivals[keys[run.id]] = found[run.id]
+    return found
+
+
+def _read_off_curve(
+    variant: Variant, run: RunSummary, series: Series, threshold: float
+) -> int | None:
+    window = window_of(variant)
+    means = _trailing_means(series, window)
+    good = _better(variant) * (means - threshold) >= 0
+    is_full = np.arange(len(means)) >= window.points * window.stride - 1
+    times = series.problems[good & is_full]
+    if len(times):
+        return int(times[0])
+    # A run that stops at its target does so between two points of its curve.
+    target = variant.spec.target_performance
+    past = target is not None and _better(variant) * (target - threshold) >= 0
+    return run.problems_done if past and stopped_at_target(run) else None
+
+
+def _trailing_means(series: Series, window: Window) -> Column:
+    """At each point, the mean over the window that ends there, or over as much of it as exists."""
+    count = len(series.values)
+    strides = np.pad(series.values, (0, -count % window.stride)).reshape(-1, window.stride)
+    sums = np.cumsum(strides, axis=0)
+    sums[window.points :] = sums[window.points :] - sums[: -window.points]
+    terms = np.minimum(np.arange(1, len(sums) + 1), window.points)
+    # The sums' rounding error must not hide a threshold that is met exactly.
+    return np.asarray(sums / terms[:, None]).ravel()[:count].round(9)
+
+
+def _better(variant: Variant) -> int:
+    return -1 if variant.environment.measure == "steps" else 1

@@ -1,0 +1,1 @@
+"""The data that the server, the store and the client exchange."""

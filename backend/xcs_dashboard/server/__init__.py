@@ -1,0 +1,1 @@
+"""The web server: its pages, its API and who may use them."""

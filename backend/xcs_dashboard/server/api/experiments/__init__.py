@@ -1,0 +1,1 @@
+"""Routes of experiments and of the papers' figures."""

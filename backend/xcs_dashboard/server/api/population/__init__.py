@@ -1,0 +1,1 @@
+"""Routes that look at a run's rules, each through one view."""

@@ -1,0 +1,103 @@
+"""Interval rules as rectangles over two of a run's inputs."""
+
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from xcs_dashboard.errors import InvalidError
+from xcs_dashboard.schemas.runs import Count, Model
+from xcs_dashboard.server.api.costly import CostlyRoute
+from xcs_dashboard.server.api.dependencies import StateDep
+from xcs_engine.encoding import GRID_STEPS, unpack_intervals
+from xcs_engine.environments.wording import Wording
+
+router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=CostlyRoute)
+
+DRAWN_RULES = 150
+DRAWN_EXAMPLES = 400
+
+
+class Tick(Model):
+    at: float = Field(description="From 0 to 1, like every position here.")
+    label: str
+
+
+class Axis(Model):
+    name: str
+    ticks: list[Tick]
+
+
+class Region(Model):
+    id: int
+    condition: str
+    action: int
+    fitness: float
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+class Example(Model):
+    x: float
+    y: float
+    action: int = Field(description="The right one.")
+
+
+class Regions(Model):
+    problems_done: int
+    inputs: list[str]
+    x: Axis
+    y: Axis
+    rules: list[Region] = Field(description="The fittest that expect their action to be right.")
+    shading: float = Field(description="A fill opacity, by fitness, that overlaps do not blacken.")
+    examples: list[Example]
+
+
+@router.get("/regions")
+def get_regions(
+    state: StateDep,
+    x: Count = 0,
+    y: Count = 1,
+    rule: Annotated[Count | None, Query(description="Include this rule in any case.")] = None,
+) -> Regions:
+    environment, info = state.spec.environment, state.info
+    if "regions" not in environment.views():
+        raise InvalidError("environment", "Only rules over real inputs are rectangles")
+    for name, position in (("x", x), ("y", y)):
+        if position >= info.input_length:
+            raise InvalidError(name, f"Input should be below {info.input_length}")
+
+    population, wording = state.population(), environment.wording()
+    confident = np.flatnonzero(population.prediction > info.payoff_range / 2)
+    fittest = confident[np.argsort(-population.fitness[confident], kind="stable")[:DRAWN_RULES]]
+    drawn = population.take(np.union1d(fittest, np.flatnonzero(population.id == rule)))
+    sides = unpack_intervals(drawn.conditions[:, [x, y]])
+
+    # The same examples every time, so that only the rules move.
+    deck = environment.dealer(state.data)(np.random.default_rng(0), DRAWN_EXAMPLES)
+    assert deck.answers is not None
+    examples = np.column_stack([(deck.inputs[:, [x, y]] / GRID_STEPS).round(4), deck.answers])
+    depth = float(drawn.fitness @ np.diff(sides, axis=2).prod(axis=(1, 2)))
+    return Regions(
+        problems_done=state.problems_done,
+        inputs=[wording.input_name(position) for position in range(info.input_length)],
+        shading=0.4 / max(depth, 0.5),
+        x=_axis(wording, x),
+        y=_axis(wording, y),
+        rules=[
+            Region(left=across[0], right=across[1], bottom=up[0], top=up[1], **fields)
+            for fields, (across, up) in zip(drawn.to_dicts(environment), sides, strict=True)
+        ],
+        examples=[
+            Example(x=across, y=up, action=action)
+            for across, up, action in np.unique(examples, axis=0).tolist()
+        ],
+    )
+
+
+def _axis(wording: Wording, position: int) -> Axis:
+    ticks = [Tick(at=at, label=label) for at, label in wording.ticks(position)]
+    return Axis(name=wording.input_name(position), ticks=ticks)

@@ -1,0 +1,1 @@
+"""Routes that start, control, follow and copy runs."""

@@ -1,0 +1,1 @@
+"""Runs and their scheduling, with no HTTP. Start at `lab.py`."""
