@@ -42,6 +42,14 @@ class StateError(ValueError):
     """A saved run or a population is damaged, inconsistent or in a newer format."""
 
 
+class PluginError(ValueError):
+    """A user's operator or task is ill-defined, has failed, or is missing or changed."""
+
+
+class PluginWarning(UserWarning):
+    """An operator could not be compiled, and runs as plain Python."""
+
+
 def refusals(problems: Iterable[tuple[Location, str, object]]) -> ValidationError:
     """Build a validation error from (field path, message, offending value) triples."""
     return ValidationError.from_exception_data(

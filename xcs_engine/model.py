@@ -1,6 +1,6 @@
 """The base of every part of a spec: frozen, closed to unknown keys, with helpful errors."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import (
@@ -73,7 +73,7 @@ class SpecModel(BaseModel):
         self.__pydantic_fields_set__.update(values)
 
     @classmethod
-    def _hint(cls, key: str) -> str:
+    def _hint(cls, key: str, more: Iterable[str] = ()) -> str:
         """A key may be a symbol from the literature, belong to another part, or be misspelt."""
         others = [part for part in SpecModel.__subclasses__() if part.place not in ("", cls.place)]
         for part in [cls, *others] if cls.place else [cls]:
@@ -82,7 +82,7 @@ class SpecModel(BaseModel):
                 if key == name or (isinstance(hints, dict) and key == hints.get("symbol")):
                     where = "" if part is cls else f" {part.place}"
                     return f"Did you mean '{name}'{where}?"
-        return suggest(key, cls.model_fields)
+        return suggest(key, [*cls.model_fields, *more])
 
     @classmethod
     def _explain(cls, problem: ErrorDetails) -> tuple[Location, str, object]:

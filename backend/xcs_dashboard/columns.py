@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.state.snapshot import METRICS
+from xcs_engine.spec.point import METRICS
 
 Columns = dict[str, NDArray[Any]]
 

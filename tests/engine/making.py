@@ -12,6 +12,7 @@ from xcs_engine.encoding import pack_ternary
 from xcs_engine.kernel.numba_support.compiler import entry_point
 from xcs_engine.kernel.population.duplicates import find_rule
 from xcs_engine.runtime.bridge import live_slots
+from xcs_engine.spec.plugins.hooks import CONTRACTS
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.state.snapshot import Snapshot
 
@@ -128,10 +129,15 @@ def populations(draw, lengths=(1, 3, 6, 31, 32, 33, 70), most=25):
     return draw(st.lists(rule, min_size=1, max_size=most, unique_by=key)), situation
 
 
+BUILT_IN = {hook.key: contract.built_in for hook, contract in CONTRACTS.items()}
+
+
 def _choices():
     for name, field in Params.model_fields.items():
         if get_origin(field.annotation) is Literal:
             yield name, st.sampled_from(get_args(field.annotation))
+        elif name in BUILT_IN:
+            yield name, st.sampled_from(BUILT_IN[name])
         elif field.annotation is bool:
             yield name, st.booleans()
 

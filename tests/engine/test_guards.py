@@ -62,7 +62,7 @@ def test_a_second_thread_cannot_advance_a_run_that_is_advancing():
 
 def test_the_kernel_names_exactly_the_choices_that_a_spec_offers():
     offered = {
-        name: set(field["enum"])
+        name: set(field["enum"]) - set(field.get("plugins", ()))
         for name, field in Params.model_json_schema()["properties"].items()
         if "enum" in field
     }

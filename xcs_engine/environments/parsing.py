@@ -7,14 +7,13 @@ from pydantic import (
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
     PrivateAttr,
-    ValidationError,
 )
 from pydantic_core import CoreSchema, core_schema
 
 from xcs_engine.environments.base import Environment
 from xcs_engine.environments.info import EnvironmentInfo, View
-from xcs_engine.environments.registry import KINDS, is_built_in
-from xcs_engine.errors import StateError, refusal, suggest
+from xcs_engine.environments.registry import KINDS
+from xcs_engine.errors import PluginError, refusal, suggest
 
 
 def parse_environment(value: Any) -> Environment:
@@ -41,6 +40,7 @@ class MissingEnvironment(Environment):
     is_listed: ClassVar[bool] = False
 
     _info: EnvironmentInfo = PrivateAttr()
+    _problem: str = PrivateAttr()
 
     def info(self) -> EnvironmentInfo:
         return self._info
@@ -49,24 +49,15 @@ class MissingEnvironment(Environment):
         return []
 
     def dealer(self, data: bytes | None) -> NoReturn:
-        raise StateError(f"This run's task, {self.kind!r}, is not loaded here")
+        raise PluginError(self._problem)
 
     def recommended_problems(self) -> int:
         return 1
 
 
-def stored_environment(fields: dict[str, Any], info: EnvironmentInfo) -> Environment:
-    """The task of a stored run, or a stand-in if a user's task is gone or no longer fits it."""
-    task = KINDS.get(str(fields.get("kind")))
-    if task and is_built_in(task):
-        return task.model_validate(fields)
-    try:
-        if task and (environment := task.model_validate(fields)).info().fits(info):
-            return environment
-    except ValidationError:
-        pass
+def stand_in(fields: dict[str, Any], info: EnvironmentInfo, problem: str) -> MissingEnvironment:
     missing = MissingEnvironment.model_validate(fields)
-    missing._info = info
+    missing._info, missing._problem = info, problem
     return missing
 
 

@@ -1,13 +1,19 @@
 """The choice of an action: at random to explore, or the best of the prediction array."""
 
 from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.operators.calling import call_on_pair, has_operator
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.kernel.state.random import below, uniform
 from xcs_engine.kernel.step import highest_prediction
+from xcs_engine.spec.plugins.hooks import Hook
 
 
 @inlined
 def select_action(xcs: Learner) -> int:
+    if xcs.step.explores and has_operator(xcs, Hook.ACTION_CHOICE):
+        highest_prediction(xcs)
+        if call_on_pair(xcs, Hook.ACTION_CHOICE, 0, 0, xcs.situation):
+            return int(xcs.call.first)
     chance = xcs.params.p_explore
     if xcs.step.explores and (chance == 1 or uniform(xcs.rng) < chance):
         candidates = xcs.step.offered_actions

@@ -5,13 +5,17 @@ from xcs_engine.kernel.conditions import cover
 from xcs_engine.kernel.io.trace import is_tracing, trace_rule, trace_set
 from xcs_engine.kernel.matching import list_match_set, list_offered_actions, match
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.operators.calling import call_on_pair, fail, has_operator
 from xcs_engine.kernel.population.deletion import delete_excess
 from xcs_engine.kernel.population.slots import draft, insert
 from xcs_engine.kernel.prediction import mean_prediction, prediction_of, start_prediction
 from xcs_engine.kernel.state.learner import Learner, copy_into
 from xcs_engine.kernel.state.options import Covering
 from xcs_engine.kernel.state.random import below
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
+
+_MOST_ROUNDS = 10_000
 
 
 @compiled
@@ -27,8 +31,12 @@ def match_and_cover(xcs: Learner, situation: Words) -> int:
     wanting = offered < needed or (
         trigger == Covering.LOW_PREDICTION and _predicts_little(xcs, situation)
     )
-    # Deletion may take a rule out of [M] again. Every rule has a vote, so this soon ends.
+    # Deletion may take a rule out of [M] again. With the built-in votes, this soon ends.
+    rounds = 0
     while wanting:
+        rounds += 1
+        if rounds == _MOST_ROUNDS and has_operator(xcs, Hook.DELETION_VOTE):
+            fail(xcs, Hook.DELETION_VOTE.value)
         _cover(xcs, situation, offered)
         delete_excess(xcs)
         match(xcs, situation)
@@ -62,7 +70,6 @@ def _cover(xcs: Learner, situation: Words, offered: int) -> None:
 @compiled
 def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
     slot = draft(xcs)
-    cover(xcs, slot, situation)
     start_prediction(xcs, slot)
     copy_into(xcs.starting_extras, xcs.extras[slot])
     rule = xcs.rules[slot]
@@ -70,5 +77,8 @@ def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
     rule.error = xcs.params.initial_error
     rule.fitness = xcs.params.initial_fitness
     rule.set_size = 1.0
+    if not call_on_pair(xcs, Hook.COVERING_RULE, slot, action, situation):
+        cover(xcs, slot, situation)
+        rule.action = action
     xcs.counters.coverings += 1
     trace_rule(xcs, Happening.COVERING, insert(xcs, slot))

@@ -6,12 +6,15 @@ Each set first sheds the rules that were deleted since it was formed.
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.ga.breeding import run_ga_if_due
 from xcs_engine.kernel.ga.subsumption import subsume_within
-from xcs_engine.kernel.io.trace import trace_set
+from xcs_engine.kernel.io.trace import trace_rule, trace_set
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
-from xcs_engine.kernel.population.slots import drop_departed
-from xcs_engine.kernel.state.learner import Learner, Slots
+from xcs_engine.kernel.operators.calling import call_on_set, has_operator
+from xcs_engine.kernel.population.deletion import delete_excess
+from xcs_engine.kernel.population.slots import drop_departed, insert, release
+from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots
 from xcs_engine.kernel.state.options import Site
 from xcs_engine.kernel.update import update_set
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
 
 
@@ -43,11 +46,31 @@ def run_ga_in_match_set(xcs: Learner) -> None:
 def _learn(xcs: Learner, action_set: Slots, payoff: float, situation: Words) -> None:
     if not len(action_set):
         return
+    xcs.call.payoff = payoff
     trace_set(xcs, Happening.BEFORE_UPDATE, action_set, payoff)
     update_set(xcs, action_set, payoff, situation)
     trace_set(xcs, Happening.AFTER_UPDATE, action_set, payoff)
+    if has_operator(xcs, Hook.AFTER_UPDATE):
+        action_set = action_set[: _act_after_update(xcs, action_set, situation)]
+        if not len(action_set):
+            return
     if xcs.params.action_set_subsumption:
         subsume_within(xcs, action_set)
         action_set = action_set[: drop_departed(xcs, action_set, xcs.counters.next_id)]
     if xcs.step.explores and xcs.params.ga_site == Site.ACTION_SET:
         run_ga_if_due(xcs, action_set, situation)
+
+
+@compiled
+def _act_after_update(xcs: Learner, action_set: Slots, situation: Words) -> int:
+    """Call the user's operator, insert the rule that it may make, and return the set's length."""
+    call, next_id = xcs.call, xcs.counters.next_id
+    call.copied, call.inserts_copy = NO_SLOT, False
+    has_ended_well = call_on_set(xcs, Hook.AFTER_UPDATE, action_set, situation)
+    if call.copied != NO_SLOT:
+        if has_ended_well and call.inserts_copy:
+            trace_rule(xcs, Happening.ADDITION, insert(xcs, call.copied))
+            delete_excess(xcs)
+        else:
+            release(xcs, call.copied)
+    return drop_departed(xcs, action_set, next_id)

@@ -25,7 +25,7 @@ from xcs_engine.kernel.step import (
 
 @entry_point
 def run_problems(xcs: Learner, world: World, recorder: Recorder, first: int, stop: int) -> None:
-    """Play the deck's pairs of an explore and a test problem. Returns early at the target."""
+    """Play the deck's pairs of an explore and a test problem. It may have to stop early."""
     for pair in range(first, stop):
         if is_fragmented(xcs):
             defragment(xcs)
@@ -37,7 +37,7 @@ def run_problems(xcs: Learner, world: World, recorder: Recorder, first: int, sto
                 _play(xcs, world, recorder, row, explores)
         xcs.counters.problems += 1
         record_test(xcs, recorder)
-        if xcs.counters.target_reached_at == xcs.counters.problems:
+        if xcs.counters.target_reached_at == xcs.counters.problems or xcs.call.has_failed:
             return
 
 

@@ -7,18 +7,21 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.operators.calling import call_on_set
 from xcs_engine.kernel.population.slots import count_copies_in
 from xcs_engine.kernel.population.votes import refresh_vote
 from xcs_engine.kernel.prediction import prediction_of, toward, update_prediction
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
 from xcs_engine.kernel.state.options import Accuracy, Site, UpdateOrder
+from xcs_engine.spec.plugins.hooks import Hook
 
 
 @compiled
 def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words) -> None:
     errors = xcs.scores[: len(action_set)]
     least_error = _update_estimates(xcs, action_set, payoff, situation, errors)
-    _errors_to_accuracies(xcs, errors, least_error)
+    if not call_on_set(xcs, Hook.ACCURACY, action_set, situation):
+        _errors_to_accuracies(xcs, errors, least_error)
     _update_fitness(xcs, action_set, errors)
 
 

@@ -1,6 +1,5 @@
 """Moves state between plain Python values and the kernel's memory."""
 
-import ctypes
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +10,11 @@ from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import TIMED_OUT
 from xcs_engine.kernel.io.reading import read_predictions
 from xcs_engine.kernel.io.recorder import Recorder
-from xcs_engine.kernel.numba_support.machine import Callback
+from xcs_engine.kernel.numba_support.machine import Callback, address_of
 from xcs_engine.kernel.population.slots import link_loaded_rules
 from xcs_engine.kernel.prediction import UNOFFERED
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
+from xcs_engine.spec.point import METRICS
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Event, Happening
@@ -44,6 +44,17 @@ def read_counters(xcs: Learner) -> Counters:
 def read_totals(recorder: Recorder, problems: int, window: int) -> NDArray[np.float64]:
     latest = np.arange(max(problems - window, 0), problems + 1)
     return recorder.totals.take(latest % len(recorder.totals), axis=0)
+
+
+def take_points(recorder: Recorder, point: np.dtype[Any]) -> NDArray[Any]:
+    """The new points with their own metrics, which the recorder then forgets."""
+    count, recorder.plan.points = recorder.plan.points, 0
+    points = np.zeros(count, point)
+    points[list(METRICS)] = recorder.points[:count]
+    own_metrics = list(point.fields or ())[len(METRICS) :]
+    for name, values in zip(own_metrics, recorder.own_points[:count].T, strict=True):
+        points[name] = values
+    return points
 
 
 def read_event(xcs: Learner, spec: RunSpec, happening: int, size: int) -> Event:
@@ -107,7 +118,7 @@ class PythonHook:
 
         self._failures = failures
         self._callback = Callback(guarded)
-        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.address = address_of(self._callback)
 
     def raise_failure(self) -> None:
         if self._failures:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike, NDArray
 from xcs_engine.encoding import Words, pack_inputs
 from xcs_engine.environments import Environment
 from xcs_engine.environments.evaluation import Evaluation, evaluate
-from xcs_engine.environments.registry import is_built_in
 from xcs_engine.kernel.io.recorder import PERFORMANCE, new_recorder
 from xcs_engine.kernel.loop import run_problems
 from xcs_engine.kernel.state.learner import new_learner
@@ -23,12 +22,16 @@ from xcs_engine.kernel.state.random import seeded
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.runtime import bridge
 from xcs_engine.runtime.dealing import Decks, check_data
+from xcs_engine.spec.point import point_with
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Observer
 from xcs_engine.state.forking import carry_over
 from xcs_engine.state.population import Population
-from xcs_engine.state.snapshot import METRICS, POINT, Counters, Header, Snapshot
+from xcs_engine.state.snapshot import Counters, Header, Snapshot
 from xcs_engine.version import ENGINE_VERSION, PLATFORM
+
+if TYPE_CHECKING:
+    from xcs_engine.runtime.operators import BoundOperators
 
 # The kernel comes back about this often, which is how soon Ctrl-C or a deadline is noticed.
 _BURST_SECONDS = 0.01
@@ -58,7 +61,9 @@ class Run:
         self._learner = new_learner(spec, generator)
         self._decks = Decks(spec, data)
         self._recorder = new_recorder(spec, self._decks.pairs)
-        self._history: list[NDArray[Any]] = [np.zeros(0, POINT)]
+        self._point = point_with(spec.params.metrics)
+        self._operators: BoundOperators | None = None
+        self._history: list[NDArray[Any]] = [np.zeros(0, self._point)]
         self._trace_hook: bridge.PythonHook | None = None
         self._burst = 16
         self._advancing = threading.Lock()
@@ -87,6 +92,11 @@ class Run:
     def finished(self) -> bool:
         """Whether the run has done its spec's problems or reached its target performance."""
         return self.problems_done >= self.spec.problems or self.target_reached_at is not None
+
+    @property
+    def notices(self) -> list[str]:
+        """Which operators run as plain Python, and why. Known once the run has been advanced."""
+        return self._operators.notices if self._operators else []
 
     def advance(self, problems: int) -> None:
         """Do exactly this many more explore problems, even past the spec's count or target."""
@@ -118,9 +128,24 @@ class Run:
                 "This run is already being advanced. Give each thread its own fork()"
             )
         try:
+            self._check_intact()
+            if self.spec.plugins and not self._operators:
+                self._bind_operators()
             yield
         finally:
             self._advancing.release()
+
+    def _bind_operators(self) -> None:
+        # Few runs need this module, and only reading a run needs no plugin at all.
+        from xcs_engine.runtime.operators import BoundOperators
+
+        self.spec.check_plugins()
+        self._operators = BoundOperators(self.spec, self._learner)
+
+    def _check_intact(self) -> None:
+        """A run whose operator has failed can still be read, but is no longer the spec's run."""
+        if self._operators and self._operators.failure:
+            raise self._operators.failure
 
     def _run_burst(self, most: int) -> None:
         number, first = divmod(self.problems_done, self._decks.pairs)
@@ -133,9 +158,9 @@ class Run:
         rate = count / max(time.perf_counter() - started, 1e-6)
         self._burst = max(1, min(int(rate * _BURST_SECONDS), 8 * self._burst))
 
-        if points := self._recorder.plan.points:
-            self._history.append(self._recorder.points[:points].copy())
-            self._recorder.plan.points = 0
+        if self._recorder.plan.points:
+            self._history.append(bridge.take_points(self._recorder, self._point))
+        self._check_intact()
         for hook in hooks:
             hook.raise_failure()
 
@@ -155,12 +180,14 @@ class Run:
         """The curves, as columns. `optimal_share` is there only where [O] is known."""
         history = np.concatenate(self._history)
         knows_optimum = len(self._recorder.optimal_conditions) > 0
-        names = [name for name in METRICS if name != "optimal_share" or knows_optimum]
+        names = [
+            name for name in self._point.fields or () if name != "optimal_share" or knows_optimum
+        ]
         return {name: history[name].copy() for name in names}
 
     def take_metrics(self) -> dict[str, NDArray[Any]]:
         """The curves so far, which the run then forgets, for a caller that stores them itself."""
-        points, self._history = self.metrics(), [np.zeros(0, POINT)]
+        points, self._history = self.metrics(), [np.zeros(0, self._point)]
         return points
 
     def standing(self) -> dict[str, float]:
@@ -254,6 +281,7 @@ class Run:
         return cls._from_snapshot(snapshot, data)
 
     def _snapshot(self, history: bool) -> Snapshot:
+        self._check_intact()
         learner = self._learner
         return Snapshot(
             header=Header.model_construct(
@@ -261,13 +289,12 @@ class Run:
                 engine_version=ENGINE_VERSION,
                 platform=PLATFORM,
                 counters=bridge.read_counters(learner),
-                task=None if is_built_in(type(self.spec.environment)) else self.info,
             ),
             population=self.population(),
             free_slots=learner.free[: learner.census.free_slots].copy(),
             generator=learner.rng.copy(),
             totals=bridge.read_totals(self._recorder, self.problems_done, self.spec.longest_window),
-            history=np.concatenate(self._history) if history else np.zeros(0, POINT),
+            history=np.concatenate(self._history) if history else np.zeros(0, self._point),
             data=self.data if history else None,
         )
 

@@ -1,13 +1,18 @@
 """The learner's parameters. The defaults here are the textbook's."""
 
 from functools import partial
-from typing import ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import ConfigDict, GetJsonSchemaHandler, ValidationInfo, model_validator
+from pydantic_core import CoreSchema
 
-from xcs_engine.errors import refusal
+from xcs_engine.errors import refusal, refusals
 from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION, MAX_PROBLEMS
 from xcs_engine.model import SpecModel, setting
+from xcs_engine.spec.plugins import own_parameters
+from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
+from xcs_engine.spec.plugins.recorded import OpenChoice
+from xcs_engine.spec.point import METRICS
 
 _update = partial(setting, group="Updates")
 _accuracy = partial(setting, group="Accuracy")
@@ -20,6 +25,7 @@ _deletion = partial(setting, group="Deletion")
 class Params(SpecModel):
     """What is left out takes the value of the run's preset."""
 
+    model_config = ConfigDict(extra="allow")  # for the parameters of users' operators
     place: ClassVar[str] = "under params"
 
     population_size: int = setting(
@@ -69,8 +75,14 @@ class Params(SpecModel):
         ge=0,
         le=1,
     )
+    action_choice: Annotated[str, OpenChoice(Hook.ACTION_CHOICE)] = _update(
+        "p_explore", "Choice of action", "How an explore step picks its action."
+    )
+    after_update: Annotated[str, OpenChoice(Hook.AFTER_UPDATE)] = _update(
+        "nothing", "After each update", "What else is done in an action set."
+    )
 
-    accuracy: Literal["power", "exponential"] = _accuracy(
+    accuracy: Annotated[str, OpenChoice(Hook.ACCURACY)] = _accuracy(
         "power", "Accuracy function", "How accuracy falls as error rises past ε₀."
     )
     epsilon_0: float = _accuracy(
@@ -106,6 +118,9 @@ class Params(SpecModel):
         "Covering trigger",
         "Cover each action that the match set lacks, only an empty match set, or also one whose "
         "total prediction is low.",
+    )
+    covering_rule: Annotated[str, OpenChoice(Hook.COVERING_RULE)] = _covering(
+        "random", "Covered rule", "How a covered rule gets its condition."
     )
     phi: float = _covering(
         0.5,
@@ -158,7 +173,7 @@ class Params(SpecModel):
     ga_site: Literal["action_set", "match_set"] = _ga(
         "action_set", "GA site", "The set that parents come from."
     )
-    selection: Literal["roulette", "tournament"] = _ga(
+    selection: Annotated[str, OpenChoice(Hook.SELECTION)] = _ga(
         "roulette", "Selection", "How parents are chosen.", primary=True
     )
     tau: float = _ga(
@@ -177,7 +192,7 @@ class Params(SpecModel):
     chi: float = _ga(
         0.8, "Crossover rate", "The chance that two offspring are crossed.", symbol="χ", ge=0, le=1
     )
-    crossover: Literal["one_point", "two_point", "uniform"] = _ga(
+    crossover: Annotated[str, OpenChoice(Hook.CROSSOVER)] = _ga(
         "two_point", "Crossover", "Which inputs the offspring's conditions swap."
     )
     mu: float = _ga(
@@ -189,7 +204,7 @@ class Params(SpecModel):
         ge=0,
         le=1,
     )
-    mutation: Literal["niche", "free"] = _ga(
+    mutation: Annotated[str, OpenChoice(Hook.MUTATION)] = _ga(
         "niche", "Mutation", "Niche mutation keeps an offspring matching the current input."
     )
     mutation_spread: float = _ga(
@@ -243,7 +258,7 @@ class Params(SpecModel):
         le=MAX_PROBLEMS,
     )
 
-    deletion_vote: Literal["size_and_fitness", "size"] = _deletion(
+    deletion_vote: Annotated[str, OpenChoice(Hook.DELETION_VOTE)] = _deletion(
         "size_and_fitness",
         "Deletion vote",
         "Rules in crowded sets go first. Unfit, experienced ones may go sooner still.",
@@ -267,6 +282,44 @@ class Params(SpecModel):
         ge=0,
         le=1,
     )
+
+    metrics: tuple[Annotated[str, OpenChoice(Hook.METRIC)], ...] = setting(
+        (), "Own metrics", "Further curves to record, from plugins.", group="Metrics", max_length=16
+    )
+
+    def operator_keys(self) -> list[str]:
+        """The users' operators that these parameters choose, in the order of their hooks."""
+        chosen: list[tuple[Hook, str]] = [
+            (hook, getattr(self, hook.key)) for hook in Hook if hook != Hook.METRIC
+        ]
+        chosen += [(Hook.METRIC, name) for name in self.metrics]
+        return [
+            f"{hook.key}:{name}" for hook, name in chosen if name not in CONTRACTS[hook].built_in
+        ]
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+        schema = handler(core)
+        model = handler.resolve_ref_schema(schema)
+        model["properties"] |= own_parameters.schemas()
+        model["additionalProperties"] = False
+        return schema
+
+    @model_validator(mode="after")
+    def _resolve_own_parameters(self, info: ValidationInfo) -> Self:
+        """The context is what a stored spec has recorded of its plugins."""
+        given, recorded = self.model_extra or {}, info.context or {}
+        known = sorted(own_parameters.known_names(recorded))
+        if unknown := given.keys() - known:
+            raise refusals(
+                ((name,), f"Unknown key. {self._hint(name, known)}", given[name])
+                for name in sorted(unknown)
+            )
+        if len(set(self.metrics) - METRICS.keys()) < len(self.metrics):
+            raise refusal("metrics", "Name each metric once", self.metrics)
+        resolved = own_parameters.resolve(given, self.operator_keys(), recorded)
+        object.__setattr__(self, "__pydantic_extra__", resolved)
+        return self
 
     @model_validator(mode="after")
     def _accuracy_can_fall(self) -> Self:

@@ -92,3 +92,10 @@ class RuleValues(BaseModel):
 RULE_COLUMNS: dict[str, Column] = {
     name: field.metadata[0] for name, field in RuleValues.model_fields.items()
 }
+
+# What a rule has besides its columns, for an operator, a search or a file.
+_OF_A_RULE = (
+    "condition conditions lower upper bounds generality copy insert spec extras accurate "
+    "experienced optimal sensors intervals columns check join replace take most_numerous to_dicts"
+)
+RULE_NAMES = [*RULE_COLUMNS, *_OF_A_RULE.split()]

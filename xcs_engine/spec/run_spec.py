@@ -1,22 +1,27 @@
 """The run spec: everything that decides a run."""
 
+import operator
 import secrets
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import (
     Field,
+    ValidationInfo,
     ValidatorFunctionWrapHandler,
     field_validator,
     model_validator,
 )
 
 from xcs_engine import limits
-from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.environments.parsing import AnyEnvironment, stored_environment
-from xcs_engine.errors import refusal
+from xcs_engine.environments.parsing import AnyEnvironment, stand_in
+from xcs_engine.environments.registry import is_built_in
+from xcs_engine.errors import PluginError, refusal
 from xcs_engine.model import SpecModel, setting
 from xcs_engine.spec.params import Params
+from xcs_engine.spec.plugins.digest import digest_of
+from xcs_engine.spec.plugins.operators import OPERATORS
+from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
 from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_params
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
 
@@ -46,6 +51,13 @@ class RunSpec(SpecModel):
 
     place: ClassVar[str] = "at the top level of the spec"
 
+    plugins: dict[str, PluginUse] = Field(
+        default={},
+        max_length=64,
+        exclude_if=operator.not_,
+        description="Filled in: the users' code that the run needs. Leave it out to use what is "
+        "loaded now.",
+    )
     name: str = setting(
         "", "Name", "A label for the run.", primary=True, max_length=limits.MAX_NAME_LENGTH
     )
@@ -93,12 +105,13 @@ class RunSpec(SpecModel):
     def _trim_name(cls, name: str) -> str:
         return name.strip()
 
+    @field_validator("environment", mode="before")
     @classmethod
-    def from_stored(cls, fields: dict[str, Any], info: EnvironmentInfo | None) -> Self:
-        """A spec that was saved with its task's `info` opens even where that task is not loaded."""
-        if info and isinstance(task := fields.get("environment"), dict):
-            fields = fields | {"environment": stored_environment(task, info)}
-        return cls.model_validate(fields)
+    def _stand_in_for_a_missing_task(cls, value: Any, info: ValidationInfo) -> Any:
+        key = f"{TASK}:{value.get('kind')}" if isinstance(value, dict) else ""
+        use = info.data.get("plugins", {}).get(key)
+        problem = use and use.task and problem_with(key, use)
+        return stand_in(value, use.task, problem) if problem else value
 
     @model_validator(mode="before")
     @classmethod
@@ -110,11 +123,11 @@ class RunSpec(SpecModel):
 
     @field_validator("params", mode="wrap")
     @classmethod
-    def _fill_params(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: Any) -> Any:
+    def _fill_params(cls, value: Any, _: ValidatorFunctionWrapHandler, info: Any) -> Any:
         given = value.model_dump(exclude_unset=True) if isinstance(value, Params) else value
         if isinstance(given, dict) and {"environment", "preset"} <= info.data.keys():
             given = preset_params(info.data["preset"], info.data["environment"]) | given
-        return handler(given)
+        return Params.model_validate(given, context=info.data.get("plugins"))
 
     @model_validator(mode="after")
     def _resolve(self) -> Self:
@@ -133,8 +146,26 @@ class RunSpec(SpecModel):
             record_every=record_every,
             window=self.window or min(max(PAPERS_WINDOW, record_every), limits.MAX_WINDOW),
         )
+        self.fill(plugins=self._plugins_in_use())
         self._check_fit()
         return self
+
+    def _plugins_in_use(self) -> dict[str, PluginUse]:
+        uses = {
+            key: self.plugins.get(key) or use_of(OPERATORS[key])
+            for key in self.params.operator_keys()
+        }
+        task, key = self.environment, f"{TASK}:{self.environment.kind}"
+        if key in self.plugins or (task.is_listed and not is_built_in(type(task))):
+            digest = self.plugins[key].digest if key in self.plugins else digest_of(type(task))
+            uses[key] = PluginUse(digest=digest, task=task.info())
+        return uses
+
+    def check_plugins(self) -> None:
+        """Raise PluginError if code that the run needs is missing here, or has changed."""
+        problems = (problem_with(key, use) for key, use in self.plugins.items())
+        if found := [problem for problem in problems if problem]:
+            raise PluginError(". ".join(found))
 
     def _check_fit(self) -> None:
         info, size = self.environment.info(), self.params.population_size
@@ -183,7 +214,11 @@ class RunSpec(SpecModel):
 
     def extra_columns(self) -> dict[str, Column]:
         """Further numbers that each rule of this run holds. Offspring inherit them."""
-        return {}
+        return {
+            name: Column(name.replace("_", " ").capitalize(), f"Kept by {key}", start=start)
+            for key, use in self.plugins.items()
+            for name, start in use.rule_values.items()
+        }
 
     def rule_columns(self) -> dict[str, Column]:
         return RULE_COLUMNS | self.extra_columns()

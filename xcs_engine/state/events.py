@@ -48,6 +48,8 @@ class Happening(IntEnum):
     """A subsumer, and the offspring that it is about to absorb."""
     INSERTION = 17
     """An offspring in the population. Numerosity above 1 means that it joined its twin."""
+    ADDITION = 18
+    """The same for a rule that a user's operator made after an update."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xcs_engine.errors import refusal
+from xcs_engine.spec.point import point_with
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.snapshot import Snapshot
 
@@ -35,9 +36,12 @@ def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
     if spec.target_performance != old.target_performance:
         counters = counters.model_copy(update={"target_reached_at": 0})
     shrinks = spec.params.population_size < old.params.population_size
+    same_metrics = spec.params.metrics == old.params.metrics
     return replace(
         snapshot,
         header=snapshot.header.model_copy(update={"spec": spec, "counters": counters}),
         free_slots=np.zeros(0, np.uint32) if shrinks else snapshot.free_slots,
+        # Curves cannot gain or lose a column halfway.
+        history=snapshot.history if same_metrics else np.zeros(0, point_with(spec.params.metrics)),
         totals=snapshot.totals[-spec.longest_window - 1 :],
     )

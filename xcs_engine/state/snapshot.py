@@ -12,33 +12,20 @@ from typing import Annotated, Any
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 from safetensors import SafetensorError
 
-from xcs_engine.environments import Environment, EnvironmentInfo
+from xcs_engine.environments import Environment
 from xcs_engine.errors import StateError, describe
 from xcs_engine.limits import MAX_COUNT, MAX_ESTIMATE, MAX_POPULATION
+from xcs_engine.spec.point import point_with
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.population import Population
 
 FORMAT_VERSION = 1
 _MAGIC = b"XCSSTATE"
 _PREFIX = struct.Struct(f"<{len(_MAGIC)}sII")
-
-METRICS: dict[str, type] = {
-    "problems": np.int64,
-    "performance": np.float64,
-    "error": np.float64,
-    "macroclassifiers": np.int64,
-    "generality": np.float64,
-    "optimal_share": np.float64,
-    "coverings": np.int64,
-    "ga_runs": np.int64,
-    "subsumptions": np.int64,
-    "deletions": np.int64,
-}
-POINT = np.dtype(list(METRICS.items()), align=True)
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 FitnessSum = Annotated[float, Field(ge=-1, le=2 * MAX_POPULATION)]
@@ -69,16 +56,6 @@ class Header(BaseModel):
     engine_version: str = Field(max_length=100)
     platform: str = Field(max_length=200)
     counters: Counters
-    task: EnvironmentInfo | None = None
-    """Kept for a task that is not built in, so that its rules can be read where it is missing."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _open_spec(cls, fields: Any) -> Any:
-        if isinstance(fields, dict) and fields.get("task") and isinstance(fields.get("spec"), dict):
-            info = EnvironmentInfo.model_validate(fields["task"])
-            return fields | {"spec": RunSpec.from_stored(fields["spec"], info)}
-        return fields
 
 
 @dataclass(frozen=True)
@@ -100,7 +77,7 @@ class Snapshot:
             "generator": self.generator,
             "totals": self.totals,
             **{f"rules.{name}": values for name, values in vars(self.population).items()},
-            **{f"metrics.{name}": self.history[name] for name in METRICS},
+            **{f"metrics.{name}": self.history[name] for name in self.history.dtype.fields or ()},
         }
         if self.data is not None:
             arrays["data"] = np.frombuffer(self.data, np.uint8)
@@ -115,7 +92,7 @@ class Snapshot:
         try:
             arrays = safetensors.numpy.load(body)
             header = _read_header(arrays["header"].tobytes(), environment, verify)
-            columns = header.spec.rule_columns()
+            columns, point = header.spec.rule_columns(), point_with(header.spec.params.metrics)
             return cls(
                 header=header,
                 population=Population(
@@ -125,7 +102,7 @@ class Snapshot:
                 generator=arrays["generator"],
                 totals=arrays["totals"],
                 history=np.rec.fromarrays(
-                    [arrays[f"metrics.{name}"] for name in METRICS], POINT
+                    [arrays[f"metrics.{name}"] for name in point.fields or ()], point
                 ).view(np.ndarray),
                 data=arrays["data"].tobytes() if "data" in arrays else None,
             )
@@ -159,7 +136,7 @@ class Snapshot:
             and totals.shape == (min(counters.problems, spec.longest_window) + 1, 2)
             and (np.abs(totals) <= MAX_ESTIMATE).all(),
             "metrics": history.ndim == 1
-            and all(np.isfinite(history[name]).all() for name in METRICS)
+            and all(np.isfinite(history[name]).all() for name in history.dtype.fields or ())
             and (np.diff(history["problems"], prepend=0, append=counters.problems + 1) > 0).all(),
         }
         for part, is_sound in soundness.items():

@@ -14,7 +14,7 @@ from xcs_dashboard.schemas.runs import Group
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
 from xcs_dashboard.store import states
-from xcs_engine.state.snapshot import POINT
+from xcs_engine.spec.point import POINT
 
 
 async def export_run(lab: Lab, run_id: str, file: IO[bytes]) -> None:

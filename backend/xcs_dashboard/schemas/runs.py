@@ -17,8 +17,10 @@ from pydantic import (
 
 from xcs_dashboard import limits
 from xcs_engine import RunSpec
-from xcs_engine.environments.info import EnvironmentInfo, TaskDescription
+from xcs_engine.environments.info import TaskDescription
+from xcs_engine.environments.registry import KINDS
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
+from xcs_engine.spec.plugins.recorded import TASK
 
 Status = Literal["queued", "running", "paused", "finished", "stopped", "failed"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
@@ -132,8 +134,13 @@ class RunDetails(Model):
         """Its task may be missing here, and an earlier release may have said less of it."""
         if not (isinstance(fields, dict) and isinstance(fields.get("spec"), dict)):
             return fields
-        info = EnvironmentInfo.model_validate(fields.get("environment"))
-        spec = RunSpec.from_stored(fields["spec"], info)
+        stored = fields["spec"]
+        task = stored.get("environment")
+        if isinstance(task, dict) and str(task.get("kind")) not in KINDS:
+            # Format 1 did not record plugins in the spec.
+            use = {"digest": "", "task": fields.get("environment")}
+            stored = {"plugins": {f"{TASK}:{task.get('kind')}": use}} | stored
+        spec = RunSpec.model_validate(stored)
         return fields | {"spec": spec, "environment": spec.environment.describe()}
 
     @property

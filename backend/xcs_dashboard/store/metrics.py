@@ -9,7 +9,7 @@ import numpy as np
 
 from xcs_dashboard.columns import Columns, between, join, rows
 from xcs_engine.limits import MAX_PROBLEMS
-from xcs_engine.state.snapshot import METRICS
+from xcs_engine.spec.point import METRICS
 
 # Small enough that zooming into a long run reads little more than it shows.
 POINTS_A_ROW = 16_384

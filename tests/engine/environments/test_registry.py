@@ -6,9 +6,10 @@ from typing import Literal
 import pytest
 from pydantic import ValidationError
 
-from xcs_engine import Run, RunSpec, StateError, analysis
+from xcs_engine import Run, RunSpec, analysis
 from xcs_engine.environments.boolean.multiplexer import Multiplexer
 from xcs_engine.environments.registry import KINDS
+from xcs_engine.plugins import PluginError
 
 
 class Contrary(Multiplexer):
@@ -45,10 +46,10 @@ def test_a_run_whose_task_is_gone_opens_and_says_why_it_cannot_go_on(contrary, m
     assert run.rules() == contrary.rules()
     assert analysis.explain(run, run.rules()[0]["id"]).sentence.startswith("If the address")
     assert run.to_bytes() == stored
-    with pytest.raises(StateError, match=r"Contrary.* is not loaded"):
+    with pytest.raises(PluginError, match=r"Contrary.* is not loaded"):
         run.advance(1)
     with pytest.raises(ValidationError, match="Unknown or missing kind"):
-        RunSpec.model_validate(run.spec.model_dump())
+        RunSpec.model_validate(run.spec.model_dump(exclude={"plugins"}))
 
 
 def test_a_kind_cannot_be_taken_twice():

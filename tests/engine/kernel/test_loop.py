@@ -43,7 +43,7 @@ def test_every_happening_follows_the_plain_algorithm(task, params, seed):
 def test_the_audit_meets_every_happening_and_the_counts_agree():
     params = {"population_size": 60, "action_set_subsumption": True, "theta_sub": 3, "theta_ga": 5}
     run, audit = audited(MULTIPLEXER, params | {"ga_subsumption": "action_set"}, 300)
-    assert set(audit.seen) == {happening.name.lower() for happening in Happening}
+    assert set(audit.seen) == {happening.name.lower() for happening in Happening} - {"addition"}
     latest = {name: column[-1] for name, column in run.metrics().items()}
     assert latest["coverings"] == audit.seen["covering"]
     assert latest["ga_runs"] == audit.seen["ga"]

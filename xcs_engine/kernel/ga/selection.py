@@ -1,16 +1,20 @@
 """Parent selection."""
 
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.operators.calling import call_on_set
 from xcs_engine.kernel.population.slots import count_copies_in
 from xcs_engine.kernel.state.learner import Learner, Slots
 from xcs_engine.kernel.state.options import Selection, TournamentForm
 from xcs_engine.kernel.state.random import failures_before_success, uniform
+from xcs_engine.spec.plugins.hooks import Hook
 
 
 @compiled
 def select_parents(xcs: Learner, niche: Slots) -> tuple[int, int]:
     """Draw two parents independently, so they may be the same rule."""
-    if xcs.params.selection == Selection.TOURNAMENT:
+    if call_on_set(xcs, Hook.SELECTION, niche, xcs.situation):
+        first, second = xcs.call.first, xcs.call.second
+    elif xcs.params.selection == Selection.TOURNAMENT:
         first, second = _hold_tournaments(xcs, niche)
     else:
         first, second = _spin_roulette(xcs, niche)

@@ -3,13 +3,17 @@
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.conditions import mutate_at, swap_at_random, swap_range
 from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.operators.calling import call_on_pair
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.kernel.state.options import Crossover
 from xcs_engine.kernel.state.random import below, failures_before_success
+from xcs_engine.spec.plugins.hooks import Hook
 
 
 @inlined
 def cross(xcs: Learner, first: int, second: int) -> None:
+    if call_on_pair(xcs, Hook.CROSSOVER, first, second, xcs.situation):
+        return
     length = xcs.task.input_length
     if xcs.params.crossover == Crossover.UNIFORM:
         swap_at_random(xcs, first, second)
@@ -24,6 +28,8 @@ def cross(xcs: Learner, first: int, second: int) -> None:
 @inlined
 def mutate(xcs: Learner, child: int, situation: Words) -> None:
     """Each input's symbol changes with chance μ, and so does the action, as one place more."""
+    if call_on_pair(xcs, Hook.MUTATION, child, child, situation):
+        return
     length, actions = xcs.task.input_length, xcs.task.actions
     position = failures_before_success(xcs.rng, xcs.params.log_no_mutation)
     while position < length:

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from xcs_engine.encoding import Words, pack_ternary
 from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.operators.calling import call_operator
 from xcs_engine.kernel.population.duplicates import find_rule
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner
+from xcs_engine.spec.plugins.hooks import Hook
+from xcs_engine.spec.point import POINT
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY, SOLVED_WINDOW, RunSpec
-from xcs_engine.state.snapshot import POINT
 
 PERFORMANCE, ERROR = 0, 1
 
@@ -27,11 +29,14 @@ class Recorder(Bundle):
     optimal_conditions: Words
     points: NDArray[Any]
     """New points, of which there are `plan.points`."""
+    own_points: NDArray[np.float64]
+    """[point, metric], for the spec's `metrics`."""
 
 
 def new_recorder(spec: RunSpec, most_problems_at_once: int) -> Recorder:
     info = spec.environment.info()
     optimal = pack_ternary(spec.environment.optimal_conditions() or [], info.input_length)
+    most_points = most_problems_at_once // spec.record_every + 1
     return Recorder(
         plan=record_of(
             record_every=spec.record_every,
@@ -46,7 +51,8 @@ def new_recorder(spec: RunSpec, most_problems_at_once: int) -> Recorder:
         score=record_of(performance=0.0, error=0.0, targets=0, prediction=0.0),
         totals=np.zeros((1 << spec.longest_window.bit_length(), 2)),
         optimal_conditions=optimal,
-        points=np.zeros(most_problems_at_once // spec.record_every + 1, POINT),
+        points=np.zeros(most_points, POINT),
+        own_points=np.zeros((most_points, len(spec.params.metrics))),
     )
 
 
@@ -81,7 +87,7 @@ def record_test(xcs: Learner, recorder: Recorder) -> None:
 @compiled
 def _add_point(xcs: Learner, recorder: Recorder) -> None:
     plan, counters, census = recorder.plan, xcs.counters, xcs.census
-    point = recorder.points[plan.points]
+    point, own_values = recorder.points[plan.points], recorder.own_points[plan.points]
     plan.points += 1
     point.problems = counters.problems
     point.performance = _recent_mean(recorder, PERFORMANCE, counters.problems, plan.window)
@@ -99,3 +105,8 @@ def _add_point(xcs: Learner, recorder: Recorder) -> None:
         for action in range(xcs.task.actions):
             held += find_rule(xcs, condition, action) != NO_SLOT
     point.optimal_share = held / max(len(recorder.optimal_conditions) * xcs.task.actions, 1)
+
+    for metric in range(len(own_values)):
+        number = Hook.METRIC.value + metric
+        if not xcs.call.has_failed and call_operator(xcs, number, xcs.given[0, :0], xcs.situation):
+            own_values[metric] = xcs.call.value

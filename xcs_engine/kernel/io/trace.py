@@ -1,7 +1,7 @@
 """The trace hook: when someone observes a run, the kernel calls Python at each happening."""
 
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
-from xcs_engine.kernel.numba_support.machine import call_python
+from xcs_engine.kernel.numba_support.machine import call_address
 from xcs_engine.kernel.state.learner import Learner, Slots
 from xcs_engine.state.events import Happening
 
@@ -42,4 +42,4 @@ def _report(xcs: Learner, happening: Happening, slots: Slots, value: float) -> N
     for member in range(len(slots)):
         xcs.traced[member] = slots[member]
     xcs.trace.value = value
-    call_python(xcs.trace.callback, happening.value, len(slots))
+    call_address(xcs.trace.callback, happening.value, len(slots))

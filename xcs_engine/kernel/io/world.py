@@ -12,7 +12,7 @@ from xcs_engine.environments.deck import ENDED, TIMED_OUT, Deck
 from xcs_engine.kernel.io.trace import trace_value
 from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import inlined
-from xcs_engine.kernel.numba_support.machine import call_python
+from xcs_engine.kernel.numba_support.machine import call_address
 from xcs_engine.kernel.state.learner import Learner, copy_into
 from xcs_engine.state.events import Happening
 
@@ -82,7 +82,7 @@ def begin(world: World, problem: int) -> int:
     """Start one of the deck's problems, and return its first row."""
     start = int(world.starts[problem])
     if world.setup.callback:
-        call_python(world.setup.callback, RESET, start)
+        call_address(world.setup.callback, RESET, start)
         return 0
     return start
 
@@ -98,7 +98,7 @@ def execute(xcs: Learner, world: World, row: int, action: int) -> tuple[float, i
     """Return the payoff, and the next row, `ENDED` or `TIMED_OUT`."""
     next_row = ENDED
     if world.setup.callback:
-        next_row = call_python(world.setup.callback, STEP, action)
+        next_row = call_address(world.setup.callback, STEP, action)
     elif len(world.successors):
         next_row = world.successors[row, action]
     if next_row != ENDED and xcs.step.number >= world.setup.max_steps:

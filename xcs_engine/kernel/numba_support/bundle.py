@@ -56,6 +56,11 @@ class Bundle:
             _TYPES[layout] = BundleType(type(self).__name__, members)
         vars(self).update(_table=table, _address=table.ctypes.data, _numba_type_=_TYPES[layout])
 
+    @property
+    def address(self) -> int:
+        """What compiled code is given in the bundle's place."""
+        return int(vars(self)["_address"])
+
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         raise TypeError("A bundle holds addresses, so it cannot be copied or pickled")
 

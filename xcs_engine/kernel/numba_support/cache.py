@@ -12,13 +12,14 @@ import numba
 from numba.core import caching
 from platformdirs import user_cache_path
 
+# Files outside the kernel whose constants it compiles in.
+_INLINED = ("encoding.py", "environments/deck.py", "spec/plugins/hooks.py", "state/events.py")
+
 
 def _fingerprint() -> str:
     """Numba's own key misses changes to a callee in another file, and to bounds checking."""
     kernel = Path(__file__).parents[1]
-    inlined = [
-        kernel.parent / name for name in ("encoding.py", "environments/deck.py", "state/events.py")
-    ]
+    inlined = [kernel.parent / name for name in _INLINED]
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for source in [*sorted(kernel.rglob("*.py")), *inlined]:
         digest.update(source.read_bytes())

@@ -7,7 +7,7 @@ does so again for each caller up the chain. That takes a minute for this kernel.
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 from numba.core import codegen, compiler, types
@@ -18,6 +18,18 @@ from numba.extending import lower_builtin
 from xcs_engine.kernel.numba_support.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Style(NamedTuple):
+    """How an inner function is compiled."""
+
+    inline: bool
+    checked: bool = False
+    """It may allocate, and a bad index or a division by zero raises, as in Python."""
+    pipeline: Any = compiler.Compiler
+
+
+_CALLED, INLINED = Style(inline=False), Style(inline=True)
 
 
 def entry_point(function: Function) -> Function:
@@ -32,12 +44,12 @@ def entry_point(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Let compiled code call a function. To call it from Python, wrap it in `entry_point`."""
-    return _register(function, inline=False)
+    return register(function, _CALLED)
 
 
 def inlined(function: Function) -> Function:
     """The same, for a function whose body should go into each caller."""
-    return _register(function, inline=True)
+    return register(function, INLINED)
 
 
 class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -50,33 +62,55 @@ class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-def _register(function: Function, inline: bool) -> Function:
-    @functools.cache
-    def compile_for(argument_types: tuple[Any, ...]) -> Any:
-        flags = compiler.Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
-        typing, target = cpu_target.typing_context, cpu_target.target_context
-        library = _UnfinishedLibrary(target.codegen(), function.__name__)
-        return compiler.compile_extra(
-            typing, target, function, argument_types, None, flags, {}, library
-        )
-
+def register(function: Function, style: Style) -> Function:
     class _Typing(AbstractTemplate):  # type: ignore[misc]
         key = function
 
-        def generic(self, argument_types: tuple[Any, ...], _: object) -> Any:
-            return compile_for(tuple(map(_widen, argument_types))).signature
+        def generic(self, argument_types: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            return None if keywords else signature_of(function, style, argument_types)
 
     infer_global(function, types.Function(_Typing))
 
     @lower_builtin(function, types.misc.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def _call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        callee = compile_for(signature.args)
-        context.add_linking_libs([callee.library])
-        return context.call_internal(builder, callee.fndesc, signature, arguments)
+        return emit_call(context, builder, function, style, signature.args, arguments)
 
     return function
+
+
+def signature_of(function: Function, style: Style, argument_types: tuple[Any, ...]) -> Any:
+    given = tuple(map(_widen, argument_types))
+    return _compile(function, style, given).signature.return_type(*given)
+
+
+def emit_call(
+    context: Any, builder: Any, function: Function, style: Style, given: Any, arguments: Any
+) -> Any:
+    callee = _compile(function, style, tuple(given))
+    omitted = zip(callee.signature.args[len(given) :], _defaults(function, given), strict=True)
+    defaults = [context.get_constant_generic(builder, kind, value) for kind, value in omitted]
+    context.add_linking_libs([callee.library])
+    return context.call_internal(builder, callee.fndesc, callee.signature, [*arguments, *defaults])
+
+
+@functools.cache
+def _compile(function: Function, style: Style, given: tuple[Any, ...]) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.forceinline = style.inline
+    flags.nrt = flags.boundscheck = style.checked
+    flags.error_model = "python" if style.checked else "numpy"
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _UnfinishedLibrary(target.codegen(), function.__name__)
+    arguments = (*given, *map(numba.typeof, _defaults(function, given)))
+    return compiler.compile_extra(
+        typing, target, function, arguments, None, flags, {}, library, style.pipeline
+    )
+
+
+def _defaults(function: Function, given: tuple[Any, ...]) -> tuple[Any, ...]:
+    omitted = function.__code__.co_argcount - len(given)
+    return (function.__defaults__ or ())[-omitted:] if omitted > 0 else ()
 
 
 def _widen(kind: Any) -> Any:

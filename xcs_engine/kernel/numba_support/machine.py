@@ -13,6 +13,11 @@ BLOCK_SLOTS = BLOCK_WORDS * WORD_SLOTS
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
+
+def address_of(callback: Any) -> int:
+    return ctypes.cast(callback, ctypes.c_void_p).value or 0
+
+
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, BLOCK_WORDS)
 
@@ -91,5 +96,5 @@ blocks_overlap = _operation(
     types.boolean, 2, lambda builder, block, other: _any_bit(builder, builder.and_(block, other))
 )
 
-call_python = _operation(types.int64, 3, _call)
-"""Call the `Callback` at an address with two whole numbers."""
+call_address = _operation(types.int64, 3, _call)
+"""Call a `Callback`, or compiled code like one, with two whole numbers."""

@@ -2,10 +2,12 @@
 
 from xcs_engine.kernel.io.trace import trace_rule
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.operators.calling import call_on_pair
 from xcs_engine.kernel.population.slots import change_numerosity, mean_fitness
 from xcs_engine.kernel.population.votes import draw_by_bound, refresh_vote, vote
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.kernel.state.random import uniform
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
 
 # The mean fitness may drift by this factor either way before the bounds are worked out again.
@@ -23,6 +25,8 @@ def delete_excess(xcs: Learner) -> None:
 
 @inlined
 def choose_victim(xcs: Learner) -> int:
+    if call_on_pair(xcs, Hook.DELETION_VOTE, 0, 0, xcs.situation):
+        return int(xcs.call.first)
     bound = xcs.counters.mean_fitness_bound
     if not bound / _HEADROOM**2 < mean_fitness(xcs) <= bound:
         _rebound_votes(xcs)

@@ -14,6 +14,7 @@ from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS
 from xcs_engine.kernel.state.options import params_record
 from xcs_engine.kernel.state.random import Generator
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.snapshot import Counters
@@ -69,6 +70,24 @@ STEP = np.dtype(
     align=True,
 )
 
+# The call to a user's operator that is under way. See `operators/`.
+CALL = np.dtype(
+    [
+        ("learner", np.int64),
+        ("explainer", np.int64),
+        ("number", np.int64),
+        ("set_size", np.int64),
+        ("payoff", np.float64),
+        ("first", np.int64),
+        ("second", np.int64),
+        ("value", np.float64),
+        ("copied", np.int64),
+        ("inserts_copy", np.bool_),
+        ("has_failed", np.bool_),
+    ],
+    align=True,
+)
+
 TRACE = np.dtype([("callback", np.int64), ("value", np.float64)], align=True)
 
 
@@ -117,6 +136,19 @@ class Learner(Bundle):
     fitness_sums: NDArray[np.float64]
     scores: NDArray[np.float64]
 
+    # operators/
+    operators: NDArray[np.int64]
+    """An address or 0 for each `Hook`, and then for each further metric."""
+    own_parameters: NDArray[np.float64]
+    call: Any
+    given: Slots
+    """The rules that an operator is called on, and the whole population."""
+    given_situation: Words
+    given_bits: NDArray[np.int64]
+    given_reals: NDArray[np.float64]
+    given_predictions: NDArray[np.float64]
+    rng_before_call: Generator
+
     trace: Any
     traced: Slots
 
@@ -147,7 +179,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         counters=record(COUNTERS),
         census=record(CENSUS),
         rng=rng,
-        rules=_cache_aligned((slots,), RULE),
+        rules=_cache_aligned((slots,), np.dtype((np.record, RULE))),
         conditions=np.zeros((slots, words, 2), np.uint32),
         extras=np.zeros((slots, len(extras))),
         starting_extras=extras,
@@ -172,6 +204,15 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         predictions=np.zeros(info.actions),
         fitness_sums=np.zeros(info.actions),
         scores=np.empty(slots),
+        operators=np.zeros(Hook.METRIC + len(spec.params.metrics), np.int64),
+        own_parameters=np.array(list((params.model_extra or {}).values()), np.float64),
+        call=record(CALL),
+        given=np.empty((2, slots), np.uint32),
+        given_situation=np.zeros(words, np.uint32),
+        given_bits=np.zeros(info.input_length, np.int64),
+        given_reals=np.zeros(info.input_length),
+        given_predictions=np.zeros(info.actions),
+        rng_before_call=rng.copy(),
         trace=record(TRACE),
         traced=rule_set(),
     )

@@ -12,13 +12,27 @@ import numpy as np
 
 from xcs_engine.kernel.numba_support.bundle import record_of
 from xcs_engine.spec.params import Params
+from xcs_engine.spec.plugins.hooks import CONTRACTS
 
 NEVER = 2**62
+_BUILT_IN = {hook.key: contract.built_in for hook, contract in CONTRACTS.items()}
 
 
 class Accuracy(IntEnum):
     POWER = auto()
     EXPONENTIAL = auto()
+
+
+class ActionChoice(IntEnum):
+    P_EXPLORE = auto()
+
+
+class AfterUpdate(IntEnum):
+    NOTHING = auto()
+
+
+class CoveringRule(IntEnum):
+    RANDOM = auto()
 
 
 class Covering(IntEnum):
@@ -77,7 +91,10 @@ class UpdateOrder(IntEnum):
 
 CHOICES: dict[str, type[IntEnum]] = {
     "accuracy": Accuracy,
+    "action_choice": ActionChoice,
+    "after_update": AfterUpdate,
     "covering": Covering,
+    "covering_rule": CoveringRule,
     "crossover": Crossover,
     "deletion_vote": DeletionVote,
     "ga_site": Site,
@@ -96,9 +113,12 @@ def params_record(params: Params) -> Any:
     values: dict[str, Any] = {}
     for name, field in Params.model_fields.items():
         value = getattr(params, name)
+        if name in _BUILT_IN and value not in _BUILT_IN[name]:
+            value = field.default  # A user's operator is called in its place.
         if isinstance(value, str):
             value = CHOICES[name][value.upper()].value
         values[name] = float(value) if field.annotation is float else value
+    del values["metrics"]
     with np.errstate(divide="ignore"):
         values |= {
             "condense_from": NEVER if params.condense_from is None else params.condense_from,

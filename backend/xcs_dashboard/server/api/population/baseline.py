@@ -14,7 +14,7 @@ from xcs_dashboard.server.api.dependencies import LabDep, RunDep
 from xcs_dashboard.service.states import BURST_SECONDS
 from xcs_dashboard.service.turns import reserve
 from xcs_engine import RunSpec
-from xcs_engine.state.snapshot import POINT
+from xcs_engine.spec.point import POINT
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["woods"], route_class=CostlyRoute)
 

@@ -15,7 +15,7 @@ from xcs_dashboard.server.api.dependencies import LabDep
 from xcs_dashboard.service.turns import reserve
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
-from xcs_engine.state.snapshot import METRICS
+from xcs_engine.spec.point import METRICS
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["metrics"], route_class=CostlyRoute)
 

@@ -1,0 +1,1 @@
+"""Users' operators: how the kernel calls them, and what they see."""

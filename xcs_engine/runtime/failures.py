@@ -1,0 +1,98 @@
+"""Says what went wrong in a user's operator, and on which line.
+
+Compiled code knows neither, so the call that failed is made again as plain Python.
+"""
+
+import linecache
+import re
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from xcs_engine.errors import PluginError
+from xcs_engine.spec.plugins.hooks import CONTRACTS
+from xcs_engine.spec.plugins.operators import Operator
+
+_PATIENCE_SECONDS = 2.0
+
+
+class _EndlessError(Exception):
+    pass
+
+
+def explain_failure(
+    operator: Operator, raised: BaseException | None, again: Callable[[], None]
+) -> BaseException:
+    """`raised` is the exception, if the operator was plain Python in the first place."""
+    if raised is not None and not isinstance(raised, Exception):
+        return raised
+    code, watch = operator.function.__code__, _Watch(operator)
+    if _line_of(raised, code.co_filename) is None:
+        raised = watch.run(again)
+    line = _line_of(raised, code.co_filename)
+    if isinstance(raised, _EndlessError):
+        what = "It does not come to an end"
+    elif line is not None:
+        what = f"{type(raised).__name__}: {raised}".removesuffix(": ")
+    else:
+        returned = "" if raised is None else f"It returned {watch.returned!r:.80}. "
+        what = f"{returned}It should {CONTRACTS[operator.hook].duty}"
+    place = _word_place(code.co_filename, line or watch.line or code.co_firstlineno)
+    failure = PluginError(f"The {operator} failed {place}. {what}")
+    failure.__cause__ = raised if line else None
+    return failure
+
+
+def word_compile_error(error: Exception, function: Callable[..., Any]) -> str:
+    """The first complaint of Numba's, which may write pages."""
+    file, text = function.__code__.co_filename, re.sub(r"\x1b\[\d*m", "", str(error))
+    complaints = [line for line in text.splitlines() if line.strip() and "Failed in " not in line]
+    found = re.search(rf'{re.escape(Path(file).name)}(?:", line | \()(\d+)', text)
+    place = f"It stopped {_word_place(file, int(found[1]))}. " if found else ""
+    complaint = complaints[0].partition(" Raised from")[0] if complaints else type(error).__name__
+    return f"{place}{complaint:.200}"
+
+
+def _line_of(error: BaseException | None, file: str) -> int | None:
+    frames = traceback.walk_tb(error.__traceback__) if error else ()
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    return lines[-1] if lines else None
+
+
+def _word_place(file: str, line: int) -> str:
+    source = linecache.getline(file, line).strip()
+    return f"on line {line} of {Path(file).name}" + (f" (`{source:.120}`)" if source else "")
+
+
+class _Watch:
+    """Follows a call, to see what the operator returned and where, and to end an endless one."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._code = operator.function.__code__
+        self._deadline = time.monotonic() + _PATIENCE_SECONDS
+        self.returned: object = None
+        self.line: int | None = None
+
+    def run(self, call: Callable[[], None]) -> Exception | None:
+        before = sys.gettrace()
+        sys.settrace(self._follow)
+        try:
+            call()
+        except Exception as error:
+            return error
+        finally:
+            sys.settrace(before)
+        return None
+
+    def _follow(self, frame: FrameType, event: str, value: object) -> Any:
+        if frame.f_code.co_filename != self._code.co_filename:
+            return None
+        if event == "return" and frame.f_code is self._code:
+            self.returned, self.line = value, frame.f_lineno
+        if event == "line" and time.monotonic() > self._deadline:
+            raise _EndlessError
+        return self._follow

@@ -1,0 +1,88 @@
+"""A digest of what a user's function or class does, to notice when it is no longer the same.
+
+It is taken from the loaded code, since the file may have been edited since. Comments, line numbers
+and the file's other plugins do not count. Helpers and constants that the code names do.
+"""
+
+import dis
+import hashlib
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+_PLAIN = (bool, int, float, complex, str, bytes, type(None), np.generic)
+# A list or an array counts as it was first seen, since code that is being debugged may add to it.
+_first_seen: dict[int, tuple[object, str]] = {}
+
+
+def digest_of(definition: Any) -> str:
+    parts = _Walk(definition.__module__.partition(".")[0]).parts(definition)
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def globals_named(code: CodeType) -> list[str]:
+    """The globals that code reads and never assigns, in inner functions too."""
+    steps = list(dis.get_instructions(code))
+    read = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
+    assigned = {step.argval for step in steps if step.opname == "STORE_GLOBAL"}
+    for inner in code.co_consts:
+        read += globals_named(inner) if isinstance(inner, CodeType) else []
+    return [name for name in dict.fromkeys(read) if name not in assigned]
+
+
+class _Walk:
+    def __init__(self, package: str) -> None:
+        self._package = package
+        self._visited: set[int] = set()
+
+    def parts(self, value: Any) -> Iterator[str]:
+        if isinstance(value, _PLAIN):
+            yield repr(value)
+        elif isinstance(value, tuple):
+            for item in value:
+                yield from self.parts(item)
+        elif isinstance(value, set | frozenset):
+            yield from sorted("".join(self.parts(item)) for item in value)
+        elif isinstance(value, CodeType):
+            yield from self.parts((value.co_code, value.co_names, value.co_consts))
+        elif id(value) not in self._visited:
+            self._visited.add(id(value))
+            yield from self._parts_of_object(value)
+
+    def _parts_of_object(self, value: Any) -> Iterator[str]:
+        if isinstance(value, list | dict | np.ndarray):
+            if id(value) not in _first_seen:
+                items = value.items() if isinstance(value, dict) else value
+                content = value.tobytes() if isinstance(value, np.ndarray) else tuple(items)
+                _first_seen[id(value)] = value, "".join(self.parts(content))
+            yield _first_seen[id(value)][1]
+        elif isinstance(value, property):
+            yield from self.parts(value.fget)
+        elif isinstance(value, FunctionType) and self._is_the_users(value):
+            yield from self._parts_of_function(value)
+        elif isinstance(value, type) and self._is_the_users(value):
+            members = {name: each for name, each in vars(value).items() if _is_written(name)}
+            yield from self.parts((value.__bases__, tuple(sorted(members.items()))))
+        elif callable(inner := inspect.getattr_static(value, "__wrapped__", None)):
+            yield from self.parts(inner)
+        elif isinstance(value, classmethod | staticmethod):
+            yield from self.parts(value.__func__)
+
+    def _parts_of_function(self, function: FunctionType) -> Iterator[str]:
+        named = [function.__globals__.get(name) for name in globals_named(function.__code__)]
+        for cell in function.__closure__ or ():
+            with suppress(ValueError):  # The cell is still empty.
+                named.append(cell.cell_contents)
+        yield from self.parts((function.__code__, function.__defaults__, *named))
+
+    def _is_the_users(self, definition: Any) -> bool:
+        return bool(str(definition.__module__).partition(".")[0] == self._package)
+
+
+def _is_written(name: str) -> bool:
+    """Whether a class's member is its author's, and not one that Python or Pydantic adds."""
+    return not name.startswith(("__", "_abc", "model_"))
