@@ -19,8 +19,8 @@ from xcs_dashboard.experiments.exports import files
 from xcs_dashboard.experiments.exports.spreadsheets import to_csv
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.experiments.scales import scale_of
-from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.experiments.spec_files import SpecFile
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunView
 from xcs_dashboard.service.lab import Lab, open_lab
 from xcs_dashboard.workers.protocol import Workers

@@ -9,9 +9,9 @@ from typing import Any
 from xcs_dashboard.client.connection import Connection, TableSource
 from xcs_dashboard.client.experiments import RemoteExperiment
 from xcs_dashboard.client.runs import RemoteRun
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.access import TOKEN_VARIABLE
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Pace
-from xcs_dashboard.server.snippets import TOKEN_VARIABLE
 from xcs_engine import RunSpec
 
 

@@ -12,8 +12,8 @@ import pandas as pd
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
+from xcs_dashboard.schemas.access import is_loopback
 from xcs_dashboard.schemas.runs import ACTIVE, Status
-from xcs_dashboard.server.access.policy import is_loopback
 
 TableSource = str | Path | pd.DataFrame
 """A CSV or TSV file's path, or a data frame."""

@@ -12,9 +12,9 @@ from xcs_dashboard.client import figures
 from xcs_dashboard.client.connection import RunFailedError, wait_while_active
 from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.client.runs import RemoteRun
-from xcs_dashboard.experiments.curves.means import Curves, Metric
-from xcs_dashboard.experiments.exports.spreadsheets import from_text
-from xcs_dashboard.experiments.running import Experiment
+from xcs_dashboard.schemas.csv_text import from_text
+from xcs_dashboard.schemas.curves import Curves, Metric
+from xcs_dashboard.schemas.experiments import Experiment
 from xcs_dashboard.schemas.runs import ACTIVE
 
 _RUNS_A_PAGE = 1000

@@ -7,8 +7,8 @@ from plotly.colors import qualitative
 from plotly.graph_objects import Figure
 from plotly.subplots import make_subplots
 
-from xcs_dashboard.experiments.curves.means import Curves
 from xcs_dashboard.experiments.scales import PROBLEMS, scale_of
+from xcs_dashboard.schemas.curves import Curves
 from xcs_dashboard.schemas.runs import RunView
 
 COLORS = qualitative.Safe  # under colour blindness

@@ -4,16 +4,15 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 import anyio
 import numpy as np
-from pydantic import Field
 
 from xcs_dashboard.columns import Columns, between
 from xcs_dashboard.errors import InvalidError, NotFoundError
 from xcs_dashboard.experiments.curves.averaging import Series
-from xcs_dashboard.experiments.spec import flatten
+from xcs_dashboard.schemas.experiment_spec import flatten
 from xcs_dashboard.schemas.runs import ACTIVE, RunSummary, RunView
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
@@ -26,7 +25,6 @@ POINTS_READ_TOGETHER = 200_000
 BYTES_A_POINT = 160
 
 Result = TypeVar("Result")
-Missing = Annotated[list[str], Field(description="The ids of overlaid runs that do not exist.")]
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,7 @@ class Comparison:
 
 
 async def off_loop(work: Callable[[], Result]) -> Result:
-    """Do `work` in a thread from which a comparison can be read."""
+    """Do `work` in a thread, where a `Comparison` may read its runs."""
     return await anyio.to_thread.run_sync(work)
 
 

@@ -3,13 +3,11 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping
-from datetime import datetime
 from typing import TYPE_CHECKING
 
-from pydantic import Field
-
 from xcs_dashboard.experiments.comparison import Comparison, group_variants
-from xcs_dashboard.experiments.spec import ExperimentSpec, flatten
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, flatten
+from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
 from xcs_dashboard.schemas.runs import ACTIVE, Group, Model, Name, RunSummary, Status
 from xcs_dashboard.service.lab import Lab
 from xcs_engine import RunSpec
@@ -28,24 +26,6 @@ class Definition(Model):
 
     spec: ExperimentSpec
     figure: Name | None = None
-
-
-class ExperimentSummary(Model):
-    id: str
-    name: str
-    notes: str
-    created_at: datetime
-    figure: str | None = Field(description="The figure of the gallery that this reproduces.")
-    status: Status
-    counts: dict[Status, int] = Field(description="How many runs have each status.")
-    runs: int
-
-
-class Experiment(ExperimentSummary):
-    spec: ExperimentSpec
-    variants: list[str]
-    problems: int = Field(description="Of all runs together. One that ends early counts as done.")
-    problems_done: int
 
 
 async def start(lab: Lab, spec: ExperimentSpec, figure: str | None = None) -> Group:

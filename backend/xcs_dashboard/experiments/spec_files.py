@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_engine import RunSpec
 from xcs_engine.errors import refusal
 from xcs_engine.spec.run_spec import overlay

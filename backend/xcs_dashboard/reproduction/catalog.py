@@ -8,8 +8,8 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field, JsonValue
 
 from xcs_dashboard.errors import NotFoundError
-from xcs_dashboard.experiments.curves.means import Metric
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.curves import Metric
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model
 from xcs_engine.errors import suggest
 from xcs_engine.spec.run_spec import overlay

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.results.table import results_of
-from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.reproduction.catalog import Check, Claim, Figure, FitMeasure
 from xcs_dashboard.reproduction.measures import Evidence, Span
 from xcs_dashboard.reproduction.scaling import Fit, fit_law
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model
 
 Verdict = Literal[
@@ -52,8 +52,8 @@ class Judgement(Model):
 
 
 def judge(figure: Figure, comparison: Comparison | None) -> Judgement:
-    """Without a comparison, this lists what will be measured. With failed or stopped runs, it gives
-    no verdict, since the seeds that are left are not a fair sample."""
+    """With no runs to judge, this lists what will be measured. With failed or stopped runs, it
+    gives no verdict, since the seeds that are left are not a fair sample."""
     evidence = None
     unsettled: Verdict | None = "not run"
     if comparison:

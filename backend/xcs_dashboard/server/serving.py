@@ -19,8 +19,9 @@ import uvicorn
 from uvicorn.server import HANDLED_SIGNALS
 
 from xcs_dashboard.errors import StartupError
+from xcs_dashboard.schemas.access import is_loopback
 from xcs_dashboard.server.access import accounts
-from xcs_dashboard.server.access.policy import Policy, Tokens, is_loopback, new_token
+from xcs_dashboard.server.access.policy import Policy, Tokens, new_token
 from xcs_dashboard.server.launching import open_browser
 from xcs_dashboard.service.lab import open_lab
 from xcs_dashboard.workers.local import usable_cores

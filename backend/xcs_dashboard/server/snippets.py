@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import Field
 
 from xcs_dashboard.experiments.comparison import Variant
-from xcs_dashboard.experiments.spec import ExperimentSpec
 from xcs_dashboard.experiments.spec_files import with_file_names
+from xcs_dashboard.schemas.access import TOKEN_VARIABLE
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunSummary, RunView
 from xcs_engine.version import repeats_here
 
-TOKEN_VARIABLE = "XCS_DASHBOARD_TOKEN"
 _CUT_SHORT = ("stopped", "failed")
 
 

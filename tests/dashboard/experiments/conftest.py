@@ -1,7 +1,7 @@
 import pytest
 
 from tests.experiments import STUDY, finish_experiment
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_engine import Run
 
 

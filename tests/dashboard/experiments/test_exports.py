@@ -11,7 +11,7 @@ from rich.console import Console
 from tests.experiments import STUDY, finish_experiment
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.exports.files import results_table, write_results
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.service.lab import open_lab
 
 NAMES = ["=HYPERLINK(1)", "<script>alert(1)</script>", "_$\\oops{$ --> 漢\x07", "[/bold]"]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_engine.errors import describe
 
 BASE = {"environment": {"kind": "multiplexer", "bits": 6}, "params": {"mu": 0.02}}

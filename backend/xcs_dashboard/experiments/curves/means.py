@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from itertools import takewhile
 from threading import Lock
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -12,24 +12,12 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from xcs_dashboard.downsampling import kept_rows
-from xcs_dashboard.experiments.comparison import Comparison, Missing, Variant, stopped_at_target
+from xcs_dashboard.experiments.comparison import Comparison, Variant, stopped_at_target
 from xcs_dashboard.experiments.curves.averaging import Averager, Column, MeanCurve
 from xcs_dashboard.experiments.scales import scale_of
+from xcs_dashboard.schemas.curves import Curve, Curves, Metric, SeedCurve
 from xcs_dashboard.schemas.runs import ACTIVE, Count, Model, RunSummary
-from xcs_engine.environments.info import Measure
 from xcs_engine.limits import MAX_POINTS
-
-Metric = Literal[
-    "performance",
-    "error",
-    "macroclassifiers",
-    "generality",
-    "optimal_share",
-    "coverings",
-    "ga_runs",
-    "subsumptions",
-    "deletions",
-]
 
 DRAWN_BY_DEFAULT = 16
 MOST_DRAWN = 100
@@ -57,33 +45,6 @@ class CurveQuery(Model):
         le=MAX_POINTS,
         description=f"Thin each curve to this, and all together to {MOST_POINTS_SENT:,}.",
     )
-
-
-class SeedCurve(Model):
-    seed: int
-    problems: list[int]
-    values: list[float]
-
-
-class Curve(Model):
-    name: str
-    index: int = Field(description="The variant's place among all, which gives it its colour.")
-    problems: list[int]
-    mean: list[float]
-    low: list[float] = Field(description="The 95% band. With one seed, it is the mean.")
-    high: list[float]
-    seeds: list[int] = Field(description="How many seeds each point averages.")
-    singles: list[SeedCurve]
-
-
-class Curves(Model):
-    metric: Metric
-    label: str
-    measure: Measure | None = Field(description="The kind of performance, if all share it.")
-    active: bool = Field(description="Whether any run is still queued or running.")
-    optimum: float | None = Field(description="The best performance, if all variants share it.")
-    curves: list[Curve]
-    missing: Missing
 
 
 def curves_of(comparison: Comparison, query: CurveQuery) -> Curves:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal
 
-from xcs_dashboard.experiments.curves.means import Curves
 from xcs_dashboard.experiments.scales import PROBLEMS, scale_of
+from xcs_dashboard.schemas.curves import Curves
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,10 +5,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from xcs_dashboard.experiments.comparison import Comparison
-from xcs_dashboard.experiments.curves.means import CurveQuery, Metric, curves_of
+from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
 from xcs_dashboard.experiments.exports.drawing import draw_curves
 from xcs_dashboard.experiments.results.table import Results
-from xcs_dashboard.experiments.spec import ExperimentSpec, flatten
+from xcs_dashboard.schemas.curves import Metric
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, flatten
 
 if TYPE_CHECKING:
     from jinja2 import Environment

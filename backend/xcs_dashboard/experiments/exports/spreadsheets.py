@@ -1,4 +1,4 @@
-"""An experiment as CSV: every point of every run, every seed's outcome, or the results table."""
+"""An experiment as CSV: every point of every run, every seed's result, or the results table."""
 
 import csv
 import io
@@ -7,9 +7,10 @@ from itertools import repeat
 from typing import get_args
 
 from xcs_dashboard.experiments.comparison import Comparison
-from xcs_dashboard.experiments.curves.means import Metric
-from xcs_dashboard.experiments.results.outcomes import outcomes_of
+from xcs_dashboard.experiments.results.seeds import seed_results
 from xcs_dashboard.experiments.results.table import Results, threshold_for
+from xcs_dashboard.schemas.csv_text import as_text
+from xcs_dashboard.schemas.curves import Metric
 
 ROWS_A_PIECE = 2000
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
@@ -37,7 +38,7 @@ def seeds_csv(comparison: Comparison, threshold: float | None = None) -> str:
     names = ["seed", "status", "problems_done", "reached_at", "performance", "macroclassifiers"]
     rows = [["variant", *names, "message"]]
     for variant in comparison.variants:
-        for each in outcomes_of(
+        for each in seed_results(
             comparison, variant, variant.runs, threshold_for(variant, threshold)
         ):
             values = [getattr(each, name) for name in names]
@@ -66,18 +67,6 @@ def results_csv(results: Results) -> str:
 def _column_name(path: str) -> str:
     """A setting at the top of a spec, such as `problems`, must not take a metric's name."""
     return path if "." in path else f"run.{path}"
-
-
-def as_text(text: str) -> str:
-    """Keep a spreadsheet from running a user's text as a formula."""
-    starts_formula = text.lstrip().startswith(("=", "+", "-", "@"))
-    is_number = text.removeprefix("-").replace(".", "", 1).isdecimal()
-    return f"'{text}" if starts_formula and not is_number else text
-
-
-def from_text(cell: str) -> str:
-    """Undo `as_text`, for a reader that is not a spreadsheet."""
-    return cell[1:] if cell == as_text(cell[1:]) else cell
 
 
 def to_csv(rows: Iterable[Iterable[object]]) -> str:

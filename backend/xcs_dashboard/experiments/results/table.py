@@ -1,4 +1,4 @@
-"""The results table: each variant's outcomes over its seeds, and tests against a reference."""
+"""The results table: each variant's results over its seeds, and tests against a reference."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,18 +6,19 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from xcs_dashboard.experiments.comparison import Comparison, Missing, Variant
+from xcs_dashboard.experiments.comparison import Comparison, Variant
 from xcs_dashboard.experiments.results import statistics
-from xcs_dashboard.experiments.results.outcomes import (
-    Outcome,
+from xcs_dashboard.experiments.results.seeds import (
+    SeedResult,
     default_threshold,
     means_solved,
-    outcomes_of,
+    seed_results,
     window_of,
 )
 from xcs_dashboard.experiments.results.statistics import Arrival, Estimate
 from xcs_dashboard.experiments.scales import PROBLEMS, Scale, scale_of
-from xcs_dashboard.experiments.spec import MAX_VARIANTS
+from xcs_dashboard.schemas.experiment_spec import MAX_VARIANTS
+from xcs_dashboard.schemas.experiments import Missing
 from xcs_dashboard.schemas.runs import Model
 from xcs_engine.limits import MAX_PAYOFF
 from xcs_engine.spec.run_spec import SOLVED_WINDOW
@@ -63,7 +64,7 @@ class ResultRow(Model):
     reached: int
     not_reached: int = Field(description="Seeds that finished without reaching the threshold.")
     unfinished: int = Field(description="Seeds still to finish, or stopped.")
-    failures: list[Outcome]
+    failures: list[SeedResult]
     problems: Cell | None
     performance: Cell | None
     macroclassifiers: Cell | None
@@ -121,11 +122,11 @@ def _summarise(
     comparison: Comparison, variant: Variant, asked: float | None, settings: dict[str, str]
 ) -> tuple[ResultRow, _Samples]:
     threshold = threshold_for(variant, asked)
-    outcomes = outcomes_of(comparison, variant, variant.counted, threshold)
+    seeds = seed_results(comparison, variant, variant.counted, threshold)
     samples = _Samples(
-        tuple(each.arrival for each in outcomes if threshold is not None),
-        tuple(each.performance for each in outcomes if each.performance is not None),
-        tuple(each.macroclassifiers for each in outcomes if each.macroclassifiers is not None),
+        tuple(each.arrival for each in seeds if threshold is not None),
+        tuple(each.performance for each in seeds if each.performance is not None),
+        tuple(each.macroclassifiers for each in seeds if each.macroclassifiers is not None),
     )
     failed = [run for run in variant.runs if run.status == "failed"]
     measure = variant.environment.measure
@@ -135,9 +136,9 @@ def _summarise(
         threshold=threshold,
         seeds=len(variant.runs),
         reached=sum(arrival.reached for arrival in samples.problems),
-        not_reached=sum(each.status == "finished" and not each.reached_at for each in outcomes),
+        not_reached=sum(each.status == "finished" and not each.reached_at for each in seeds),
         unfinished=sum(run.status not in ("finished", "failed") for run in variant.runs),
-        failures=outcomes_of(comparison, variant, failed, threshold),
+        failures=seed_results(comparison, variant, failed, threshold),
         problems=_cell(statistics.median_arrival(samples.problems), PROBLEMS),
         performance=_cell(
             statistics.mean_estimate(samples.performance), scale_of("performance", measure)

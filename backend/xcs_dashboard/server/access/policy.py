@@ -5,7 +5,6 @@ out, and on Linux the kernel tells which account is calling. On any other addres
 public URL, a token is needed instead.
 """
 
-import ipaddress
 import re
 import secrets
 from dataclasses import dataclass
@@ -14,18 +13,12 @@ from urllib.parse import urlsplit
 from starlette.requests import HTTPConnection
 
 from xcs_dashboard.errors import ForbiddenError, UnauthorizedError
+from xcs_dashboard.schemas.access import is_loopback
 from xcs_dashboard.server.access import accounts
 
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
 
 
 @dataclass(frozen=True)

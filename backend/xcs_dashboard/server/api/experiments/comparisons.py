@@ -12,11 +12,11 @@ from xcs_dashboard.experiments.comparison import (
     reserve_for,
     single_variants,
 )
-from xcs_dashboard.experiments.curves.means import MOST_DRAWN, CurveQuery, Curves, curves_of
+from xcs_dashboard.experiments.curves.means import MOST_DRAWN, CurveQuery, curves_of
 from xcs_dashboard.experiments.exports import spreadsheets
 from xcs_dashboard.experiments.exports.drawing import MEDIA_TYPES, ImageFormat, draw_curves
 from xcs_dashboard.experiments.exports.report import experiment_report
-from xcs_dashboard.experiments.results.outcomes import Outcome, outcomes_of
+from xcs_dashboard.experiments.results.seeds import SeedResult, seed_results
 from xcs_dashboard.experiments.results.table import (
     Results,
     ResultsQuery,
@@ -25,6 +25,7 @@ from xcs_dashboard.experiments.results.table import (
     threshold_for,
 )
 from xcs_dashboard.experiments.running import Definition
+from xcs_dashboard.schemas.curves import Curves
 from xcs_dashboard.schemas.runs import Group
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import OVERLAY, LabDep
@@ -100,10 +101,10 @@ def get_results(comparison: ComparisonDep, query: Annotated[ResultsQuery, Query(
 @router.get("/seeds")
 def get_seeds(
     comparison: ComparisonDep, variant: str, threshold: Threshold = None
-) -> list[Outcome]:
-    """The outcome of each of a variant's runs."""
+) -> list[SeedResult]:
+    """The result of each of a variant's runs."""
     chosen = comparison.find(variant)
-    return outcomes_of(comparison, chosen, chosen.runs, threshold_for(chosen, threshold))
+    return seed_results(comparison, chosen, chosen.runs, threshold_for(chosen, threshold))
 
 
 @router.get("/curves.csv", response_class=Response)

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from xcs_dashboard.errors import ConflictError, NotFoundError
 from xcs_dashboard.experiments import running
-from xcs_dashboard.experiments.running import Experiment, ExperimentSummary
-from xcs_dashboard.experiments.spec import ExperimentSpec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
+from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import LabDep, changes_nothing

@@ -11,10 +11,10 @@ from xcs_dashboard.errors import ConflictError, NotFoundError
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.comparison import off_loop
 from xcs_dashboard.experiments.exports.drawing import MEDIA_TYPES, ImageFormat
-from xcs_dashboard.experiments.running import Experiment, ExperimentSummary
 from xcs_dashboard.reproduction.catalog import MAX_SEEDS, PAPERS_SEEDS, Figure, figures, find_figure
 from xcs_dashboard.reproduction.scaling import draw_fit
 from xcs_dashboard.reproduction.verdicts import Judgement, judge
+from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
 from xcs_dashboard.schemas.runs import Group, Model
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import LabDep

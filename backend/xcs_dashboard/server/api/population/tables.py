@@ -8,7 +8,8 @@ from anyio import to_thread
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
-from xcs_dashboard.experiments.exports.spreadsheets import MARK, as_text, to_csv
+from xcs_dashboard.experiments.exports.spreadsheets import MARK, to_csv
+from xcs_dashboard.schemas.csv_text import as_text
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.server.api.costly import PARSED_SIZE, CostlyRoute
 from xcs_dashboard.server.api.dependencies import (

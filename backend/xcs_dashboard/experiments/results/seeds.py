@@ -11,14 +11,14 @@ from pydantic import Field
 from xcs_dashboard.experiments.comparison import Comparison, Variant, stopped_at_target
 from xcs_dashboard.experiments.curves.averaging import Column, Series
 from xcs_dashboard.experiments.results.statistics import Arrival
-from xcs_dashboard.experiments.spec import MAX_RUNS
+from xcs_dashboard.schemas.experiment_spec import MAX_RUNS
 from xcs_dashboard.schemas.runs import Model, RunSummary, Status
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY
 
 NEAR_OPTIMUM = 0.1
 
 
-class Outcome(Model):
+class SeedResult(Model):
     run_id: str
     seed: int
     status: Status
@@ -70,12 +70,12 @@ _arrivals: LRUCache[tuple[str, int, float], int | None] = LRUCache(3 * MAX_RUNS)
 _lock = Lock()
 
 
-def outcomes_of(
+def seed_results(
     comparison: Comparison, variant: Variant, runs: list[RunSummary], threshold: float | None
-) -> list[Outcome]:
+) -> list[SeedResult]:
     reached_at = {} if threshold is None else _reached_at(comparison, variant, runs, threshold)
     return [
-        Outcome(
+        SeedResult(
             run_id=run.id,
             seed=run.seed,
             status=run.status,

@@ -1,0 +1,48 @@
+"""Mean curves over seeds, as they are drawn."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from xcs_dashboard.schemas.experiments import Missing
+from xcs_dashboard.schemas.runs import Model
+from xcs_engine.environments.info import Measure
+
+Metric = Literal[
+    "performance",
+    "error",
+    "macroclassifiers",
+    "generality",
+    "optimal_share",
+    "coverings",
+    "ga_runs",
+    "subsumptions",
+    "deletions",
+]
+
+
+class SeedCurve(Model):
+    seed: int
+    problems: list[int]
+    values: list[float]
+
+
+class Curve(Model):
+    name: str
+    index: int = Field(description="The variant's place among all, which gives it its colour.")
+    problems: list[int]
+    mean: list[float]
+    low: list[float] = Field(description="The 95% band. With one seed, it is the mean.")
+    high: list[float]
+    seeds: list[int] = Field(description="How many seeds each point averages.")
+    singles: list[SeedCurve]
+
+
+class Curves(Model):
+    metric: Metric
+    label: str
+    measure: Measure | None = Field(description="The kind of performance, if all share it.")
+    active: bool = Field(description="Whether any run is still queued or running.")
+    optimum: float | None = Field(description="The best performance, if all variants share it.")
+    curves: list[Curve]
+    missing: Missing
