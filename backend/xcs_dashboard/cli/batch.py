@@ -1,9 +1,6 @@
 """Run a spec file to its end in a lab of its own, and leave the results as files."""
 
 import asyncio
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 from rich.console import Console, RenderableType
@@ -13,7 +10,6 @@ from rich.text import Text
 
 import xcs_engine
 from xcs_dashboard import archive
-from xcs_dashboard.errors import StartupError
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.exports import files
 from xcs_dashboard.experiments.exports.spreadsheets import to_csv
@@ -22,8 +18,8 @@ from xcs_dashboard.experiments.scales import scale_of
 from xcs_dashboard.experiments.spec_files import SpecFile
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunView
-from xcs_dashboard.service.lab import Lab, open_lab
-from xcs_dashboard.workers.protocol import Workers
+from xcs_dashboard.service.lab import Lab
+from xcs_dashboard.service.temporary import temporary_lab
 from xcs_engine import RunSpec, analysis
 
 PROGRESS_SECONDS = 0.2
@@ -70,29 +66,6 @@ async def run_batch(
         if isinstance(spec, RunSpec):
             return await _run(lab, spec, folder, console)
         return await _experiment(lab, spec, folder, console)
-
-
-@asynccontextmanager
-async def temporary_lab(workers: int) -> AsyncIterator[Lab]:
-    """A lab for one command. Raises `StartupError` as soon as no worker can be started.
-
-    A server would go on trying, but a script must not hang.
-    """
-    with tempfile.TemporaryDirectory() as data_dir:
-        async with open_lab(Path(data_dir), workers) as lab:
-            try:
-                async with asyncio.TaskGroup() as tasks:
-                    watching = tasks.create_task(_raise_once_failed(lab.scheduler.workers))
-                    yield lab
-                    watching.cancel()
-            except ExceptionGroup as errors:
-                raise errors.exceptions[0] from None
-
-
-async def _raise_once_failed(workers: Workers) -> None:
-    while workers.engine != "failed":
-        await asyncio.sleep(PROGRESS_SECONDS)
-    raise StartupError(f"{workers.message} No worker starts, so nothing can run.")
 
 
 async def _wait_for_engine(lab: Lab, console: Console) -> None:

@@ -75,10 +75,10 @@ async def _reproduce(
     """Return whether every run finished."""
     from rich.console import Console
 
-    from xcs_dashboard.cli.batch import temporary_lab
     from xcs_dashboard.experiments.comparison import off_loop
     from xcs_dashboard.reproduction import reporting
     from xcs_dashboard.reproduction.running import reproduce
+    from xcs_dashboard.service.temporary import temporary_lab
 
     async with temporary_lab(workers) as lab:
         done = await reproduce(lab, figures, seeds, Console(stderr=True))

@@ -1,0 +1,36 @@
+"""A lab that lasts for one command or call."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from xcs_dashboard.errors import StartupError
+from xcs_dashboard.service.lab import Lab, open_lab
+from xcs_dashboard.workers.protocol import Workers
+
+_POLL_SECONDS = 0.2
+
+
+@asynccontextmanager
+async def temporary_lab(workers: int) -> AsyncIterator[Lab]:
+    """Raises `StartupError` as soon as no worker can be started.
+
+    A server would go on trying, but a script must not hang.
+    """
+    with tempfile.TemporaryDirectory() as data_dir:
+        async with open_lab(Path(data_dir), workers) as lab:
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    watching = tasks.create_task(_raise_once_failed(lab.scheduler.workers))
+                    yield lab
+                    watching.cancel()
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
+
+
+async def _raise_once_failed(workers: Workers) -> None:
+    while workers.engine != "failed":
+        await asyncio.sleep(_POLL_SECONDS)
+    raise StartupError(f"{workers.message} No worker starts, so nothing can run.")
