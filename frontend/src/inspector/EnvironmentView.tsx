@@ -1,10 +1,10 @@
 import "./inspector.css";
+import type { ComponentType } from "react";
 import type { Run } from "../api/runs";
 import { Picture } from "../population/Picture";
 import { RegionsView } from "../regions/RegionsView";
 import { TableView } from "../tables/TableView";
 import { Card, Help, Tabs, useUrlState } from "../ui";
-import { woodsOf } from "../woods/useSurvey";
 import { WoodsView } from "../woods/WoodsView";
 import { Probe } from "./Probe";
 
@@ -36,16 +36,35 @@ function BooleanView({ run }: { run: Run }) {
   );
 }
 
-/** The panel beside a run's curves, which shows the task as the population sees it. */
-export function EnvironmentView({ run }: { run: Run }) {
-  if (woodsOf(run)) return <WoodsView run={run} />;
-  if (run.spec.environment.kind === "table") return <TableView run={run} />;
-  if (run.environment.conditions === "interval") return <RegionsView run={run} />;
-  // Payoff noise is the setting that all Boolean tasks, and only they, inherit.
-  if ("noise_sd" in run.spec.environment) return <BooleanView run={run} />;
+function AllRules({ run }: { run: Run }) {
   return (
     <Card className="environment" title="All rules">
       <Picture run={run} />
     </Card>
   );
+}
+
+type View = Run["environment"]["views"][number];
+
+const PANELS: Partial<Record<View, ComponentType<{ run: Run }>>> = {
+  probe: BooleanView,
+  woods: WoodsView,
+  table: TableView,
+  regions: RegionsView,
+};
+
+function panelOf(run: Run) {
+  return run.environment.views.map((view) => PANELS[view]).find(Boolean) ?? AllRules;
+}
+
+/** Whether the panel beside the curves holds the picture of all rules. */
+export function showsPicture(run: Run) {
+  const panel = panelOf(run);
+  return panel === BooleanView || panel === AllRules;
+}
+
+/** The panel beside a run's curves, which shows the task as the population sees it. */
+export function EnvironmentView({ run }: { run: Run }) {
+  const Panel = panelOf(run);
+  return <Panel run={run} />;
 }

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import type { Schemas } from "../api/client";
 import type { Run } from "../api/runs";
+import { showsPicture } from "../inspector/EnvironmentView";
 import { Answered, Badge, Button, Empty, IconButton, Notice, plural, useUrlState } from "../ui";
 import { Condition, Symbols } from "./Condition";
 import { Picture } from "./Picture";
@@ -83,9 +84,6 @@ export function RuleCard({ run }: { run: Run }) {
   const answer = useExplanation(run);
   const { id, explanation, stale } = answer;
   if (id === undefined) {
-    // A Boolean run has the picture beside its curves already.
-    const withPicture =
-      run.environment.measure === "steps" || run.environment.conditions === "interval";
     return (
       <aside className="rule-card unpicked" aria-label="Picked rule">
         <Empty title="Pick a rule to read it">
@@ -93,7 +91,7 @@ export function RuleCard({ run }: { run: Run }) {
           predicted payoff.{" "}
           {run.environment.conditions === "ternary" && "A\u00a0# fits either bit."}
         </Empty>
-        {withPicture && <Picture run={run} />}
+        {!showsPicture(run) && <Picture run={run} />}
       </aside>
     );
   }
