@@ -3,7 +3,6 @@
 Compiled code knows neither, so the call that failed is made again as plain Python.
 """
 
-import linecache
 import re
 import sys
 import time
@@ -16,6 +15,7 @@ from typing import Any
 from xcs_engine.errors import PluginError
 from xcs_engine.spec.plugins.hooks import CONTRACTS
 from xcs_engine.spec.plugins.operators import Operator
+from xcs_engine.spec.plugins.places import word_error, word_place
 
 _PATIENCE_SECONDS = 2.0
 
@@ -36,12 +36,12 @@ def explain_failure(
     line = _line_of(raised, code.co_filename)
     if isinstance(raised, _EndlessError):
         what = "It does not come to an end"
-    elif line is not None:
-        what = f"{type(raised).__name__}: {raised}".removesuffix(": ")
+    elif raised and line is not None:
+        what = word_error(raised)
     else:
         returned = "" if raised is None else f"It returned {watch.returned!r:.80}. "
         what = f"{returned}It should {CONTRACTS[operator.hook].duty}"
-    place = _word_place(code.co_filename, line or watch.line or code.co_firstlineno)
+    place = word_place(code.co_filename, line or watch.line or code.co_firstlineno)
     failure = PluginError(f"The {operator} failed {place}. {what}")
     failure.__cause__ = raised if line else None
     return failure
@@ -52,7 +52,7 @@ def word_compile_error(error: Exception, function: Callable[..., Any]) -> str:
     file, text = function.__code__.co_filename, re.sub(r"\x1b\[\d*m", "", str(error))
     complaints = [line for line in text.splitlines() if line.strip() and "Failed in " not in line]
     found = re.search(rf'{re.escape(Path(file).name)}(?:", line | \()(\d+)', text)
-    place = f"It stopped {_word_place(file, int(found[1]))}. " if found else ""
+    place = f"It stopped {word_place(file, int(found[1]))}. " if found else ""
     complaint = complaints[0].partition(" Raised from")[0] if complaints else type(error).__name__
     return f"{place}{complaint:.200}"
 
@@ -61,11 +61,6 @@ def _line_of(error: BaseException | None, file: str) -> int | None:
     frames = traceback.walk_tb(error.__traceback__) if error else ()
     lines = [line for frame, line in frames if frame.f_code.co_filename == file]
     return lines[-1] if lines else None
-
-
-def _word_place(file: str, line: int) -> str:
-    source = linecache.getline(file, line).strip()
-    return f"on line {line} of {Path(file).name}" + (f" (`{source:.120}`)" if source else "")
 
 
 class _Watch:

@@ -7,10 +7,11 @@ from typing import Annotated, NoReturn
 import typer
 from pydantic import ValidationError
 
+from xcs_dashboard.cli.plugins import REFUSED, Plugins, load_plugins
 from xcs_dashboard.errors import DashboardError
 from xcs_engine.errors import describe
 
-FAILED, REFUSED = 1, 2
+FAILED = 1
 
 
 def command(
@@ -28,6 +29,7 @@ def command(
         int | None, typer.Option(help="Worker processes.", min=1, show_default="one a core")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    plugins: Plugins = None,
 ) -> None:
     """Run a spec file without a server, and write its results to a folder."""
     from rich.console import Console
@@ -36,6 +38,7 @@ def command(
     from xcs_dashboard.experiments.spec_files import read_spec_file
     from xcs_dashboard.workers.local import usable_cores
 
+    load_plugins(plugins)
     try:
         batch = read_spec_file(spec_file)
     except ValidationError as error:

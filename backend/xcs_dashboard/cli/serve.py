@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import platformdirs
 import typer
 
+from xcs_dashboard.cli.plugins import Plugins, load_plugins
 from xcs_dashboard.errors import StartupError
 
 DATA_DIR = platformdirs.user_data_path("xcs-dashboard", appauthor=False)
@@ -34,10 +35,12 @@ def command(
         str | None, _option("PUBLIC_URL", "The address behind a reverse proxy.", metavar="URL")
     ] = None,
     browser: Annotated[bool, _option("BROWSER", "Open the dashboard in a browser.")] = True,
+    plugins: Plugins = None,
 ) -> None:
     """Serve the dashboard. XCS_DASHBOARD_PORT and the like set options too."""
     from xcs_dashboard.server.serving import Settings, serve
 
+    load_plugins(plugins)
     try:
         serve(Settings(host, port, data_dir, workers, dask, public_url, browser))
     except StartupError as error:

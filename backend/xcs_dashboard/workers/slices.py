@@ -9,7 +9,10 @@ from cachetools import LRUCache
 
 import xcs_engine
 from xcs_dashboard.columns import Columns
+from xcs_dashboard.workers.parcels import Parcel
 from xcs_engine import RunSpec
+from xcs_engine.errors import PluginError
+from xcs_engine.spec.plugins.places import word_error
 
 # The parts of a spec that say only where a run ends, and that extending it changes.
 GOAL = ("problems", "target_performance")
@@ -27,7 +30,7 @@ _constants_lock = threading.Lock()  # A Dask worker may have several threads.
 
 @dataclass(frozen=True)
 class Slice:
-    spec: RunSpec
+    spec: RunSpec | Parcel
     state: bytes | None  # None to begin the run
     seconds: float
     max_problems: int
@@ -62,7 +65,7 @@ Outcome = Advanced | NeedsConstant | Failed
 @dataclass
 class _Kept:
     run: "xcs_engine.Run"
-    spec: RunSpec
+    spec: RunSpec | Parcel
     state: bytes = b""
 
     def continues_with(self, work: Slice) -> bool:
@@ -79,14 +82,13 @@ def prepare() -> None:
 
 
 def compute(work: Slice) -> Outcome:
-    key = work.spec.environment.data_hash()
-    data = None if key is None else _recall(key, work.constant)
-    if key is not None and data is None:
-        return NeedsConstant()
     try:
-        return _advance(work, data)
+        kept = _recall_run(work) or _open(work)
+        return _advance(kept, work) if kept else NeedsConstant()
+    except PluginError as error:
+        return Failed(str(error))
     except Exception as error:
-        return Failed(f"{type(error).__name__}: {error}")
+        return Failed(word_error(error))
 
 
 def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_engine.Run":
@@ -99,14 +101,26 @@ def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_eng
     return run.fork(goal) if extended else run
 
 
-def _advance(work: Slice, data: bytes | None) -> Advanced:
+def _recall_run(work: Slice) -> _Kept | None:
+    """Any other run is let go, since two large ones need not be in memory at once."""
     kept, _last.kept = getattr(_last, "kept", None), None
-    if not (kept and kept.continues_with(work)):
-        del kept  # Two large runs need not be in memory at once.
-        kept = _Kept(open_run(work.spec, work.state, data), work.spec)
+    return kept if kept and kept.continues_with(work) else None
+
+
+def _open(work: Slice) -> _Kept | None:
+    """None if the run's constant is not here."""
+    spec = work.spec.open() if isinstance(work.spec, Parcel) else work.spec
+    key = spec.environment.data_hash()
+    data = None if key is None else _recall(key, work.constant)
+    if key is not None and data is None:
+        return None
+    return _Kept(open_run(spec, work.state, data), work.spec)
+
+
+def _advance(kept: _Kept, work: Slice) -> Advanced:
     run = kept.run
     started = time.perf_counter()
-    run.advance_for(work.seconds, min(work.max_problems, POINTS_A_SLICE * work.spec.record_every))
+    run.advance_for(work.seconds, min(work.max_problems, POINTS_A_SLICE * run.spec.record_every))
     seconds = time.perf_counter() - started
     kept.state = run.to_bytes(history=False)
     _last.kept = None if run.finished else kept

@@ -11,15 +11,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 _PLAIN = (bool, int, float, complex, str, bytes, type(None), np.generic)
 # A list or an array counts as it was first seen, since code that is being debugged may add to it.
 _first_seen: dict[int, tuple[object, str]] = {}
+_vouched: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+
+
+def vouch_for(copy: Any, digest: str) -> None:
+    """A copy that another process sent keeps its digest from there, whatever its lists now hold."""
+    _vouched[copy] = digest
 
 
 def digest_of(definition: Any) -> str:
+    if definition in _vouched:
+        return _vouched[definition]
     parts = _Walk(definition.__module__.partition(".")[0]).parts(definition)
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 

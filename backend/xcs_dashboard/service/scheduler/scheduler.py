@@ -14,8 +14,10 @@ from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.job_cache import JobCache
 from xcs_dashboard.service.scheduler.lanes import Lanes
 from xcs_dashboard.store import constants, runs, states
+from xcs_dashboard.workers.parcels import Packer, needs_parcel
 from xcs_dashboard.workers.protocol import WorkerLostError, Workers
 from xcs_dashboard.workers.slices import Advanced, Failed, NeedsConstant, Outcome
+from xcs_engine.errors import PluginError
 
 MOST_WORKERS_LOST = 5
 # Workers wait for the disk once this many finished runs are still to be saved.
@@ -30,6 +32,7 @@ class Scheduler:
         self.workers = workers
         self.feed = Feed()
         self.lanes = Lanes(self.feed.is_watched)
+        self._packer = Packer()
         self._in_flight = 0
         self._tasks = Background()
         self._alarm: asyncio.TimerHandle | None = None
@@ -190,9 +193,15 @@ class Scheduler:
     async def _compute(self, job: Job) -> Outcome:
         watched = self.feed.is_watched(job.run.id)
         work = job.next_slice(self.workers.usual_overhead, watched=watched)
+        spec = job.record.details.spec
+        if needs_parcel(spec):
+            try:
+                work = replace(work, spec=await asyncio.to_thread(self._packer.pack, spec))
+            except PluginError as error:
+                return Failed(str(error))
         outcome = await self.workers.submit(work)
         if isinstance(outcome, NeedsConstant):
-            key = work.spec.environment.data_hash() or ""
+            key = spec.environment.data_hash() or ""
             data = await self.job_cache.database.read(constants.find, key)
             if data is None:
                 return Failed("The run's table is missing from the store.")
