@@ -14,7 +14,7 @@ ENDLESS = MUX | {"problems": 10**10, "record_every": 10_000}
 
 
 def upload_table(server):
-    """A spec that learns from a table which the server now has, and that table's constant."""
+    """A spec that learns from a table which the server now has, and that table as stored."""
     file = orchard().to_csv(index=False).encode()
     uploaded = server.http.post("/api/tables", params={"class_column": "use"}, content=file)
     spec = {"environment": uploaded.json()["environment"], "problems": 3000, "seed": 1}

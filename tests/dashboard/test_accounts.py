@@ -19,7 +19,7 @@ from tests.reference import MUX
 from tests.sabotage import at_start
 from xcs_dashboard.errors import ForbiddenError
 from xcs_dashboard.server.access.accounts import account_of
-from xcs_dashboard.server.access.policy import Policy
+from xcs_dashboard.server.access.policy import AccessPolicy
 
 STRANGER = 54321
 
@@ -116,7 +116,7 @@ def test_the_owner_and_root_need_no_token(listening, called):
                 accepted, client = listener.accept()
                 with accepted:
                     ends = {"client": client[:2], "server": accepted.getsockname()[:2]}
-                    Policy(owner=owner).check_account(HTTPConnection({"type": "http"} | ends))
+                    AccessPolicy(owner=owner).check_account(HTTPConnection({"type": "http"} | ends))
 
         check(owner)
         check(0)

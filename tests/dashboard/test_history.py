@@ -113,7 +113,7 @@ def test_stored_states_are_bounded_and_spread_over_the_run(tmp_path, size, kept)
     with open_database(tmp_path) as database, closing(sqlite3.connect(database.path)) as db:
         count = 5 * kept
         for step in range(1, count + 1):
-            states.put(db, "run", states.Snapshot(progress(step, step), bytes(size)))
+            states.put(db, "run", states.StoredState(progress(step, step), bytes(size)))
         stored = [place.problems_done for place in states.index(db, "run")]
     assert len(stored) == kept
     assert (stored[0], stored[-2], stored[-1]) == (1, count - 1, count)

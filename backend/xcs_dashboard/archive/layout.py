@@ -46,5 +46,5 @@ def state_name(place: int, progress: Progress) -> str:
     return f"runs/{place}/states/{progress.problems_done}.xcs"
 
 
-def constant_name(key: str) -> str:
+def table_name(key: str) -> str:
     return f"constants/{key}"

@@ -16,7 +16,7 @@ from xcs_dashboard.errors import InvalidError, TooLargeError
 from xcs_dashboard.schemas.runs import ACTIVE, Group, Progress, RunView, new_id
 from xcs_dashboard.service.intake import describe_spec, new_record
 from xcs_dashboard.service.lab import Lab
-from xcs_dashboard.store import constants, metrics, states
+from xcs_dashboard.store import metrics, states, tables
 from xcs_dashboard.store.runs import Record
 from xcs_dashboard.workers.slices import GOAL
 from xcs_engine import RunSpec
@@ -78,7 +78,7 @@ class Contents:
             raise damaged("it has several runs and no experiment")
         self.records: list[Record] = []
         self._states: list[list[Progress]] = []
-        self._constant: tuple[str, bytes] | None = None
+        self._table: tuple[str, bytes] | None = None
 
     def check(self) -> None:
         for place in range(self.manifest.runs):
@@ -90,11 +90,11 @@ class Contents:
             run_id, spec = record.summary.id, record.details.spec
             for progress in self._states[place]:
                 states.put(
-                    db, run_id, states.Snapshot(progress, self._state(place, progress, record))
+                    db, run_id, states.StoredState(progress, self._state(place, progress, record))
                 )
             metrics.append(db, run_id, self._points(place, record))
-            if (key := spec.environment.data_hash()) and not constants.exists(db, key):
-                constants.put(db, self._data(spec) or b"")
+            if (key := spec.environment.data_hash()) and not tables.exists(db, key):
+                tables.put(db, self._data(spec) or b"")
 
     def _check_run(self, place: int, entry: layout.Entry) -> None:
         run, spec = entry.summary, entry.details.spec
@@ -141,12 +141,12 @@ class Contents:
         key = spec.environment.data_hash()
         if key is None:
             return None
-        if self._constant is None or self._constant[0] != key:
-            data = self._members.read(layout.constant_name(key), limits.MAX_UPLOAD_BYTES)
-            if constants.hash_of(data) != key:
+        if self._table is None or self._table[0] != key:
+            data = self._members.read(layout.table_name(key), limits.MAX_UPLOAD_BYTES)
+            if tables.hash_of(data) != key:
                 raise damaged("a table does not match its hash")
-            self._constant = key, data
-        return self._constant[1]
+            self._table = key, data
+        return self._table[1]
 
 
 def _same_task(one: RunSpec, other: RunSpec) -> bool:

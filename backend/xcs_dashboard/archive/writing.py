@@ -32,11 +32,11 @@ async def _export(lab: Lab, group: Group | None, run_ids: Sequence[str], file: I
         archive.writestr(layout.MANIFEST, manifest.model_dump_json(indent=2))
         keys = {await _add_run(lab, run_id, archive, place) for place, run_id in enumerate(run_ids)}
         for key in filter(None, keys):
-            await _add(archive, layout.constant_name(key), await lab.constant(key))
+            await _add(archive, layout.table_name(key), await lab.table(key))
 
 
 async def _add_run(lab: Lab, run_id: str, archive: ZipFile, place: int) -> str | None:
-    """Add the run as it is at one moment. Returns the hash of the constant that it needs."""
+    """Add the run as it is at one moment. Returns the hash of the table that it needs."""
     view = await lab.get(run_id)
     points = view.problems_done // view.spec.record_every
     await reserve(2 * (view.full_state_bytes + points * POINT.itemsize))
@@ -44,12 +44,12 @@ async def _add_run(lab: Lab, run_id: str, archive: ZipFile, place: int) -> str |
     run = record.summary
     await _add_metrics(archive, place, await lab.metrics(run_id, until=run.problems_done))
     kept = []
-    snapshot = None if latest is None else states.Snapshot(run.progress(), latest)
-    while snapshot:
-        kept.append(snapshot.progress)
-        await _add(archive, layout.state_name(place, snapshot.progress), snapshot.state)
-        before = snapshot.progress.problems_done - 1
-        snapshot = await lab.database.read(states.newest_intact, run_id, before)
+    stored = None if latest is None else states.StoredState(run.progress(), latest)
+    while stored:
+        kept.append(stored.progress)
+        await _add(archive, layout.state_name(place, stored.progress), stored.state)
+        before = stored.progress.problems_done - 1
+        stored = await lab.database.read(states.newest_intact, run_id, before)
     entry = layout.Entry(summary=run, details=record.details, states=kept[::-1])
     await _add(archive, layout.entry_name(place), entry.model_dump_json(indent=2))
     return record.details.spec.environment.data_hash()

@@ -25,13 +25,13 @@ from xcs_engine import RunSpec, analysis
 PROGRESS_SECONDS = 0.2
 
 
-class _Outcome(Model):
+class _Receipt(Model):
     archive: Path
     """The file that the dashboard imports."""
     failure: str | None
 
 
-class RunOutcome(_Outcome):
+class RunReceipt(_Receipt):
     run: RunView
 
     def summary(self) -> RenderableType:
@@ -48,7 +48,7 @@ class RunOutcome(_Outcome):
         return table
 
 
-class ExperimentOutcome(_Outcome):
+class ExperimentReceipt(_Receipt):
     results: Results
 
     def summary(self) -> RenderableType:
@@ -57,12 +57,12 @@ class ExperimentOutcome(_Outcome):
 
 async def run_batch(
     batch: SpecFile, folder: Path, workers: int, console: Console
-) -> RunOutcome | ExperimentOutcome:
+) -> RunReceipt | ExperimentReceipt:
     spec = batch.spec
     async with temporary_lab(1 if isinstance(spec, RunSpec) else workers) as lab:
         await _wait_for_engine(lab, console)
         for table in batch.tables:
-            await lab.put_constant(table.data)
+            await lab.put_table(table.data)
         if isinstance(spec, RunSpec):
             return await _run(lab, spec, folder, console)
         return await _experiment(lab, spec, folder, console)
@@ -76,7 +76,7 @@ async def _wait_for_engine(lab: Lab, console: Console) -> None:
             await asyncio.sleep(PROGRESS_SECONDS / 10)
 
 
-async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunOutcome:
+async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunReceipt:
     run = await lab.create(spec)
     ending = asyncio.create_task(lab.wait(run.id))
     with Progress(console=console, transient=True) as bar:
@@ -93,26 +93,26 @@ async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunOu
     if not failure:
         rules = analysis.export_population(await lab.state(run.id), "csv")
         (folder / "rules.csv").write_bytes(rules)
-    outcome = RunOutcome(archive=folder / "run.xcs.zip", failure=failure, run=run)
-    with outcome.archive.open("wb") as file:
+    receipt = RunReceipt(archive=folder / "run.xcs.zip", failure=failure, run=run)
+    with receipt.archive.open("wb") as file:
         await archive.export_run(lab, run.id, file)
-    return outcome
+    return receipt
 
 
 async def _experiment(
     lab: Lab, spec: ExperimentSpec, folder: Path, console: Console
-) -> ExperimentOutcome:
+) -> ExperimentReceipt:
     group = await running.start(lab, spec)
     await running.wait_with_progress(lab, group.id, console)
     runs = await lab.groups.runs(group.id)
     unfinished = [run for run in runs if run.status != "finished"]
-    outcome = ExperimentOutcome(
+    receipt = ExperimentReceipt(
         archive=folder / "experiment.xcs.zip",
         failure=f"{len(unfinished):,} of {len(runs):,} runs did not finish: {unfinished[0].message}"
         if unfinished
         else None,
         results=await files.write_results(lab, group, folder),
     )
-    with outcome.archive.open("wb") as file:
+    with receipt.archive.open("wb") as file:
         await archive.export_group(lab, group.id, file)
-    return outcome
+    return receipt

@@ -56,17 +56,17 @@ def command(
         if any(folder.iterdir()):
             _exit(f"{folder} is not empty, and results are never overwritten.", REFUSED)
         cores = workers or usable_cores()
-        outcome = asyncio.run(run_batch(batch, folder, cores, Console(stderr=True)))
+        receipt = asyncio.run(run_batch(batch, folder, cores, Console(stderr=True)))
     except (OSError, DashboardError) as error:
         _exit(str(error), FAILED)
 
     if as_json:
-        typer.echo(outcome.model_dump_json(indent=2))
+        typer.echo(receipt.model_dump_json(indent=2))
     else:
-        Console().print(outcome.summary())
-        typer.echo(f"The results are in {folder}. To explore them, import {outcome.archive}.")
-    if outcome.failure:
-        _exit(outcome.failure, FAILED)
+        Console().print(receipt.summary())
+        typer.echo(f"The results are in {folder}. To explore them, import {receipt.archive}.")
+    if receipt.failure:
+        _exit(receipt.failure, FAILED)
 
 
 def _unused_folder(stem: str) -> Path:

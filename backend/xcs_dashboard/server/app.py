@@ -7,7 +7,7 @@ from fastapi import Depends, FastAPI
 
 from xcs_dashboard.server import api
 from xcs_dashboard.server.access.guard import Guard
-from xcs_dashboard.server.access.policy import Policy
+from xcs_dashboard.server.access.policy import AccessPolicy
 from xcs_dashboard.server.api.dependencies import check_permission
 from xcs_dashboard.server.api.status import VERSION
 from xcs_dashboard.server.pages import serve_pages
@@ -19,7 +19,7 @@ The websocket `/api/runs/{run_id}/stream` sends a run's `metrics` and `status` a
 FIRST_IN_DOCS = ["runs", "metrics", "history", "files", "spec"]
 
 
-def create_app(policy: Policy) -> FastAPI:
+def create_app(policy: AccessPolicy) -> FastAPI:
     """The app, to be given an open lab as `app.state.lab` before it serves."""
     app = FastAPI(
         title="XCS dashboard",

@@ -2,8 +2,8 @@
 
 import json
 
-from xcs_dashboard.server.access.policy import Policy
+from xcs_dashboard.server.access.policy import AccessPolicy
 from xcs_dashboard.server.app import create_app
 
 if __name__ == "__main__":
-    print(json.dumps(create_app(Policy()).openapi(), indent=2))
+    print(json.dumps(create_app(AccessPolicy()).openapi(), indent=2))

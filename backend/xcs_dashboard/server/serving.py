@@ -21,7 +21,7 @@ from uvicorn.server import HANDLED_SIGNALS
 from xcs_dashboard.errors import StartupError
 from xcs_dashboard.schemas.access import is_loopback
 from xcs_dashboard.server.access import accounts
-from xcs_dashboard.server.access.policy import Policy, Tokens, new_token
+from xcs_dashboard.server.access.policy import AccessPolicy, Tokens, new_token
 from xcs_dashboard.server.launching import open_browser
 from xcs_dashboard.service.lab import open_lab
 from xcs_dashboard.workers.local import usable_cores
@@ -104,20 +104,20 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _policy(settings: Settings, listener: socket.socket) -> Policy:
+def _policy(settings: Settings, listener: socket.socket) -> AccessPolicy:
     address, port = listener.getsockname()[:2]
     if settings.public_url and not re.fullmatch(r"https?://[^/?#]+[^?#]*", settings.public_url):
         raise StartupError("--public-url should look like https://lab.example.org/xcs/.")
     full, read_only = map(os.environ.get, ("XCS_DASHBOARD_TOKEN", "XCS_DASHBOARD_READ_TOKEN"))
     if is_loopback(address) and not (settings.public_url or full or read_only):
         if not accounts.are_told_apart():
-            return Policy(port=port)
+            return AccessPolicy(port=port)
         if accounts.kernel_answers(listener):  # Otherwise only a token keeps other accounts out.
-            return Policy(port=port, owner=os.geteuid())
+            return AccessPolicy(port=port, owner=os.geteuid())
     if full and full == read_only:
         raise StartupError("XCS_DASHBOARD_READ_TOKEN must differ from XCS_DASHBOARD_TOKEN.")
     tokens = Tokens(full or new_token(), read_only or new_token())
-    return Policy(tokens, settings.public_url, port)
+    return AccessPolicy(tokens, settings.public_url, port)
 
 
 def _workers(settings: Settings) -> int | Workers:
@@ -130,7 +130,7 @@ def _workers(settings: Settings) -> int | Workers:
     return DaskWorkers(settings.dask)
 
 
-def _announce(settings: Settings, policy: Policy) -> None:
+def _announce(settings: Settings, policy: AccessPolicy) -> None:
     port = policy.port
 
     def url_of(host: str) -> str:

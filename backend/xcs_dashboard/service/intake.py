@@ -11,7 +11,7 @@ from xcs_dashboard.errors import InvalidError, TooLargeError
 from xcs_dashboard.schemas.runs import ACTIVE, Group, RunDetails, RunSummary, new_id, now
 from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.scheduler import Scheduler
-from xcs_dashboard.store import constants, groups, runs
+from xcs_dashboard.store import groups, runs, tables
 from xcs_dashboard.store.runs import Record
 from xcs_engine import RunSpec
 from xcs_engine.limits import MAX_NAME_LENGTH
@@ -73,9 +73,9 @@ class Intake:
                 contents(db)
             # Checked in this transaction, since deleting another run may take the table along.
             for key in filter(None, set(keys)):
-                if not constants.exists(db, key):
+                if not tables.exists(db, key):
                     raise InvalidError("environment", NO_SUCH_TABLE)
-                constants.claim(db, key)
+                tables.claim(db, key)
 
         await self._database.write(insert)
         for record in active:

@@ -24,7 +24,7 @@ from xcs_dashboard.service.scheduler.job_cache import JobCache
 from xcs_dashboard.service.scheduler.scheduler import Scheduler
 from xcs_dashboard.service.states import States
 from xcs_dashboard.service.turns import Turns
-from xcs_dashboard.store import constants, metrics, runs, states
+from xcs_dashboard.store import metrics, runs, states, tables
 from xcs_dashboard.store.database import open_database
 from xcs_dashboard.workers.local import LocalWorkers
 from xcs_dashboard.workers.protocol import Workers
@@ -106,10 +106,10 @@ class Lab:
         state = await asyncio.to_thread(run.to_bytes, history=False)
 
         def contents(db: Connection) -> None:
-            states.put(db, record.summary.id, states.Snapshot(record.summary.progress(), state))
+            states.put(db, record.summary.id, states.StoredState(record.summary.progress(), state))
             metrics.append(db, record.summary.id, points)
             if run.data is not None:
-                constants.put(db, run.data)
+                tables.put(db, run.data)
 
         await self.intake.add([record], contents=contents)
         return record.view()
@@ -241,12 +241,12 @@ class Lab:
             for pair in zip(batch, found, strict=True):
                 yield pair
 
-    async def put_constant(self, data: bytes) -> str:
-        """Keep a large constant, and return the hash by which a spec names it."""
-        return await self.database.write(constants.put, data)
+    async def put_table(self, data: bytes) -> str:
+        """Keep an uploaded table, and return the hash by which a spec names it."""
+        return await self.database.write(tables.put, data)
 
-    async def constant(self, key: str) -> bytes:
-        data = await self.states.constant(key)
+    async def table(self, key: str) -> bytes:
+        data = await self.states.table(key)
         if data is None:
             raise NotFoundError(f"There is no table with the hash {key!r}.")
         return data

@@ -20,7 +20,7 @@ from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.scheduler import Scheduler
 from xcs_dashboard.service.turns import reserve
 from xcs_dashboard.sharing import Sharing
-from xcs_dashboard.store import constants, states
+from xcs_dashboard.store import states, tables
 from xcs_dashboard.workers.slices import open_run
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class States:
         self._cache: LRUCache[tuple[str, int], tuple[Run, int]] = LRUCache(
             CACHE_BYTES, getsizeof=lambda entry: entry[1]
         )
-        self._constants: LRUCache[str, bytes] = LRUCache(1)
+        self._tables: LRUCache[str, bytes] = LRUCache(1)
         self._opening: Sharing[Run] = Sharing()
         self._engine: asyncio.Task[None] | None = None
 
@@ -73,12 +73,12 @@ class States:
         stored = await self._job_cache.database.read(states.index, job.run.id)
         return history.landmarks(job.record, stored)
 
-    async def constant(self, key: str | None) -> bytes | None:
+    async def table(self, key: str | None) -> bytes | None:
         if key is None:
             return None
-        data = self._constants.get(key) or await self._job_cache.database.read(constants.find, key)
+        data = self._tables.get(key) or await self._job_cache.database.read(tables.find, key)
         if data is not None:
-            self._constants[key] = data
+            self._tables[key] = data
         return data
 
     @asynccontextmanager
@@ -89,7 +89,7 @@ class States:
             state, at = await self._stored(job, at)
         if state is None and not details.from_spec:
             raise ConflictError(f"The run's state at {at:,} problems is damaged.")
-        data = await self.constant(details.spec.environment.data_hash())
+        data = await self.table(details.spec.environment.data_hash())
         size = min(max(OPEN_SIZE * details.full_state_bytes, LEAST_ENTRY_BYTES), MOST_ENTRY_BYTES)
         while self._cache.currsize + size > CACHE_BYTES:  # Make room before it is taken.
             self._cache.popitem()

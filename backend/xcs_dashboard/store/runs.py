@@ -35,9 +35,9 @@ class Record:
         self.details_json = details.model_copy(update={"spec": spec}).model_dump_json()
 
 
-def insert(db: Connection, record: Record, constant: str | None) -> None:
+def insert(db: Connection, record: Record, table: str | None) -> None:
     run = record.summary
-    keys = (run.number, run.id, run.group_id, run.status, constant)
+    keys = (run.number, run.id, run.group_id, run.status, table)
     db.execute(
         "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
         (*keys, run.model_dump_json(), record.details_json),

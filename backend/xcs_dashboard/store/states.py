@@ -13,14 +13,14 @@ MOST_KEPT = 32
 BYTES_KEPT = 64 * 2**20
 
 
-class Snapshot(NamedTuple):
+class StoredState(NamedTuple):
     progress: Progress
     state: bytes
 
 
-def put(db: Connection, run_id: str, snapshot: Snapshot, *, in_group: bool = False) -> None:
+def put(db: Connection, run_id: str, stored: StoredState, *, in_group: bool = False) -> None:
     """Add a state, and thin out the run's earlier ones if they have become too many."""
-    progress, state = snapshot
+    progress, state = stored
     blob_id = db.execute("INSERT INTO blobs (state) VALUES (?)", [state]).lastrowid
     db.execute(
         "INSERT INTO states VALUES (?, ?, ?, ?, ?)",
@@ -50,7 +50,7 @@ def index(db: Connection, run_id: str) -> list[Progress]:
     return [Progress.model_validate_json(progress) for (progress,) in found]
 
 
-def newest_intact(db: Connection, run_id: str, until: int) -> Snapshot | None:
+def newest_intact(db: Connection, run_id: str, until: int) -> StoredState | None:
     """The last state at or before `until` problems that still matches its checksum."""
     found = db.execute(
         "SELECT progress, checksum, blob_id FROM states "
@@ -61,7 +61,7 @@ def newest_intact(db: Connection, run_id: str, until: int) -> Snapshot | None:
         with suppress(DatabaseError):
             for (state,) in db.execute("SELECT state FROM blobs WHERE id = ?", [blob_id]):
                 if isinstance(state, bytes) and zlib.crc32(state) == checksum:
-                    return Snapshot(Progress.model_validate_json(progress), state)
+                    return StoredState(Progress.model_validate_json(progress), state)
     return None
 
 

@@ -93,7 +93,7 @@ class DaskWorkers:
             ) from None
         self._tasks.start(self._watch())
 
-    async def submit(self, work: slices.Slice) -> slices.Outcome:
+    async def submit(self, work: slices.Slice) -> slices.Answer:
         if not self.capacity:
             raise WorkerLostError("left the cluster before it took the slice")
         member = max(self._with("ready"), key=lambda member: member.threads - member.busy)

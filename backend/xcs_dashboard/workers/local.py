@@ -16,7 +16,7 @@ from typing import cast
 from xcs_dashboard.background import Background
 from xcs_dashboard.workers.process import LENGTH, frame
 from xcs_dashboard.workers.protocol import EngineStatus, WorkerLostError
-from xcs_dashboard.workers.slices import Outcome, Slice
+from xcs_dashboard.workers.slices import Answer, Slice
 
 # The waits after each failed start in a row. The last is repeated for as long as need be.
 BACK_OFF_SECONDS = (0.5, 1, 2, 5, 10)
@@ -68,16 +68,16 @@ class LocalWorkers:
         for number in range(self._count):
             self._keepers.start(self._keep(first=number == 0))
 
-    async def submit(self, work: Slice) -> Outcome:
+    async def submit(self, work: Slice) -> Answer:
         if not self._idle:
             raise WorkerLostError("ended before it took the slice")
         process = self._idle.pop()
         assert process.stdin
         process.stdin.write(frame(work))
-        outcome = await self._answer(process)
+        answer = await self._answer(process)
         if process in self._ready:
             self._idle.append(process)
-        return cast(Outcome, outcome)
+        return cast(Answer, answer)
 
     async def close(self) -> None:
         await self._keepers.cancel()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from xcs_dashboard.workers.slices import Outcome, Slice
+from xcs_dashboard.workers.slices import Answer, Slice
 
 EngineStatus = Literal["compiling", "ready", "failed"]
 
@@ -30,7 +30,7 @@ class Workers(Protocol):
     async def start(self, on_change: Callable[[], None]) -> None:
         """Start in the background, and call `on_change` whenever the capacity changes."""
 
-    async def submit(self, work: Slice) -> Outcome:
+    async def submit(self, work: Slice) -> Answer:
         """Compute one slice, or raise `WorkerLostError`."""
 
     async def close(self) -> None: ...

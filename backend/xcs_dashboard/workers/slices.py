@@ -16,16 +16,16 @@ from xcs_engine.spec.plugins.places import word_error
 
 # The parts of a spec that say only where a run ends, and that extending it changes.
 GOAL = ("problems", "target_performance")
-CONSTANT_BYTES_KEPT = 256 * 2**20
+TABLE_BYTES_KEPT = 256 * 2**20
 # A slice ends early at this many points, which bounds the memory that they take.
 POINTS_A_SLICE = 50_000
 
 # A worker keeps tables, and the run that it last advanced. Both only save time.
 _last = threading.local()
-_constants: LRUCache[str, bytes] = LRUCache(
-    CONSTANT_BYTES_KEPT, getsizeof=lambda data: min(len(data), CONSTANT_BYTES_KEPT)
+_tables: LRUCache[str, bytes] = LRUCache(
+    TABLE_BYTES_KEPT, getsizeof=lambda data: min(len(data), TABLE_BYTES_KEPT)
 )
-_constants_lock = threading.Lock()  # A Dask worker may have several threads.
+_tables_lock = threading.Lock()  # A Dask worker may have several threads.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Slice:
     state: bytes | None  # None to begin the run
     seconds: float
     max_problems: int
-    constant: bytes | None = None  # sent only after a worker has answered `NeedsConstant`
+    table: bytes | None = None  # sent only after a worker has answered `NeedsTable`
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class Advanced:
 
 
 @dataclass(frozen=True)
-class NeedsConstant:
-    """The worker does not hold the run's constant. Send the slice again with it."""
+class NeedsTable:
+    """The worker does not hold the run's table. Send the slice again with it."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Failed:
     cause: str
 
 
-Outcome = Advanced | NeedsConstant | Failed
+Answer = Advanced | NeedsTable | Failed
 
 
 @dataclass
@@ -81,10 +81,10 @@ def prepare() -> None:
     xcs_engine.warm_up()
 
 
-def compute(work: Slice) -> Outcome:
+def compute(work: Slice) -> Answer:
     try:
         kept = _recall_run(work) or _open(work)
-        return _advance(kept, work) if kept else NeedsConstant()
+        return _advance(kept, work) if kept else NeedsTable()
     except PluginError as error:
         return Failed(str(error))
     except Exception as error:
@@ -108,10 +108,10 @@ def _recall_run(work: Slice) -> _Kept | None:
 
 
 def _open(work: Slice) -> _Kept | None:
-    """None if the run's constant is not here."""
+    """None if the run's table is not here."""
     spec = work.spec.open() if isinstance(work.spec, Parcel) else work.spec
     key = spec.environment.data_hash()
-    data = None if key is None else _recall(key, work.constant)
+    data = None if key is None else _recall(key, work.table)
     if key is not None and data is None:
         return None
     return _Kept(open_run(spec, work.state, data), work.spec)
@@ -137,7 +137,7 @@ def _advance(kept: _Kept, work: Slice) -> Advanced:
 
 
 def _recall(key: str, sent: bytes | None) -> bytes | None:
-    with _constants_lock:
+    with _tables_lock:
         if sent is not None:
-            _constants[key] = sent
-        return _constants.get(key)
+            _tables[key] = sent
+        return _tables.get(key)

@@ -11,7 +11,7 @@ from starlette.websockets import WebSocketClose
 
 from xcs_dashboard import limits
 from xcs_dashboard.errors import DashboardError
-from xcs_dashboard.server.access.policy import Policy
+from xcs_dashboard.server.access.policy import AccessPolicy
 from xcs_dashboard.server.refusals import problem_response
 
 READ_ONLY = "xcs.read_only"
@@ -36,7 +36,7 @@ TOKEN_PAGE = """<!doctype html>
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, policy: Policy) -> None:
+    def __init__(self, app: ASGIApp, policy: AccessPolicy) -> None:
         self.app = app
         self.policy = policy
 

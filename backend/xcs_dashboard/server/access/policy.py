@@ -28,7 +28,7 @@ class Tokens:
 
 
 @dataclass(frozen=True)
-class Policy:
+class AccessPolicy:
     tokens: Tokens | None = None
     public_url: str | None = None
     port: int = 0

@@ -42,7 +42,7 @@ async def delete(scheduler: Scheduler, jobs: Sequence[Job]) -> None:
     await scheduler.job_cache.delete(jobs)
     scheduler.dispatch()
     await scheduler.job_cache.reclaim_space()
-    await scheduler.job_cache.drop_unused_constants()
+    await scheduler.job_cache.drop_unused_tables()
 
 
 async def wait(scheduler: Scheduler, run_id: str) -> Job:

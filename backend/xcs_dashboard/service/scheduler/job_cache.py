@@ -15,10 +15,10 @@ from xcs_dashboard import columns
 from xcs_dashboard.columns import Columns
 from xcs_dashboard.errors import NotFoundError, StorageError
 from xcs_dashboard.service.scheduler.job import Job
-from xcs_dashboard.store import constants, metrics, runs, states
+from xcs_dashboard.store import metrics, runs, states, tables
 from xcs_dashboard.store.database import Database
 from xcs_dashboard.store.runs import Record
-from xcs_dashboard.store.states import Snapshot
+from xcs_dashboard.store.states import StoredState
 
 
 class Checkpoint(NamedTuple):
@@ -110,9 +110,9 @@ class JobCache:
             if blob_ids := await self.database.read(states.discarded):
                 await self._erase(blob_ids)
 
-    async def drop_unused_constants(self) -> None:
+    async def drop_unused_tables(self) -> None:
         with suppress(StorageError, DatabaseError):  # Tidying is not worth a failure.
-            await self.database.write(constants.prune)
+            await self.database.write(tables.prune)
 
     async def _erase(self, blob_ids: list[int]) -> None:
         try:
@@ -155,5 +155,5 @@ def _write(db: Connection, checkpoints: Iterable[Checkpoint]) -> None:
         states.truncate(db, run.id, saved_problems)
         metrics.truncate(db, run.id, saved_problems)
         if state is not None:
-            states.put(db, run.id, Snapshot(run.progress(), state), in_group=bool(run.group_id))
+            states.put(db, run.id, StoredState(run.progress(), state), in_group=bool(run.group_id))
             metrics.append(db, run.id, columns.join(points))

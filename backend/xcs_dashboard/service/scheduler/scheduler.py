@@ -13,10 +13,10 @@ from xcs_dashboard.service.scheduler.feed import Feed
 from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.job_cache import JobCache
 from xcs_dashboard.service.scheduler.lanes import Lanes
-from xcs_dashboard.store import constants, runs, states
+from xcs_dashboard.store import runs, states, tables
 from xcs_dashboard.workers.parcels import Packer, needs_parcel
 from xcs_dashboard.workers.protocol import WorkerLostError, Workers
-from xcs_dashboard.workers.slices import Advanced, Failed, NeedsConstant, Outcome
+from xcs_dashboard.workers.slices import Advanced, Answer, Failed, NeedsTable
 from xcs_engine.errors import PluginError
 
 MOST_WORKERS_LOST = 5
@@ -42,7 +42,7 @@ class Scheduler:
     async def start(self) -> None:
         """Start the workers, and go on with every run that was under way."""
         await self.workers.start(self.dispatch)
-        await self.job_cache.drop_unused_constants()
+        await self.job_cache.drop_unused_tables()
         for record in await self.job_cache.database.read(runs.active):
             record.summary.status = "queued"
             self.admit(Job(record))
@@ -140,13 +140,13 @@ class Scheduler:
             if now.run.problems_done == record.summary.problems_done:
                 return record, state
 
-    def _go_back(self, job: Job, snapshot: states.Snapshot | None) -> None:
+    def _go_back(self, job: Job, stored: states.StoredState | None) -> None:
         run = job.run
-        if snapshot is None and not job.record.details.from_spec:
+        if stored is None and not job.record.details.from_spec:
             self.set_status(job, "failed", "Every stored state of this run is damaged.")
         else:
             start = Progress(engine_version=run.engine_version, platform=run.platform)
-            progress, job.state = snapshot or (start, None)
+            progress, job.state = stored or (start, None)
             message = (
                 f"The checkpoint at {run.problems_done:,} problems was damaged, "
                 f"so the run went back to {progress.problems_done:,}."
@@ -178,19 +178,19 @@ class Scheduler:
         job.state = state
         started = time.monotonic()
         try:
-            outcome = await self._compute(job)
+            answer = await self._compute(job)
         except WorkerLostError as error:
             if job.ticket is ticket:
                 self._lose_worker(job, error)
             return
         if job.ticket is not ticket:
             return
-        if isinstance(outcome, Failed):
-            self._end(job, "failed", outcome.cause)
-        elif isinstance(outcome, Advanced):
-            self._take(job, outcome, time.monotonic() - started)
+        if isinstance(answer, Failed):
+            self._end(job, "failed", answer.cause)
+        elif isinstance(answer, Advanced):
+            self._take(job, answer, time.monotonic() - started)
 
-    async def _compute(self, job: Job) -> Outcome:
+    async def _compute(self, job: Job) -> Answer:
         watched = self.feed.is_watched(job.run.id)
         work = job.next_slice(self.workers.usual_overhead, watched=watched)
         spec = job.record.details.spec
@@ -199,14 +199,14 @@ class Scheduler:
                 work = replace(work, spec=await asyncio.to_thread(self._packer.pack, spec))
             except PluginError as error:
                 return Failed(str(error))
-        outcome = await self.workers.submit(work)
-        if isinstance(outcome, NeedsConstant):
+        answer = await self.workers.submit(work)
+        if isinstance(answer, NeedsTable):
             key = spec.environment.data_hash() or ""
-            data = await self.job_cache.database.read(constants.find, key)
+            data = await self.job_cache.database.read(tables.find, key)
             if data is None:
                 return Failed("The run's table is missing from the store.")
-            outcome = await self.workers.submit(replace(work, constant=data))
-        return outcome
+            answer = await self.workers.submit(replace(work, table=data))
+        return answer
 
     def _take(self, job: Job, result: Advanced, round_trip: float) -> None:
         job.take(result, round_trip)

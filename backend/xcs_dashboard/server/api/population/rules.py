@@ -122,7 +122,7 @@ async def start_from_population(
     file = await request.body()
     resolved, population = await asyncio.to_thread(analysis.read_population, file, spec)
     data_hash = resolved.environment.data_hash()
-    data = await lab.constant(data_hash) if data_hash else None
+    data = await lab.table(data_hash) if data_hash else None
     await lab.states.load_engine()
     start = await asyncio.to_thread(
         lambda: xcs_engine.Run.from_population(resolved, population, data)

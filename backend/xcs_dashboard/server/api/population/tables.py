@@ -104,7 +104,7 @@ async def upload_table(
     async with lab.turns.take(upload_table, None):
         await reserve(PARSED_SIZE * len(file))
         table = await to_thread.run_sync(prepare_table, file, options)
-    await lab.put_constant(table.data)
+    await lab.put_table(table.data)
     return UploadedTable(environment=table.environment, notes=table.notes)
 
 

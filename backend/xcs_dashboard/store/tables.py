@@ -1,4 +1,4 @@
-"""The `constants` table: large inputs that many runs may share, such as a user's table."""
+"""Uploaded tables, which many runs may share. The SQL table that holds them is `constants`."""
 
 import hashlib
 import time
@@ -19,12 +19,12 @@ def put(db: Connection, data: bytes) -> str:
 
 
 def claim(db: Connection, key: str) -> None:
-    """From now on the constant lasts as long as some run needs it."""
+    """From now on the table lasts as long as some run needs it."""
     db.execute("DELETE FROM uploads WHERE hash = ?", [key])
 
 
 def prune(db: Connection) -> None:
-    """Drop the constants that no run needs, except recent uploads that await their first run."""
+    """Drop the tables that no run needs, except recent uploads that await their first run."""
     db.execute(
         "DELETE FROM constants "
         "WHERE NOT EXISTS (SELECT 1 FROM runs WHERE constant = constants.hash) "
