@@ -10,6 +10,8 @@ MAX_STEPS = 10_000
 MAX_MAP_SIDE = 128
 MAX_NAME_LENGTH = 200
 MAX_PAYOFF = 1e12
+# The inputs against which rules are judged.
+MAX_CASES = 8192
 # Population size times input length, which sets the size of the conditions and their index.
 MAX_POPULATION_BITS = 10**9
 # JavaScript holds whole numbers exactly up to here.

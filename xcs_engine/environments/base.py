@@ -12,7 +12,8 @@ from xcs_engine.environments import registry
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo, TaskDescription, View
 from xcs_engine.environments.wording import Wording
-from xcs_engine.limits import MAX_POPULATION, MAX_POPULATION_BITS, MAX_STEPS
+from xcs_engine.errors import PluginError
+from xcs_engine.limits import MAX_STEPS
 from xcs_engine.model import SpecModel
 
 Dealer = Callable[[np.random.Generator, int], Deck]
@@ -35,6 +36,9 @@ class Environment(SpecModel):
         super().__pydantic_init_subclass__(**options)
         if cls.is_listed and not inspect.isabstract(cls):
             registry.register(cls)
+        elif cls.is_listed and "kind" in inspect.get_annotations(cls):
+            lacking = ", ".join(sorted(cls.__abstractmethods__))
+            raise PluginError(f"The task {cls.__name__} should also define {lacking}")
 
     @abstractmethod
     def info(self) -> EnvironmentInfo: ...
@@ -79,8 +83,7 @@ class Environment(SpecModel):
     def table_size(self) -> int:
         """The entries of a Q-table for this task, or as many as a population can hold."""
         info = self.info()
-        room = min(MAX_POPULATION, MAX_POPULATION_BITS // info.condition_bits)
-        return min(info.actions << info.input_length, room)
+        return min(info.actions << info.input_length, info.largest_population)
 
     def views(self) -> list[View]:
         info = self.info()

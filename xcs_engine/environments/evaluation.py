@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import ENDED, Deck
+from xcs_engine.environments.info import Measure
 
 Predict = Callable[[Words], NDArray[np.float64]]
 
@@ -17,10 +19,10 @@ _ROWS_AT_ONCE = 8192
 @dataclass(frozen=True)
 class Evaluation:
     performance: float
-    """The share correct, or the mean steps to food with each walk cut off at the step limit."""
+    """The share correct, or the mean steps or payoff of problems cut off at the step limit."""
     problems: int
     failures: int
-    """Inputs answered wrongly, or start cells from which the animat does not reach food."""
+    """Inputs answered wrongly, or starts from which the problem does not come to its end."""
     unmatched: int
     """Inputs or cells that no rule matches, where the deck's default action is taken."""
 
@@ -45,7 +47,7 @@ def decide(
     return actions, unmatched
 
 
-def evaluate(deck: Deck, predict: Predict) -> Evaluation:
+def evaluate(deck: Deck, predict: Predict, measure: Measure = "accuracy") -> Evaluation:
     actions, is_unmatched = decide(predict, deck.inputs, deck.default_action)
     unmatched = int(is_unmatched[deck.starts].sum())
     problems = len(deck.starts)
@@ -53,12 +55,31 @@ def evaluate(deck: Deck, predict: Predict) -> Evaluation:
         wrong = int((actions != deck.answers)[deck.starts].sum())
         return Evaluation(1 - wrong / problems, problems, wrong, unmatched)
 
-    following = deck.successors[np.arange(len(actions)), actions]
-    walkers, steps = deck.starts, 0
-    for _ in range(deck.max_steps):
-        steps += len(walkers)
+    played = play(deck, actions)
+    performance = played.payoff if measure == "return" else played.steps
+    return Evaluation(performance, problems, played.timed_out, unmatched)
+
+
+class Played(NamedTuple):
+    steps: float
+    """The mean over the starts, as is the next."""
+    payoff: float
+    timed_out: int
+    longest_ended: int
+    """The most steps of a problem that came to its end."""
+
+
+def play(deck: Deck, actions: NDArray[np.intp]) -> Played:
+    """Take each row's action, from every start of a multi-step deck."""
+    assert deck.successors is not None
+    rows = np.arange(len(actions))
+    following, payoffs = deck.successors[rows, actions], deck.payoffs[rows, actions]
+    walkers, steps, payoff, longest = deck.starts, 0, 0.0, 0
+    for number in range(1, deck.max_steps + 1):
+        steps, payoff = steps + len(walkers), payoff + float(payoffs[walkers].sum())
         walkers = following[walkers]
-        walkers = walkers[walkers != ENDED]
+        if ENDED in walkers:
+            walkers, longest = walkers[walkers != ENDED], number
         if not len(walkers):
             break
-    return Evaluation(steps / problems, problems, len(walkers), unmatched)
+    return Played(steps / len(deck.starts), payoff / len(deck.starts), len(walkers), longest)

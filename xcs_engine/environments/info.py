@@ -1,11 +1,13 @@
 """What a task says of itself: its shape, its nature, and the views that suit it."""
 
+from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from xcs_engine.encoding import WORD_BITS, words_for
-from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH
+from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
 
 Measure = Literal["accuracy", "steps", "return"]
 
@@ -27,6 +29,16 @@ class InputGroup(BaseModel):
     name: str
     start: int
     length: int
+
+
+def groups_of(parts: Mapping[str, int]) -> list[InputGroup]:
+    """From the parts of an input in order, with their lengths."""
+    starts = accumulate(parts.values(), initial=0)
+    return [
+        InputGroup(name=name, start=start, length=length)
+        for (name, length), start in zip(parts.items(), starts, strict=False)
+        if length
+    ]
 
 
 class EnvironmentInfo(BaseModel):
@@ -64,6 +76,10 @@ class EnvironmentInfo(BaseModel):
     def condition_bits(self) -> int:
         return self.input_words * WORD_BITS
 
+    @property
+    def largest_population(self) -> int:
+        return min(MAX_POPULATION, MAX_POPULATION_BITS // self.condition_bits)
+
     def fits(self, other: "EnvironmentInfo") -> bool:
         """Whether rules and curves carry over between the two tasks."""
         shared = ("input_length", "actions", "conditions", "measure")
@@ -73,4 +89,4 @@ class EnvironmentInfo(BaseModel):
 class TaskDescription(EnvironmentInfo):
     """All that a page needs to know of a task."""
 
-    views: list[View] = Field(default=[], description="The first is shown beside the curves.")
+    views: list[View] = Field(default=[], description="The main one comes first.")

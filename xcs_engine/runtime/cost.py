@@ -27,8 +27,8 @@ class Cost(BaseModel):
 
 def estimate(spec: RunSpec) -> Cost:
     info, size = spec.environment.info(), spec.params.population_size
-    steps = 1.0 if info.single_step else _WANDERING * (info.optimum or 10)
-    steps = min(steps, spec.environment.step_limit())
+    best_steps = (info.measure == "steps" and info.optimum) or 10
+    steps = min(_WANDERING * best_steps, spec.environment.step_limit())
     per_rule = _SECONDS_PER_RULE + _SECONDS_PER_RULE_BIT * info.condition_bits
     rules_bytes = size * (_RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits)
     window_bytes = _WINDOW_BYTES * spec.longest_window

@@ -234,7 +234,7 @@ class Run:
     def evaluate(self) -> Evaluation | None:
         """Score the greedy policy on every input or start cell. None if there are too many."""
         deck = self.spec.environment.exam(self.data)
-        return evaluate(deck, self.predict_packed) if deck else None
+        return evaluate(deck, self.predict_packed, self.info.measure) if deck else None
 
     def fork(self, changes: Mapping[str, Any] | None = None) -> "Run":
         """Copy the run, to go on with changes to its spec such as `{"params": {"mu": 0}}`."""

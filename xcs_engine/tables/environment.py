@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.base import Dealer, Environment
-from xcs_engine.environments.boolean import PAYOFF, right_or_wrong
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
+from xcs_engine.environments.written import PAYOFF, right_or_wrong
 from xcs_engine.errors import StateError, refusal
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.tables.sheets.columns import Column

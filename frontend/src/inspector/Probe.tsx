@@ -3,7 +3,7 @@ import { type KeyboardEvent, useState } from "react";
 import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { RuleList } from "../population/RuleList";
-import { groupsOf, type Info } from "../population/rules";
+import { actionName, groupsOf, type Info } from "../population/rules";
 import { useLive } from "../population/useLive";
 import { Answered, Badge, Button, IconButton, plural, useUrlState } from "../ui";
 import { PredictionBars } from "./PredictionBars";
@@ -69,7 +69,7 @@ function Reply({ info, probe, listsRules }: ReplyProps) {
       <div className="probe-answer">
         <div>
           <p className="row" data-testid="answer">
-            <strong>{probe.action === null ? "No answer" : `XCS answers ${probe.action}`}</strong>
+            <strong>{probe.action === null ? "No answer" : `XCS answers ${actionName(info, probe.action)}`}</strong>
             {probe.action !== null && (
               <Badge tone={isRight ? "good" : "bad"}>{isRight ? "right" : "wrong"}</Badge>
             )}

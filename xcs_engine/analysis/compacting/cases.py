@@ -8,9 +8,9 @@ from xcs_engine.analysis.conditions import Floats
 from xcs_engine.encoding import Words, row_bytes
 from xcs_engine.environments.deck import Deck
 from xcs_engine.errors import refusal
+from xcs_engine.limits import MAX_CASES
 from xcs_engine.spec.run_spec import RunSpec
 
-MAX_CASES = 8192
 _MIN_CASES = 1024
 _MAX_WORDS = 2**19
 

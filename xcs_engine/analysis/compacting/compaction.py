@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Score(BaseModel):
     rules: int
-    performance: float = Field(description="The share correct, or the mean steps to food.")
+    performance: float = Field(description="The share correct, or the mean steps or payoff.")
     pairs_predicted: int = Field(description="Pairs whose payoff is predicted to within ε0.")
 
 

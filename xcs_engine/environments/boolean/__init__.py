@@ -1,4 +1,4 @@
-"""What all Boolean functions share: random bits in, one of two answers out."""
+"""What all Boolean functions share: random bits in, one right answer out."""
 
 from abc import abstractmethod
 from typing import Any, Self
@@ -7,21 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import GRID_STEPS, Bits, Words, pack_bits, unpack_bits
-from xcs_engine.environments.base import Dealer, Environment
+from xcs_engine.environments.base import Dealer
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
+from xcs_engine.environments.info import EnvironmentInfo, View, groups_of
 from xcs_engine.environments.wording import Wording
+from xcs_engine.environments.written import PAYOFF, SingleStepEnvironment, right_or_wrong
+from xcs_engine.limits import MAX_PAYOFF
 from xcs_engine.model import setting
 
-PAYOFF = 1000.0
 MAX_EXAM_BITS = 20
 MAX_OPTIMAL_CONDITIONS = 2048
 _EXAMPLES = 3
-
-
-def right_or_wrong(answers: NDArray[np.int32], actions: int = 2) -> NDArray[np.float64]:
-    """[row, action]: the full payoff for each row's answer, and none for any other."""
-    return (PAYOFF * np.eye(actions)).take(answers, axis=0)
 
 
 class BooleanWording(Wording):
@@ -39,7 +35,7 @@ class BooleanWording(Wording):
         return sorted({"".join(bits) for bits in np.where(symbols == "#", fillings, symbols)})
 
 
-class BooleanEnvironment(Environment):
+class BooleanEnvironment(SingleStepEnvironment):
     noise_sd: float = setting(
         0.0,
         "Payoff noise",
@@ -51,19 +47,12 @@ class BooleanEnvironment(Environment):
     )
 
     @abstractmethod
-    def title(self) -> str: ...
-
-    @abstractmethod
     def parts(self) -> dict[str, int]:
         """The input's parts in order, with their lengths."""
 
-    @abstractmethod
-    def answers(self, bits: Bits) -> NDArray[np.integer[Any] | np.bool_]:
-        """The right action for each row of bits."""
-
     def payoffs(self, bits: Bits, answers: NDArray[np.int32]) -> NDArray[np.float64]:
         """[row, action], before noise."""
-        return right_or_wrong(answers)
+        return right_or_wrong(answers, self._count_actions())
 
     def payoff_range(self) -> float:
         return PAYOFF
@@ -73,18 +62,15 @@ class BooleanEnvironment(Environment):
         return sum(self.parts().values())
 
     def info(self) -> EnvironmentInfo:
-        groups, start = [], 0
-        for name, length in self.parts().items():
-            if length:
-                groups.append(InputGroup(name=name, start=start, length=length))
-            start += length
-        return EnvironmentInfo(
-            title=self.title() + (f", σ={self.noise_sd:g}" if self.noise_sd else ""),
-            input_length=self.length,
-            actions=2,
-            payoff_range=self.payoff_range(),
-            input_groups=groups,
-        )
+        with self._blaming():
+            return EnvironmentInfo(
+                title=self.title() + (f", σ={self.noise_sd:g}" if self.noise_sd else ""),
+                input_length=self.length,
+                actions=self._count_actions(),
+                payoff_range=self.payoff_range(),
+                input_groups=groups_of(self.parts()),
+                action_names=self.action_names(),
+            )
 
     def dealer(self, data: bytes | None) -> Dealer:
         used_bits = pack_bits(np.ones(self.length))
@@ -118,9 +104,18 @@ class BooleanEnvironment(Environment):
     def deck_of(self, inputs: Words) -> Deck:
         """One problem for each packed input, without noise."""
         bits = unpack_bits(inputs, self.length)
-        answers = self.answers(bits).astype(np.int32)
-        starts = np.arange(len(inputs), dtype=np.int32)
-        return Deck(inputs, self.payoffs(bits, answers), starts, answers)
+        answers = self._checked_answers(bits)
+        with self._blaming():
+            payoffs = np.ascontiguousarray(self.payoffs(bits, answers), np.float64)
+        shape = (len(bits), self._count_actions())
+        if payoffs.shape != shape:
+            raise self._fault("payoffs", f"should have the shape {shape}, not {payoffs.shape}")
+        if not -MAX_PAYOFF <= payoffs.min() <= payoffs.max() <= MAX_PAYOFF:
+            raise self._fault("payoffs", f"should be within ±{MAX_PAYOFF:g}, and never NaN")
+        return Deck(inputs, payoffs, np.arange(len(inputs), dtype=np.int32), answers)
+
+    def recommended_problems(self) -> int:
+        return max(10_000, 2000 * self.length) * self.noise_slowdown()
 
     def recommended_params(self) -> dict[str, Any]:
         return self.noise_params()

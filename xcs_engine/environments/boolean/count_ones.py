@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from pydantic import model_validator
 
 from xcs_engine.encoding import Bits
-from xcs_engine.environments.boolean import PAYOFF
 from xcs_engine.environments.boolean.majority_on import majority, majority_conditions
 from xcs_engine.environments.boolean.relevant_bits import RelevantBitsEnvironment, relevant_setting
+from xcs_engine.environments.written import PAYOFF
 from xcs_engine.errors import refusal
 from xcs_engine.model import setting
 

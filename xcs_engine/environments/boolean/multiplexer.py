@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from pydantic import field_validator
 
 from xcs_engine.encoding import Bits
-from xcs_engine.environments.boolean import MAX_OPTIMAL_CONDITIONS, PAYOFF, BooleanEnvironment
+from xcs_engine.environments.boolean import MAX_OPTIMAL_CONDITIONS, BooleanEnvironment
+from xcs_engine.environments.written import PAYOFF
 from xcs_engine.limits import MAX_INPUT_LENGTH, MAX_POPULATION_BITS
 from xcs_engine.model import setting
 

@@ -6,8 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import model_validator
 
-from xcs_engine.environments.boolean import PAYOFF
-from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.real import RealEnvironment
 from xcs_engine.errors import refusal
 from xcs_engine.model import setting
@@ -40,14 +38,11 @@ class Checkerboard(RealEnvironment):
     def squares(self) -> int:
         return int(self.divisions**self.dimensions)
 
-    def info(self) -> EnvironmentInfo:
-        return EnvironmentInfo(
-            title=f"{'×'.join([str(self.divisions)] * self.dimensions)} checkerboard",
-            input_length=self.dimensions,
-            actions=2,
-            payoff_range=PAYOFF,
-            conditions="interval",
-        )
+    def title(self) -> str:
+        return f"{'×'.join([str(self.divisions)] * self.dimensions)} checkerboard"
+
+    def input_names(self) -> list[str]:
+        return [f"x{position}" for position in range(self.dimensions)]
 
     def answers(self, inputs: NDArray[np.float64]) -> NDArray[np.intp]:
         colours: NDArray[np.intp] = (inputs * self.divisions).astype(np.intp).sum(axis=1) % 2

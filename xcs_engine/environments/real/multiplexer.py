@@ -29,6 +29,9 @@ class RealMultiplexer(RealEnvironment):
             update={"title": f"Real-valued {boolean.title}", "conditions": "interval"}
         )
 
+    def input_names(self) -> list[str]:
+        return [f"x{position}" for position in range(self.inputs)]
+
     def answers(self, inputs: NDArray[np.float64]) -> Bits:
         return Multiplexer(bits=self.inputs).answers((inputs >= self.threshold).astype(np.uint8))
 
@@ -40,13 +43,8 @@ class RealMultiplexer(RealEnvironment):
         return {"population_size": sizes[self.inputs], "p_hash": 0, "cover_spread": 1}
 
     def recommended_params(self) -> dict[str, Any]:
-        return {
-            "population_size": max(1000, self.textbook_params()["population_size"]),
-            "selection": "tournament",
-            "crossover": "uniform",
-            "p_hash": round(max(0, 1 - 5 / self.inputs), 2),
-            "mu": round(min(0.2, 0.7 / self.inputs), 3),
-        }
+        size = max(1000, self.textbook_params()["population_size"])
+        return super().recommended_params() | {"population_size": size}
 
     def recommended_problems(self) -> int:
         return {3: 10_000, 6: 30_000, 11: 100_000, 20: 400_000}[self.inputs]

@@ -10,6 +10,7 @@ from xcs_engine.encoding import pack_bits
 from xcs_engine.environments.base import Dealer, Environment
 from xcs_engine.environments.deck import ENDED, Deck
 from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
+from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid
 from xcs_engine.environments.woods.maps import MAPS, MapName
 from xcs_engine.environments.woods.wording import WoodsWording
@@ -18,9 +19,6 @@ from xcs_engine.limits import MAX_STEPS
 from xcs_engine.model import setting
 
 FOOD_PAYOFF = 1000.0
-USUAL_STEP_LIMIT = 50
-# The recommended discount leaves the farthest cell at least this share of the payoff.
-_FARTHEST_WORTH = 0.15
 
 
 class Woods(Environment):
@@ -34,7 +32,7 @@ class Woods(Environment):
         None, "Own map", "One string a row: . is blank, O and Q are rocks, F and G are food."
     )
     max_steps: int = setting(
-        USUAL_STEP_LIMIT,
+        defaults.USUAL_STEP_LIMIT,
         "Step limit",
         "A problem ends after this many steps without food. Long maps get a higher default.",
         ge=1,
@@ -59,7 +57,7 @@ class Woods(Environment):
         if self.rows is None and self.map is None:
             self.fill(map="woods2")
         if "max_steps" not in self.model_fields_set:
-            self.fill(max_steps=self._recommended_step_limit())
+            self.fill(max_steps=defaults.step_limit_for(self._farthest()))
         return self
 
     @property
@@ -122,26 +120,18 @@ class Woods(Environment):
     def recommended_params(self) -> dict[str, Any]:
         if self.map in ("woods1", "woods2"):
             return {}
-        # On long paths the textbook's payoffs fade below ε₀, and general rules blur them together.
         farthest = self._farthest()
-        gamma = max(0.71, round(_FARTHEST_WORTH ** (1 / farthest), 4))
+        gamma = defaults.gamma_for(farthest)
         smallest_gap = FOOD_PAYOFF * gamma ** (farthest - 1) * (1 - gamma)
         return {
-            "population_size": min(max(800, 12 * self.table_size(), 250 * farthest), 100_000),
+            "population_size": defaults.population_for(farthest, self.table_size()),
             "gamma": gamma,
             "epsilon_0": float(f"{min(smallest_gap / 6, 10):.2g}"),
-            "gradient": True,
-            "nu": 20,
-            "mu": 0.005,
-            "p_hash": 0.15,
-            "theta_ga": 50,
+            **defaults.LONG_ROUTE_PARAMS,
         }
 
     def recommended_problems(self) -> int:
-        return min(max(4000, 50 * self.grid.distinct_inputs, 400 * self._farthest()), 100_000)
-
-    def _recommended_step_limit(self) -> int:
-        return min(max(USUAL_STEP_LIMIT, 5 * self._farthest()), MAX_STEPS)
+        return defaults.problems_for(self._farthest(), self.grid.distinct_inputs)
 
     def _farthest(self) -> int:
         return int(self.grid.distances.max())

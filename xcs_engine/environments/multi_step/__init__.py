@@ -1,0 +1,150 @@
+"""A task of several steps, written as plain Python over states and played from a table."""
+
+import threading
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+from cachetools import LRUCache, cached
+from pydantic import model_validator
+
+from xcs_engine.environments.base import Dealer
+from xcs_engine.environments.deck import Deck
+from xcs_engine.environments.info import EnvironmentInfo, View
+from xcs_engine.environments.multi_step import defaults
+from xcs_engine.environments.multi_step.graph import Graph, explore
+from xcs_engine.environments.multi_step.solving import Solution, solve, worth_of
+from xcs_engine.environments.wording import Wording
+from xcs_engine.environments.written import WrittenEnvironment
+from xcs_engine.limits import MAX_CASES, MAX_STEPS
+from xcs_engine.model import setting
+
+__all__ = ["MultiStepEnvironment"]
+
+_KEPT_BYTES = 128 * 2**20
+_LEAST_ENTRY_BYTES = 2**17
+
+
+class MultiStepEnvironment(WrittenEnvironment):
+    """States are any hashable values. Performance is the sum of a test problem's payoffs."""
+
+    max_steps: int | None = setting(
+        None,
+        "Step limit",
+        "A problem is cut off after this many steps. If left out, five times the longest best "
+        "route, and at least 50.",
+        ge=1,
+        le=MAX_STEPS,
+    )
+
+    record_every: ClassVar[int] = 10
+
+    @abstractmethod
+    def actions(self) -> Sequence[Any]:
+        """What can be done in every state. Rules show each as text."""
+
+    @abstractmethod
+    def starts(self) -> Iterable[Any]:
+        """The states in which a problem may start, each as likely as any other."""
+
+    @abstractmethod
+    def observe(self, state: Any) -> Any:
+        """What the learner senses: bits, or floats from 0 to 1. A dict names their parts."""
+
+    @abstractmethod
+    def step(self, state: Any, action: Any) -> tuple[Any, float]:
+        """The next state, or None if the problem ends, and the payoff."""
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        self._worked_out()
+        return self
+
+    @cached(
+        LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(kept[0].size, _LEAST_ENTRY_BYTES)),
+        key=lambda task: (type(task), task.model_dump_json()),
+        lock=threading.Lock(),
+    )
+    def _worked_out(self) -> tuple[Graph, Solution]:
+        with self._blaming():
+            graph = explore(self)
+        return graph, solve(graph.deck, self.max_steps)
+
+    def info(self) -> EnvironmentInfo:
+        graph, solution = self._worked_out()
+        return EnvironmentInfo(
+            title=self.title(),
+            input_length=sum(group.length for group in graph.groups),
+            actions=len(graph.action_names),
+            payoff_range=solution.payoff_range,
+            measure="return",
+            optimum=solution.optimum,
+            conditions="interval" if graph.spacing else "ternary",
+            input_groups=graph.groups,
+            action_names=graph.action_names,
+        )
+
+    def exam(self, data: bytes | None) -> Deck:
+        return replace(self._worked_out()[0].deck, max_steps=self.step_limit())
+
+    def dealer(self, data: bytes | None) -> Dealer:
+        deck = self.exam(data)
+        return lambda rng, count: replace(deck, starts=rng.choice(deck.starts, count))
+
+    def true_payoffs(self, gamma: float, most_inputs: int) -> Deck | None:
+        deck = self.exam(None)
+        worth = worth_of(deck, gamma) if len(deck.inputs) <= most_inputs else None
+        return None if worth is None else replace(deck, payoffs=worth)
+
+    def step_limit(self) -> int:
+        return self._worked_out()[1].step_limit
+
+    def views(self) -> list[View]:
+        graph = self._worked_out()[0]
+        views: list[View] = [] if graph.spacing else ["baseline"]
+        return [*views, "compaction"] if len(graph.deck.inputs) <= MAX_CASES else views
+
+    def wording(self) -> Wording:
+        return _GroupWording(self.info())
+
+    def table_size(self) -> int:
+        graph = self._worked_out()[0]
+        return min(graph.distinct_inputs * len(graph.action_names), self.info().largest_population)
+
+    def textbook_params(self) -> dict[str, Any]:
+        # The textbook's values are for a payoff range of 1000.
+        hundredth = float(f"{self.info().payoff_range / 100:.2g}")
+        return {
+            "population_size": 800,
+            "epsilon_0": hundredth,
+            "initial_prediction": hundredth,
+            "update_on_exploit": True,
+        }
+
+    def recommended_params(self) -> dict[str, Any]:
+        graph, solution = self._worked_out()
+        threshold = min(solution.least_gap / 6, solution.payoff_range / 100)
+        size = defaults.population_for(solution.longest_route, self.table_size())
+        params = {
+            "population_size": min(size, self.info().largest_population),
+            "gamma": solution.gamma,
+            "epsilon_0": float(f"{max(threshold, solution.payoff_range / 1e5):.2g}"),
+            **defaults.LONG_ROUTE_PARAMS,
+        }
+        if graph.spacing:
+            spread = float(f"{max(graph.spacing, 0.02):.2g}")
+            params |= {"p_hash": 0, "cover_spread": spread, "mutation_spread": spread}
+        return params
+
+    def recommended_problems(self) -> int:
+        graph, solution = self._worked_out()
+        return defaults.problems_for(solution.longest_route, graph.distinct_inputs)
+
+
+class _GroupWording(Wording):
+    """Real inputs are called after the parts that the task observes."""
+
+    def input_name(self, position: int) -> str:
+        group = next(g for g in self.info.input_groups if position < g.start + g.length)
+        return group.name + (str(position - group.start) if group.length > 1 else "")

@@ -1,0 +1,86 @@
+"""What the tasks that users write share: a title, and errors that point into their file."""
+
+import re
+import traceback
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from xcs_engine.environments.base import Environment
+from xcs_engine.errors import PluginError
+
+PAYOFF = 1000.0
+_ENGINE = Path(__file__).parents[1]
+
+
+def right_or_wrong(answers: NDArray[np.int32], actions: int = 2) -> NDArray[np.float64]:
+    """[row, action]: the full payoff for each row's answer, and none for any other."""
+    return (PAYOFF * np.eye(actions)).take(answers, axis=0)
+
+
+class WrittenEnvironment(Environment):
+    def title(self) -> str:
+        """By default, the name of the class in words."""
+        return re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", type(self).__name__).capitalize()
+
+    def _fault(self, method: str, what: str) -> PluginError:
+        return PluginError(f"{type(self).__name__}.{method} {what}")
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        """Turn an exception in the task's own code into one that names the line."""
+        try:
+            yield
+        except PluginError:
+            raise
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [frame for frame in frames if _ENGINE not in Path(frame.filename).parents]
+            place = ""
+            if own:
+                last = [frame for frame in own if frame.filename == own[0].filename][-1]
+                place = f" on line {last.lineno} of {Path(last.filename).name}"
+            raise PluginError(
+                f"{type(self).__name__} failed{place}. {type(error).__name__}: {error}"
+            ) from error
+
+
+class SingleStepEnvironment(WrittenEnvironment):
+    """Each input has one right answer."""
+
+    @abstractmethod
+    def answers(self, inputs: Any, /) -> ArrayLike:
+        """The right action for each row of inputs."""
+
+    def action_names(self) -> list[str] | None:
+        """One for each answer. Without names, the answers are 0 and 1."""
+        return None
+
+    def _count_actions(self) -> int:
+        return len(self.action_names() or "01")
+
+    def _checked_answers(self, inputs: NDArray[Any]) -> NDArray[np.int32]:
+        with self._blaming():
+            answers = np.asarray(self.answers(inputs))
+        if answers.shape != inputs.shape[:1] or answers.dtype.kind not in "biuf":
+            raise self._fault(
+                "answers",
+                f"should return one number for each row. For an array of shape {inputs.shape}, "
+                f"it returned {answers.dtype} of shape {answers.shape}",
+            )
+        actions = self._count_actions()
+        is_action = (answers >= 0) & (answers < actions)
+        if answers.dtype.kind == "f":
+            is_action &= answers == answers.round()
+        if not is_action.all():
+            raise self._fault(
+                "answers",
+                f"should return whole numbers from 0 to {actions - 1}, not "
+                f"{answers[~is_action][0]}. For more answers, list them in action_names",
+            )
+        return answers.astype(np.int32)
