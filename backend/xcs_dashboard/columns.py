@@ -6,18 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.spec.point import METRICS
+from xcs_engine.spec.point import COLUMNS, OPTIONAL
 
 Columns = dict[str, NDArray[Any]]
-
-OPTIONAL = "optimal_share"  # Only runs with a known [O] have this column.
 
 
 def join(chunks: Sequence[Columns]) -> Columns:
     """Put consecutive chunks end to end."""
     chunks = [chunk for chunk in chunks if len(chunk["problems"])] or chunks[-1:]
     if not chunks:
-        return {name: np.empty(0, kind) for name, kind in METRICS.items() if name != OPTIONAL}
+        return {name: np.empty(0, kind) for name, kind in COLUMNS.items() if name not in OPTIONAL}
     if len(chunks) == 1:
         return chunks[0]
     return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}

@@ -15,7 +15,7 @@ from xcs_engine.analysis.compacting.cases import Cases, cases_of
 from xcs_engine.analysis.compacting.cover import find_cover
 from xcs_engine.analysis.conditions import Mask, conditions_of
 from xcs_engine.encoding import row_bytes, unpack_intervals
-from xcs_engine.spec.rule_columns import RuleValues
+from xcs_engine.spec.rule_columns import Column, RuleValues
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.population import Population
 
@@ -42,6 +42,12 @@ class Rule(RuleValues):
     )
 
 
+def number_columns(spec: RunSpec) -> dict[str, Column]:
+    """What a run's rules can be listed, sorted and searched by, besides their conditions."""
+    generality = Column("Generality", "How much of the input it ignores", low=0, high=1)
+    return spec.rule_columns() | {"generality": generality}
+
+
 class View(BaseModel):
     """What every look at a run says about itself."""
 
@@ -55,7 +61,7 @@ class Rules:
         self.population, self.spec, self.data = population, spec, data
         self.info = spec.environment.info()
         self.conditions = conditions_of(self.info)
-        self.number_columns = [*spec.rule_columns(), "generality"]
+        self.number_columns = list(number_columns(spec))
 
     def __len__(self) -> int:
         return len(self.population)

@@ -100,4 +100,5 @@ class Environment(SpecModel):
         return self.wording().conditions(conditions)
 
     def describe(self) -> TaskDescription:
-        return TaskDescription(**dict(self.info()), views=self.views())
+        performance = self.wording().performance()
+        return TaskDescription(**dict(self.info()), views=self.views(), performance=performance)

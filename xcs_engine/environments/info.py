@@ -8,8 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from xcs_engine.encoding import WORD_BITS, words_for
 from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
-
-Measure = Literal["accuracy", "steps", "return"]
+from xcs_engine.metrics import Measure, Metric
 
 View = Literal["probe", "woods", "table", "regions", "baseline", "compaction"]
 """A way to look at a run that only some tasks allow.
@@ -90,3 +89,4 @@ class TaskDescription(EnvironmentInfo):
     """All that a page needs to know of a task."""
 
     views: list[View] = Field(default=[], description="The main one comes first.")
+    performance: Metric

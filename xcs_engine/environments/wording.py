@@ -12,6 +12,7 @@ from xcs_engine.encoding import (
     unpack_ternary,
 )
 from xcs_engine.environments.info import EnvironmentInfo, InputGroup
+from xcs_engine.metrics import PERFORMANCE, Metric
 
 _MAX_QUOTED_BITS = 10
 
@@ -27,6 +28,10 @@ def word_count(count: int, noun: str) -> str:
 class Wording:
     def __init__(self, info: EnvironmentInfo) -> None:
         self.info = info
+
+    def performance(self) -> Metric:
+        """What its first curve shows. `reworded` gives that a task's own title, gist or help."""
+        return PERFORMANCE[self.info.measure]
 
     def input_name(self, position: int) -> str:
         return f"x{position}"

@@ -6,7 +6,7 @@ from xcs_engine.errors import PluginError, suggest
 from xcs_engine.spec.params import Params
 from xcs_engine.spec.plugins.hooks import CONTEXT, Hook
 from xcs_engine.spec.plugins.operators import Operator
-from xcs_engine.spec.point import METRICS
+from xcs_engine.spec.point import COLUMNS
 from xcs_engine.spec.rule_columns import RULE_NAMES
 
 # Beside the metrics in an experiment's table of points.
@@ -19,7 +19,7 @@ _NUMBERS = [
 def check_names(operator: Operator) -> None:
     _refuse_taken(operator.rule_values, RULE_NAMES, "a value on each rule")
     if operator.hook == Hook.METRIC:
-        _refuse_taken([operator.name], [*METRICS, *_OF_A_POINT], "a metric")
+        _refuse_taken([operator.name], [*COLUMNS, *_OF_A_POINT], "a metric")
     if taken := operator.parameters.keys() & {*Params.model_fields, *dir(Params), *CONTEXT}:
         raise PluginError(
             f"{min(taken)!r} is the engine's. Take it without a default to get the run's value, "

@@ -14,7 +14,7 @@ from xcs_engine.kernel.numba_support.machine import Callback, address_of
 from xcs_engine.kernel.population.slots import link_loaded_rules
 from xcs_engine.kernel.prediction import UNOFFERED
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
-from xcs_engine.spec.point import METRICS
+from xcs_engine.spec.point import COLUMNS
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Event, Happening
@@ -50,8 +50,8 @@ def take_points(recorder: Recorder, point: np.dtype[Any]) -> NDArray[Any]:
     """The new points with their own metrics, which the recorder then forgets."""
     count, recorder.plan.points = recorder.plan.points, 0
     points = np.zeros(count, point)
-    points[list(METRICS)] = recorder.points[:count]
-    own_metrics = list(point.fields or ())[len(METRICS) :]
+    points[list(COLUMNS)] = recorder.points[:count]
+    own_metrics = list(point.fields or ())[len(COLUMNS) :]
     for name, values in zip(own_metrics, recorder.own_points[:count].T, strict=True):
         points[name] = values
     return points

@@ -22,7 +22,7 @@ from xcs_engine.kernel.state.random import seeded
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.runtime import bridge
 from xcs_engine.runtime.dealing import Decks, check_data
-from xcs_engine.spec.point import point_with
+from xcs_engine.spec.point import OPTIONAL, point_with
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Observer
 from xcs_engine.state.forking import carry_over
@@ -180,9 +180,7 @@ class Run:
         """The curves, as columns. `optimal_share` is there only where [O] is known."""
         history = np.concatenate(self._history)
         knows_optimum = len(self._recorder.optimal_conditions) > 0
-        names = [
-            name for name in self._point.fields or () if name != "optimal_share" or knows_optimum
-        ]
+        names = [name for name in self._point.fields or () if name not in OPTIONAL or knows_optimum]
         return {name: history[name].copy() for name in names}
 
     def take_metrics(self) -> dict[str, NDArray[Any]]:

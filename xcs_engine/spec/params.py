@@ -12,7 +12,7 @@ from xcs_engine.model import SpecModel, setting
 from xcs_engine.spec.plugins import own_parameters
 from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
 from xcs_engine.spec.plugins.recorded import OpenChoice
-from xcs_engine.spec.point import METRICS
+from xcs_engine.spec.point import COLUMNS
 
 _update = partial(setting, group="Updates")
 _accuracy = partial(setting, group="Accuracy")
@@ -315,7 +315,7 @@ class Params(SpecModel):
                 ((name,), f"Unknown key. {self._hint(name, known)}", given[name])
                 for name in sorted(unknown)
             )
-        if len(set(self.metrics) - METRICS.keys()) < len(self.metrics):
+        if len(set(self.metrics) - COLUMNS.keys()) < len(self.metrics):
             raise refusal("metrics", "Name each metric once", self.metrics)
         resolved = own_parameters.resolve(given, self.operator_keys(), recorded)
         object.__setattr__(self, "__pydantic_extra__", resolved)

@@ -17,10 +17,11 @@ from xcs_engine import limits
 from xcs_engine.environments.parsing import AnyEnvironment, stand_in
 from xcs_engine.environments.registry import is_built_in
 from xcs_engine.errors import PluginError, refusal
+from xcs_engine.metrics import METRICS, Metric
 from xcs_engine.model import SpecModel, setting
 from xcs_engine.spec.params import Params
 from xcs_engine.spec.plugins.digest import digest_of
-from xcs_engine.spec.plugins.operators import OPERATORS
+from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
 from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_params
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
@@ -212,10 +213,15 @@ class RunSpec(SpecModel):
                 self.problems,
             )
 
+    def metrics(self) -> dict[str, Metric]:
+        """The curves that this run may have, users' last."""
+        own = {name: own_metric(name) for name in self.params.metrics}
+        return METRICS | {"performance": self.environment.wording().performance()} | own
+
     def extra_columns(self) -> dict[str, Column]:
         """Further numbers that each rule of this run holds. Offspring inherit them."""
         return {
-            name: Column(name.replace("_", " ").capitalize(), f"Kept by {key}", start=start)
+            name: Column(title_of(name), f"Kept by {key}", start=start)
             for key, use in self.plugins.items()
             for name, start in use.rule_values.items()
         }

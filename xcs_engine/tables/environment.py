@@ -116,7 +116,9 @@ class Table(Environment):
         return ["table", "regions", "compaction"]
 
     def wording(self) -> TableWording:
-        return TableWording(self.info(), self.columns, self.source.class_column)
+        return TableWording(
+            self.info(), self.columns, self.source.class_column, self.held_out_rows > 0
+        )
 
     def textbook_params(self) -> dict[str, Any]:
         inputs = len(self.columns)

@@ -8,6 +8,7 @@ import numpy as np
 from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.environments.wording import Wording
+from xcs_engine.metrics import Metric
 from xcs_engine.tables.sheets.columns import Column, read_conditions, read_input
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import encode_column
@@ -50,9 +51,21 @@ class ColumnWording(Wording):
 
 
 class TableWording(ColumnWording):
-    def __init__(self, info: EnvironmentInfo, columns: Sequence[Column], class_column: str) -> None:
+    def __init__(
+        self, info: EnvironmentInfo, columns: Sequence[Column], class_column: str, holds_out: bool
+    ) -> None:
         super().__init__(info, columns)
         self._class_column = class_column
+        self._holds_out = holds_out
+
+    def performance(self) -> Metric:
+        accuracy = super().performance()
+        rows = "held-out rows" if self._holds_out else "the rows it learns from"
+        return accuracy.reworded(
+            gist=f"accuracy on {rows}",
+            help="The share of right answers on recent test rows, which are drawn at random. The "
+            "confusion matrix counts each row once, so its figure can differ a little.",
+        )
 
     def outcome(self, action: int, prediction: float, experience: int) -> str:
         if not (experience and self.info.action_names):

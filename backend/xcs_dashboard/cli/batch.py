@@ -14,13 +14,13 @@ from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.exports import files
 from xcs_dashboard.experiments.exports.spreadsheets import to_csv
 from xcs_dashboard.experiments.results.table import Results
-from xcs_dashboard.experiments.scales import scale_of
 from xcs_dashboard.experiments.spec_files import SpecFile
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunView
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.temporary import temporary_lab
 from xcs_engine import RunSpec, analysis
+from xcs_engine.metrics import MAIN_METRICS
 
 PROGRESS_SECONDS = 0.2
 
@@ -41,9 +41,9 @@ class RunReceipt(_Receipt):
         table.add_row("Problems", f"{run.problems_done:,}")
         if run.solved_at:
             table.add_row("Solved at", f"{run.solved_at:,}")
-        for metric in ("performance", "error", "macroclassifiers"):
+        for metric in (*MAIN_METRICS, *run.spec.params.metrics):
             if metric in run.latest:
-                scale = scale_of(metric, run.environment.measure)
+                scale = run.spec.metrics()[metric]
                 table.add_row(scale.label, scale.write(run.latest[metric]))
         return table
 

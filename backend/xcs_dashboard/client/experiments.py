@@ -13,7 +13,7 @@ from xcs_dashboard.client.connection import RunFailedError, wait_while_active
 from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.client.runs import RemoteRun
 from xcs_dashboard.schemas.csv_text import from_text
-from xcs_dashboard.schemas.curves import Curves, Metric
+from xcs_dashboard.schemas.curves import Curves
 from xcs_dashboard.schemas.experiments import Experiment
 from xcs_dashboard.schemas.runs import ACTIVE
 
@@ -52,7 +52,7 @@ class RemoteExperiment(Remote):
         """A row for each point of each run, with its variant and seed."""
         return self._table("curves.csv")
 
-    def figure(self, metric: Metric = "performance") -> Figure:
+    def figure(self, metric: str = "performance") -> Figure:
         """Each variant's mean with its 95% band, as a Plotly figure."""
         curves = Curves.model_validate(self._connection.get(f"{self._path}/curves", metric=metric))
         return figures.experiment_figure(self.info().name, curves)

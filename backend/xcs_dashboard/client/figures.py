@@ -7,18 +7,17 @@ from plotly.colors import qualitative
 from plotly.graph_objects import Figure
 from plotly.subplots import make_subplots
 
-from xcs_dashboard.experiments.scales import PROBLEMS, scale_of
 from xcs_dashboard.schemas.curves import Curves
 from xcs_dashboard.schemas.runs import RunView
+from xcs_engine.metrics import MAIN_METRICS, PROBLEMS
 
 COLORS = qualitative.Safe  # under colour blindness
-_PANELS = ("performance", "error", "macroclassifiers")
 
 
 def run_figure(run: RunView, metrics: pd.DataFrame) -> Figure:
-    labels = [scale_of(metric, run.environment.measure).label for metric in _PANELS]
-    figure = make_subplots(len(_PANELS), shared_xaxes=True, subplot_titles=labels)
-    for row, (metric, label) in enumerate(zip(_PANELS, labels, strict=True), start=1):
+    labels = [run.spec.metrics()[metric].label for metric in MAIN_METRICS]
+    figure = make_subplots(len(MAIN_METRICS), shared_xaxes=True, subplot_titles=labels)
+    for row, (metric, label) in enumerate(zip(MAIN_METRICS, labels, strict=True), start=1):
         figure.add_scatter(
             x=metrics["problems"],
             y=metrics[metric],
@@ -27,7 +26,7 @@ def run_figure(run: RunView, metrics: pd.DataFrame) -> Figure:
             row=row,
             col=1,
         )
-    figure.update_xaxes(title=PROBLEMS.label, row=len(_PANELS))
+    figure.update_xaxes(title=PROBLEMS.label, row=len(MAIN_METRICS))
     figure.update_layout(height=640, showlegend=False)
     return _finish(figure, run.name, run.environment.optimum)
 

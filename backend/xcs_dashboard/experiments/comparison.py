@@ -17,8 +17,10 @@ from xcs_dashboard.schemas.runs import ACTIVE, RunSummary, RunView
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
 from xcs_engine import RunSpec
-from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.environments.info import TaskDescription
 from xcs_engine.errors import suggest
+from xcs_engine.metrics import METRICS, Metric, common_ground
+from xcs_engine.spec.plugins.operators import own_metric
 
 POINTS_READ_TOGETHER = 200_000
 # A point of every metric, or one with its running sums and its band.
@@ -33,7 +35,7 @@ class Variant:
 
     name: str
     spec: RunSpec
-    environment: EnvironmentInfo
+    environment: TaskDescription
     runs: list[RunSummary]
 
     @property
@@ -70,6 +72,14 @@ class Comparison:
                 return variant
         names = [variant.name for variant in self.variants[:20]]
         raise InvalidError(field, f"There is no such variant. {suggest(name, names)}")
+
+    def metrics(self, variants: Sequence[Variant] = ()) -> dict[str, Metric]:
+        """Each metric that any variant may have, with performance as in `variants`, or in all."""
+        own = dict.fromkeys(name for each in self.variants for name in each.spec.params.metrics)
+        metrics = METRICS | {name: own_metric(name) for name in own}
+        if performances := [each.environment.performance for each in variants or self.variants]:
+            metrics["performance"] = common_ground(performances)
+        return metrics
 
     def differences(self) -> dict[str, list[str]]:
         """Each setting that is not the same in all variants, with its value in each."""

@@ -8,7 +8,6 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field, JsonValue
 
 from xcs_dashboard.errors import NotFoundError
-from xcs_dashboard.schemas.curves import Metric
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model
 from xcs_engine.errors import suggest
@@ -58,7 +57,7 @@ class Figure(_Entry):
     paper: str
     source: str = Field(description="Where in the paper the claims stand.")
     title: str
-    metric: Metric = Field(default="performance", description="The curve that the paper draws.")
+    metric: str = Field(default="performance", description="The curve that the paper draws.")
     quick: bool = Field(default=False, description="Ten seeds take only seconds.")
     law: PowerLaw | None = Field(default=None, description="The paper's law, if one is fitted.")
     assumptions: list[str]

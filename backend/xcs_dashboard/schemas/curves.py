@@ -1,24 +1,10 @@
 """Mean curves over seeds, as they are drawn."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from xcs_dashboard.schemas.experiments import Missing
 from xcs_dashboard.schemas.runs import Model
-from xcs_engine.environments.info import Measure
-
-Metric = Literal[
-    "performance",
-    "error",
-    "macroclassifiers",
-    "generality",
-    "optimal_share",
-    "coverings",
-    "ga_runs",
-    "subsumptions",
-    "deletions",
-]
+from xcs_engine.metrics import Measure, Metric
 
 
 class SeedCurve(Model):
@@ -39,8 +25,10 @@ class Curve(Model):
 
 
 class Curves(Model):
-    metric: Metric
+    metric: str
     label: str
+    metrics: dict[str, Metric] = Field(description="All that can be asked for, this one included.")
+    main_metrics: list[str] = Field(description="Those of them to offer first.")
     measure: Measure | None = Field(description="The kind of performance, if all share it.")
     active: bool = Field(description="Whether any run is still queued or running.")
     optimum: float | None = Field(description="The best performance, if all variants share it.")

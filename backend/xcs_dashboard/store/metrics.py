@@ -9,7 +9,7 @@ import numpy as np
 
 from xcs_dashboard.columns import Columns, between, join, rows
 from xcs_engine.limits import MAX_PROBLEMS
-from xcs_engine.spec.point import METRICS
+from xcs_engine.spec.point import COLUMNS
 
 # Small enough that zooming into a long run reads little more than it shows.
 POINTS_A_ROW = 16_384
@@ -53,8 +53,8 @@ def read(
         pieces[name].append(np.frombuffer(data, dtype))
     if not pieces:
         return join([])
-    whole = {name: np.concatenate(pieces.pop(name)) for name in METRICS if name in pieces}
-    return between(whole, after, until)
+    order = [*(name for name in COLUMNS if name in pieces), *sorted(pieces.keys() - COLUMNS.keys())]
+    return between({name: np.concatenate(pieces.pop(name)) for name in order}, after, until)
 
 
 def truncate(db: Connection, run_id: str, problems: int) -> None:

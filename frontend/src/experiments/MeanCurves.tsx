@@ -1,7 +1,7 @@
 import "./experiments.css";
 import { SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
-import { describeMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
+import { choiceLabel } from "../form/schema";
 import { Plot, useUrlZoom } from "../plot";
 import {
   Answered,
@@ -59,20 +59,23 @@ export function MeanCurves({ view }: { view: View }) {
   const { zoom, log } = view;
   const { metric, singles } = view.curves;
   const figure = useMemo(() => data && meanFigure(data, zoom, log), [data, zoom, log]);
-  const titleOf = (name: string) => describeMetric(name, data?.measure ?? "accuracy").title;
-  const tabs = [...new Set([...MAIN_METRICS, metric])];
+  const { metrics = {}, main_metrics: main = [] } = data ?? {};
+  const titleOf = (name: string) => metrics[name]?.title ?? choiceLabel(name);
+  // Until there is an answer, and after a refusal, the first tab is the way to a curve that exists.
+  const tabs = [...new Set(["performance", ...main, metric])];
+  const others = Object.keys(metrics).filter((name) => !main.includes(name));
   const [, setZoom] = useUrlZoom();
 
   const aside = (
     <>
       <Tabs
         label="Curve"
-        value={metric as string}
+        value={metric}
         onChange={(name) => setUrl({ metric: name })}
         options={tabs.map((value) => ({ value, label: titleOf(value) }))}
       />
       <Help topic="these curves">
-        <p>{describeMetric(metric, data?.measure ?? "accuracy").help}</p>
+        {metrics[metric]?.help && <p>{metrics[metric].help}</p>}
         <p>
           A line is the mean of the seeds that have got that far, and its band the 95% interval of
           that mean. A run that stopped at its target counts at its last value from then on.
@@ -102,7 +105,7 @@ export function MeanCurves({ view }: { view: View }) {
           Logarithmic problems
         </MenuCheck>
         <hr />
-        {OTHER_METRICS.map((name) => (
+        {others.map((name) => (
           <MenuCheck
             key={name}
             checked={name === metric}

@@ -1,6 +1,6 @@
 import type { Data, Layout } from "plotly.js";
 import type { Schemas } from "../api/client";
-import { describeMetric } from "../metrics/catalog";
+import { type Metric, metricAxis } from "../metrics/formats";
 import { type Figure, plotText, type Range } from "../plot";
 import { SERIES_COLORS, seriesColor } from "../ui";
 
@@ -54,9 +54,8 @@ function meanLine({ name, index, problems, mean, seeds }: Schemas["Curve"]): Dat
 }
 
 export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boolean): Figure {
-  const { curves, metric, measure, optimum } = data;
-  const { tickformat, hoverformat } = describeMetric(metric, measure ?? "return");
-  const inSteps = metric === "performance" && measure === "steps";
+  const { curves, metric, optimum } = data;
+  const described = data.metrics[metric] as Metric;
   const first = Math.min(...curves.map((curve) => curve.problems[0] ?? Number.POSITIVE_INFINITY));
   const last = Math.max(1, ...curves.map((curve) => curve.problems.at(-1) ?? 0));
   const [start, end] = zoom ?? [0, last];
@@ -83,13 +82,9 @@ export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boo
       hoverformat: ",d",
     },
     yaxis: {
-      title: { text: data.label },
-      rangemode: metric === "performance" ? "normal" : "tozero",
-      fixedrange: true,
-      tickformat,
-      hoverformat,
-      // A random walk takes so many steps that a linear axis would flatten all the rest.
-      ...(inSteps ? LOG_AXIS : { type: "linear" }),
+      title: { text: plotText(data.label) },
+      ...metricAxis(described),
+      ...(described.logarithmic ? LOG_AXIS : { type: "linear" }),
     },
   };
   return { data: traces, layout };

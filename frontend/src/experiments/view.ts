@@ -1,16 +1,15 @@
 import { useEffect } from "react";
 import { useSearchParams } from "react-router";
-import { api, fieldErrors, type Schemas, unwrap } from "../api/client";
+import { api, fieldErrors, unwrap } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
 import { useUrlZoom } from "../plot";
 import { toggled, useDebounced, useSetUrlState } from "../ui";
 import { EXPERIMENTS, type ExperimentSummary, IDLE_INTERVAL, pollInterval } from "./api";
 
-export type MetricName = Schemas["Curves"]["metric"];
 export type View = ReturnType<typeof useView>;
 
 /** What the URL asks to see of an experiment or, without one, of the runs that it lists. */
-export function useView(experiment?: ExperimentSummary, usualMetric: MetricName = "performance") {
+export function useView(experiment?: ExperimentSummary, usualMetric = "performance") {
   const [url] = useSearchParams();
   const [zoom] = useUrlZoom();
   const run = url.getAll("run");
@@ -25,7 +24,7 @@ export function useView(experiment?: ExperimentSummary, usualMetric: MetricName 
     log: url.has("log"),
     curves: {
       run,
-      metric: (url.get("metric") ?? usualMetric) as MetricName,
+      metric: url.get("metric") ?? usualMetric,
       variant: url.getAll("variant"),
       singles: url.has("singles"),
       start: zoom?.[0],

@@ -5,7 +5,7 @@ import { api, unwrap, upload } from "../api/client";
 import { isActive, type Run } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { useAnswer } from "../api/useAnswer";
-import { describeMetric } from "../metrics/catalog";
+import { formatWithUnit } from "../metrics/formats";
 import { RunMenu } from "../run/RunMenu";
 import {
   Answered,
@@ -43,8 +43,7 @@ export function ImportButton() {
 }
 
 function RunRow({ run, picked, onPick }: { run: Run; picked: boolean; onPick: () => void }) {
-  const { measure, title } = run.environment;
-  const performance = run.latest.performance;
+  const { performance, title } = run.environment;
   return (
     <tr>
       <td className="run-pick">
@@ -78,10 +77,7 @@ function RunRow({ run, picked, onPick }: { run: Run; picked: boolean; onPick: ()
           />
         )}
       </td>
-      <td className="num roomy">
-        {describeMetric("performance", measure).format(performance)}
-        {measure === "steps" && performance !== undefined && " steps"}
-      </td>
+      <td className="num roomy">{formatWithUnit(performance, run.latest.performance)}</td>
       <td className="num roomy">{formatCount(run.standing.macroclassifiers)}</td>
       <td className="muted roomy">{formatDateTime(run.created_at)}</td>
       <td className="run-more">

@@ -2,10 +2,10 @@ import "./inspector.css";
 import "./step.css";
 import { ArrowLeft, ChevronLeft, ChevronRight, FastForward } from "lucide-react";
 import { useEffect } from "react";
-import { useLocation, useParams } from "react-router";
+import { useLocation } from "react-router";
 import { isRefusal } from "../api/client";
 import type { Run } from "../api/runs";
-import { useStoredRun } from "../run/useLiveRun";
+import { WithRun } from "../run/WithRun";
 import { Answered, Button, Card, LinkButton, Menu, MenuItem, Page } from "../ui";
 import { Cycle } from "./Cycle";
 import { StageCard } from "./StageCard";
@@ -138,6 +138,5 @@ function Inspector({ run }: { run: Run }) {
 }
 
 export default function StepPage() {
-  const answer = useStoredRun(useParams().id ?? "");
-  return <Answered answer={answer}>{(run) => <Inspector run={run} />}</Answered>;
+  return <WithRun>{(run) => <Inspector run={run} />}</WithRun>;
 }

@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import { api, type Schemas, unwrap } from "../api/client";
 import type { Run } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
-import { describeMetric } from "../metrics/catalog";
+import { formatMetric } from "../metrics/formats";
 import { useMoment } from "../run/HistorySlider";
 import { Answered, Dialog, downloadLink, formatCount } from "../ui";
 import { exportUrl, FILE_KINDS } from "./files";
@@ -12,10 +12,10 @@ const MAX_LISTED = 300;
 
 function Report({ run, compaction }: { run: Run; compaction: Schemas["Compaction"] }) {
   const { before, after, pairs, rules, widened, problems_done } = compaction;
-  const performance = describeMetric("performance", run.environment.measure);
+  const { performance } = run.environment;
   const rows: [string, (score: Schemas["Score"]) => string][] = [
     ["Rules", (score) => formatCount(score.rules)],
-    [performance.title, (score) => performance.format(score.performance)],
+    [performance.title, (score) => formatMetric(performance, score.performance)],
     [
       `Payoffs predicted within ε₀, of ${formatCount(pairs)}${compaction.is_complete ? "" : " sampled"}`,
       (score) => formatCount(score.pairs_predicted),

@@ -1,9 +1,9 @@
 import "./population.css";
 import { Columns3, Download, Shrink } from "lucide-react";
-import { useMemo } from "react";
 import { fieldErrors } from "../api/client";
 import type { Run } from "../api/runs";
 import { useMoment } from "../run/HistorySlider";
+import { useLegend } from "../run/WithRun";
 import {
   Button,
   Card,
@@ -17,7 +17,7 @@ import {
   useUrlState,
 } from "../ui";
 import { CompactDialog } from "./CompactDialog";
-import { COLUMNS, columnsNamed, USUAL_COLUMNS } from "./columns";
+import { useColumns } from "./columns";
 import { exportUrl, FILE_KINDS } from "./files";
 import { RuleCard } from "./RuleCard";
 import { RuleTable } from "./RuleTable";
@@ -29,9 +29,10 @@ export function PopulationPanel({ run }: { run: Run }) {
   const [at] = useMoment();
   const [q] = useUrlState("q");
   const [sort] = useUrlState("sort", DEFAULT_SORT);
-  const [names, setNames] = useUrlState("cols", USUAL_COLUMNS);
+  const legend = useLegend();
+  const [names, setNames] = useUrlState("cols", legend.main_rule_columns.join());
   const [compacting, setCompacting] = useUrlState("compact");
-  const columns = useMemo(() => columnsNamed(names), [names]);
+  const columns = useColumns(names);
   const window = useRuleWindow(run, q, sort);
   const { page, stale, error } = window;
   const searchError = fieldErrors(error).q;
@@ -49,7 +50,7 @@ export function PopulationPanel({ run }: { run: Run }) {
   const actions = (
     <>
       <Menu compact variant="ghost" label="Columns" icon={Columns3}>
-        {COLUMNS.map(({ name, title }) => (
+        {Object.entries(legend.rule_columns).map(([name, { title }]) => (
           <MenuCheck
             key={name}
             checked={names.split(",").includes(name)}
@@ -59,7 +60,7 @@ export function PopulationPanel({ run }: { run: Run }) {
           </MenuCheck>
         ))}
       </Menu>
-      {run.environment.measure !== "return" && (
+      {run.environment.views.includes("compaction") && (
         <Button compact variant="ghost" icon={Shrink} onClick={() => setCompacting("1")}>
           Compact
         </Button>

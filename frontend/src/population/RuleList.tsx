@@ -1,7 +1,7 @@
 import "./population.css";
 import { formatPercent } from "../ui";
 import { Condition } from "./Condition";
-import { type Column, columnsNamed, USUAL_COLUMNS } from "./columns";
+import { type Column, useColumns } from "./columns";
 import { type Info, type Rule, usePickedRule } from "./rules";
 
 interface RuleListProps {
@@ -45,7 +45,7 @@ function Value({
 /** A short table of given rules. */
 export function RuleList(props: RuleListProps) {
   const { label, info, rules, columns, before, roles, pickable, picking, measures = {} } = props;
-  const shown = columnsNamed(columns ?? USUAL_COLUMNS);
+  const shown = useColumns(columns);
   const shared = usePickedRule();
   const [picked, pick] = picking ?? shared;
   const hasRoles = roles?.some(Boolean);

@@ -1,8 +1,11 @@
-import { formatCount, formatNumber, formatPercent } from "../ui";
+import { useMemo } from "react";
+import type { Schemas } from "../api/client";
+import { useLegend } from "../run/WithRun";
+import { formatCount, formatNumber, formatPercent, formatPrecise } from "../ui";
 import { actionName, type Info, type Rule } from "./rules";
 
 export interface Column {
-  name: keyof Rule;
+  name: string;
   title: string;
   help: string;
   text: (rule: Rule, info: Info) => string;
@@ -15,70 +18,39 @@ export function formatPayoff(value: number, info: Info): string {
 
 /** Beside a condition, a class's name alone would be read as "it is this class". */
 function deniesClass(rule: Rule, info: Info): boolean {
-  const hasClasses = info.measure === "accuracy" && !!info.action_names;
+  const hasClasses = info.single_step && !!info.action_names;
   return hasClasses && rule.experience > 0 && rule.prediction < info.payoff_range / 2;
 }
 
-export const COLUMNS: Column[] = [
-  {
-    name: "action",
-    title: "Action",
-    help: "What the rule proposes",
-    text: (rule, info) => (deniesClass(rule, info) ? "not " : "") + actionName(info, rule.action),
-  },
-  {
-    name: "prediction",
-    title: "Prediction",
-    help: "The payoff that it expects for its action",
-    text: (rule, info) => formatPayoff(rule.prediction, info),
-  },
-  {
-    name: "error",
-    title: "Error",
-    help: "How far off that prediction tends to be",
-    text: (rule, info) => formatPayoff(rule.error, info),
-  },
-  {
-    name: "fitness",
-    title: "Fitness",
-    help: "Its accuracy compared with the rules that it competes with",
-    text: (rule) => formatNumber(rule.fitness, 3),
-  },
-  {
-    name: "numerosity",
-    title: "Numerosity",
-    help: "How many copies of it the population holds",
-    text: (rule) => formatCount(rule.numerosity),
-  },
-  {
-    name: "experience",
-    title: "Experience",
-    help: "How many times it has been updated",
-    text: (rule) => formatCount(rule.experience),
-  },
-  {
-    name: "generality",
-    title: "Generality",
-    help: "How much of the input it ignores",
-    text: (rule) => formatPercent(rule.generality, 0),
-  },
-  {
-    name: "set_size",
-    title: "Set size",
-    help: "The usual size of the sets that it belongs to",
-    text: (rule) => formatNumber(rule.set_size, 1),
-  },
-  {
-    name: "time_stamp",
-    title: "Time stamp",
-    help: "The explore step on which it last met the GA",
-    text: (rule) => formatCount(rule.time_stamp),
-  },
-  { name: "id", title: "Id", help: "Stays with it for life", text: (rule) => String(rule.id) },
-];
+/** The columns that are not written as plain numbers. */
+const TEXTS = new Map<string, Column["text"]>([
+  [
+    "action",
+    (rule, info) => (deniesClass(rule, info) ? "not " : "") + actionName(info, rule.action),
+  ],
+  ["prediction", (rule, info) => formatPayoff(rule.prediction, info)],
+  ["error", (rule, info) => formatPayoff(rule.error, info)],
+  ["fitness", (rule) => formatNumber(rule.fitness, 3)],
+  ["generality", (rule) => formatPercent(rule.generality, 0)],
+  ["set_size", (rule) => formatNumber(rule.set_size, 1)],
+  ["id", (rule) => String(rule.id)],
+]);
 
-export const USUAL_COLUMNS = "action,prediction,error,fitness,numerosity,experience";
+function columnOf([name, described]: [string, Schemas["RuleColumn"]]): Column {
+  const { title, help, is_whole, is_extra } = described;
+  const format = is_whole ? formatCount : formatPrecise;
+  const value = (rule: Rule) =>
+    is_extra ? rule.extras[name] : (rule[name as keyof Rule] as number);
+  return { name, title, help, text: TEXTS.get(name) ?? ((rule) => format(value(rule))) };
+}
 
-export function columnsNamed(names: string): Column[] {
-  return COLUMNS.filter(({ name }) => names.split(",").includes(name));
+/** The columns of this page's run that are named between commas, or else its main ones. */
+export function useColumns(names?: string): Column[] {
+  const { rule_columns, main_rule_columns } = useLegend();
+  return useMemo(() => {
+    const wanted = names?.split(",") ?? main_rule_columns;
+    return Object.entries(rule_columns)
+      .filter(([name]) => wanted.includes(name))
+      .map(columnOf);
+  }, [names, rule_columns, main_rule_columns]);
 }

@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { formatMetric } from "../metrics/formats";
 import { Plot, type Range } from "../plot";
 import { formatCount, Help } from "../ui";
 import { type Curve, curveFigure, type View } from "./curveFigure";
@@ -24,7 +25,7 @@ export function CurveChart({ curve, view, reading, onZoom }: CurveChartProps) {
         {level && (
           <span className="curve-level muted small">
             <i className="curve-key dashed" style={{ color: level.color }} /> {level.label}{" "}
-            {metric.format(level.value)}
+            {formatMetric(metric, level.value)}
           </span>
         )}
         <p className="curve-reading num">
@@ -33,7 +34,7 @@ export function CurveChart({ curve, view, reading, onZoom }: CurveChartProps) {
               at {formatCount(reading.from)}
             </span>
           )}
-          <strong>{metric.format(reading.value)}</strong>
+          <strong>{formatMetric(metric, reading.value)}</strong>
         </p>
       </figcaption>
       {figure && (

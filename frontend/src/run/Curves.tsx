@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { api, apiUrl, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
-import { describeTaskMetric, MAIN_METRICS, OTHER_METRICS } from "../metrics/catalog";
+import type { Metric } from "../metrics/formats";
 import {
   Button,
   Card,
@@ -21,16 +21,16 @@ import { NoPoints } from "./NoPoints";
 import type { Columns } from "./stream";
 import { useReadings } from "./useReadings";
 import { rowsBetween, useZoom } from "./useZoom";
+import { useLegend } from "./WithRun";
 
 /** The metrics to draw, and how to add or remove one. */
 export function useShownMetrics() {
-  const [text, setText] = useUrlState("curves", MAIN_METRICS.join());
+  const { metrics, main_metrics: usual } = useLegend();
+  const [text, setText] = useUrlState("curves", usual.join());
   const names = useMemo(() => {
-    const known = [...MAIN_METRICS, ...OTHER_METRICS].filter((name) =>
-      text.split(",").includes(name),
-    );
-    return known.length > 0 ? known : MAIN_METRICS;
-  }, [text]);
+    const known = Object.keys(metrics).filter((name) => text.split(",").includes(name));
+    return known.length > 0 ? known : usual;
+  }, [text, metrics, usual]);
   const toggle = (name: string) => {
     const next = toggled(names, name);
     if (next.length > 0) setText(next.join());
@@ -40,7 +40,7 @@ export function useShownMetrics() {
 
 function useBaseline(run: Run) {
   const [choice, setChoice] = useUrlState("baseline", "off");
-  const offered = run.spec.environment.kind === "woods" && run.spec.preset !== "q_learning";
+  const offered = run.environment.views.includes("baseline") && run.spec.preset !== "q_learning";
   const wanted = offered && choice === "on";
   const { data, error } = useAnswer({
     queryKey: ["baseline", run.id, run.problems],
@@ -67,8 +67,8 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
   const [at] = useMoment();
   const readingOf = useReadings(run, columns);
   const baseline = useBaseline(run);
-  const { measure, optimum } = run.environment;
-  const task = run.spec.environment;
+  const { metrics } = useLegend();
+  const { optimum } = run.environment;
 
   const learner = run.spec.preset === "q_learning" ? "Q-learning" : "XCS";
   const logarithmic = scale === "log";
@@ -87,7 +87,7 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
       const curve: Curve = {
         name,
         learner,
-        metric: describeTaskMetric(name, task, measure),
+        metric: metrics[name] as Metric,
         x: shown.problems,
         y: shown[name],
         isLast: index === names.length - 1,
@@ -102,10 +102,11 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
         curve.level = { label: "Q-table", value: rival.table_size, color: BASELINE_COLOR };
       return curve;
     });
-  }, [names, learner, task, measure, optimum, shown, baseline.data, start, end, spacing, zoom]);
+  }, [names, learner, metrics, optimum, shown, baseline.data, start, end, spacing, zoom]);
 
-  const choices = new Set([...MAIN_METRICS, ...Object.keys(run.latest), ...names]);
-  choices.delete("problems");
+  const choices = Object.entries(metrics).filter(
+    ([name, { optional }]) => !optional || name in run.latest || names.includes(name),
+  );
   const figure = (metric: string, format: string) => {
     const query = { run: run.id, metric, start: zoom?.[0], end: zoom?.[1], log: logarithmic };
     return apiUrl(`/api/experiments/overlay/figure.${format}`, query);
@@ -134,9 +135,9 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
         </Button>
       )}
       <Menu compact iconOnly icon={SlidersHorizontal} label="Choose curves">
-        {[...choices].map((name) => (
+        {choices.map(([name, { title }]) => (
           <MenuCheck key={name} checked={names.includes(name)} onChange={() => toggleMetric(name)}>
-            {describeTaskMetric(name, task, measure).title}
+            {title}
           </MenuCheck>
         ))}
         <hr />
@@ -145,10 +146,10 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
         </MenuCheck>
       </Menu>
       <Menu compact iconOnly icon={ImageDown} label="Save a curve">
-        {names.flatMap((name) =>
+        {curves.flatMap(({ name, metric }) =>
           ["svg", "png"].map((format) => (
             <MenuDownload key={name + format} href={figure(name, format)}>
-              {describeTaskMetric(name, task, measure).title} as {format.toUpperCase()}
+              {metric.title} as {format.toUpperCase()}
             </MenuDownload>
           )),
         )}

@@ -1,18 +1,18 @@
 import { memo, useDeferredValue, useEffect } from "react";
-import { useParams } from "react-router";
 import type { Run } from "../api/runs";
 import { ErrorBoundary } from "../app/ErrorBoundary";
 import { EnvironmentView } from "../inspector/EnvironmentView";
-import { describeMetric } from "../metrics/catalog";
+import { formatWithUnit } from "../metrics/formats";
 import { loadPlotly } from "../plot/plotly";
 import { PopulationPanel } from "../population/PopulationPanel";
-import { Answered, Badge, Empty, LinkButton, Notes, Notice, Page, StatusBadge } from "../ui";
+import { Badge, Empty, LinkButton, Notes, Notice, Page, StatusBadge } from "../ui";
 import { Controls } from "./Controls";
 import { Curves, useShownMetrics } from "./Curves";
 import { Origin } from "./Origin";
 import { RunActions } from "./RunActions";
-import { useLiveRun, useStoredRun } from "./useLiveRun";
+import { useLiveRun } from "./useLiveRun";
 import { useThrottled } from "./useThrottled";
+import { WithRun } from "./WithRun";
 
 // Only the curves and the controls need every update. The rest is costly to draw.
 const SLOW_VIEWS_MS = 500;
@@ -29,16 +29,8 @@ const missing = (
 
 function TargetReached({ run }: { run: Run }) {
   if (run.status !== "finished" || run.problems_done >= run.problems) return null;
-  const { measure } = run.environment;
-  const target = describeMetric("performance", measure).format(
-    run.spec.target_performance ?? undefined,
-  );
-  return (
-    <Notice tone="good">
-      It finished early, on reaching its target of {target}
-      {measure === "steps" && " steps"}.
-    </Notice>
-  );
+  const target = formatWithUnit(run.environment.performance, run.spec.target_performance);
+  return <Notice tone="good">It finished early, on reaching its target of {target}.</Notice>;
 }
 
 function LiveRun({ stored }: { stored: Run }) {
@@ -79,7 +71,5 @@ function LiveRun({ stored }: { stored: Run }) {
 
 export default function RunPage() {
   useEffect(() => void loadPlotly(), []);
-  const stored = useStoredRun(useParams().id ?? "");
-  if (!stored.data || stored.gone) return <Answered answer={stored} gone={missing} />;
-  return <LiveRun stored={stored.data} />;
+  return <WithRun gone={missing}>{(run) => <LiveRun stored={run} />}</WithRun>;
 }

@@ -1,5 +1,5 @@
 import type { Data, Layout } from "plotly.js";
-import type { Metric } from "../metrics/catalog";
+import { type Metric, metricAxis } from "../metrics/formats";
 import type { Figure, Range } from "../plot";
 
 type Values = number[] | undefined;
@@ -81,10 +81,7 @@ export function curveFigure(
     },
     yaxis: {
       visible: x.length > 0,
-      fixedrange: true,
-      rangemode: metric.fromZero === false ? "normal" : "tozero",
-      tickformat: metric.tickformat,
-      hoverformat: metric.hoverformat,
+      ...metricAxis(metric),
       nticks: 4,
       automargin: false,
     },

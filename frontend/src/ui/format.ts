@@ -1,6 +1,7 @@
 const LOCALE = "en-US";
 const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
 const significant = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 });
+const precise = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 4 });
 const compact = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumSignificantDigits: 3 });
 const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -23,6 +24,14 @@ export function formatNumber(value: Maybe, decimals?: number): string {
   if (decimals !== undefined) return value.toFixed(decimals);
   if (value !== 0 && Math.abs(value) < 1e-4) return value.toExponential(1);
   return (Math.abs(value) >= 1000 ? whole : significant).format(value);
+}
+
+/** Four significant digits, for a number of any size. */
+export function formatPrecise(value: Maybe): string {
+  if (value == null) return MISSING;
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-4 || size >= 1e9)) return value.toExponential(3);
+  return (size >= 1000 ? whole : precise).format(value);
 }
 
 /** 0.995 as 99.5% */

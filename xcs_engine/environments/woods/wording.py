@@ -8,6 +8,7 @@ import numpy as np
 from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.woods.grid import BLANK, DIRECTIONS, FOOD, SENSOR_CODES, Grid
 from xcs_engine.environments.wording import Wording, word_count
+from xcs_engine.metrics import TESTS, Metric
 
 _KINDS = {"blank": BLANK, "rock": "OQ", "food": FOOD}
 _POINTS = {"N": "north", "E": "east", "S": "south", "W": "west"}
@@ -18,6 +19,15 @@ class WoodsWording(Wording):
     def __init__(self, info: EnvironmentInfo, grid: Grid) -> None:
         super().__init__(info)
         self._grid = grid
+
+    def performance(self) -> Metric:
+        steps = super().performance()
+        return steps.reworded(
+            title="Steps to food",
+            help=f"{TESTS} This is the mean number of steps that the animat needed in recent "
+            "tests. The optimum is the mean over all start cells, so a few lucky starts can dip "
+            "below it.",
+        )
 
     def clauses(self, condition: str) -> list[str]:
         seen = zip(_COMPASS, map(word_sensor, self.sensors(condition)), strict=True)

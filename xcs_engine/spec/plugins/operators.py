@@ -9,6 +9,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from xcs_engine.errors import PluginError
+from xcs_engine.metrics import Metric
 from xcs_engine.spec.plugins.hooks import Hook
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
@@ -45,6 +46,17 @@ class Operator:
 
 OPERATORS: dict[str, Operator] = {}
 """By key, such as `selection:fittest`."""
+
+
+def title_of(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def own_metric(name: str) -> Metric:
+    """A user's metric, in the words of its docstring if it is loaded."""
+    loaded = OPERATORS.get(f"{Hook.METRIC.key}:{name}")
+    summary = loaded.summary if loaded else ""
+    return Metric(title=title_of(name), gist="from a plugin", help=summary, from_zero=False)
 
 
 def register(operator: Operator) -> None:

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from xcs_dashboard.downsampling import kept_rows
+from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.experiments.comparison import Comparison, Variant, stopped_at_target
 from xcs_dashboard.experiments.curves.averaging import Averager, Column, MeanCurve
-from xcs_dashboard.experiments.scales import scale_of
-from xcs_dashboard.schemas.curves import Curve, Curves, Metric, SeedCurve
+from xcs_dashboard.schemas.curves import Curve, Curves, SeedCurve
 from xcs_dashboard.schemas.runs import ACTIVE, Count, Model, RunSummary
+from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
+from xcs_engine.metrics import MAIN_METRICS, METRICS, Metric
 
 DRAWN_BY_DEFAULT = 16
 MOST_DRAWN = 100
@@ -28,7 +30,9 @@ CACHE_BYTES = 24 * 2**20
 
 
 class CurveQuery(Model):
-    metric: Metric = "performance"
+    metric: str = Field(
+        default="performance", max_length=100, description="Any of the runs' columns."
+    )
     variant: list[str] = Field(
         default=[],
         max_length=MOST_DRAWN,
@@ -52,14 +56,18 @@ def curves_of(comparison: Comparison, query: CurveQuery) -> Curves:
         :DRAWN_BY_DEFAULT
     ]
     places = {variant.name: index for index, variant in enumerate(comparison.variants)}
-    labels = (scale_of(query.metric, variant.environment.measure).label for variant in chosen)
+    metrics = comparison.metrics(chosen)
+    if query.metric not in metrics:
+        raise InvalidError("metric", f"Unknown metric. {suggest(query.metric, metrics)}")
     optima = {variant.environment.optimum for variant in chosen}
     measures = {variant.environment.measure for variant in chosen}
     return Curves(
         measure=measures.pop() if len(measures) == 1 else None,
         active=comparison.active,
         metric=query.metric,
-        label=" or ".join(dict.fromkeys(labels)),
+        label=metrics[query.metric].label,
+        metrics=metrics,
+        main_metrics=[name for name in metrics if name in MAIN_METRICS or name not in METRICS],
         optimum=optima.pop() if query.metric == "performance" and len(optima) == 1 else None,
         curves=[_curve(comparison, each, places[each.name], query, len(chosen)) for each in chosen],
         missing=list(comparison.missing),
@@ -70,11 +78,11 @@ def _curve(
     comparison: Comparison, variant: Variant, index: int, query: CurveQuery, drawn: int
 ) -> Curve:
     curve = mean_curve(comparison, variant, query.metric)
-    scale = scale_of(query.metric, variant.environment.measure)
+    scale = variant.spec.metrics().get(query.metric, Metric(title=query.metric))
     max_points = min(query.max_points, MOST_POINTS_SENT // drawn)
     kept = _visible(curve.problems, curve.mean, query, max_points)
     low, high = (
-        np.where(np.isnan(edge), curve.mean, edge)[kept].clip(scale.lowest, scale.highest)
+        np.clip(np.where(np.isnan(edge), curve.mean, edge)[kept], scale.lowest, scale.highest)
         for edge in (curve.low, curve.high)
     )
     singles = []

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal
 
-from xcs_dashboard.experiments.scales import PROBLEMS, scale_of
 from xcs_dashboard.schemas.curves import Curves
+from xcs_engine.metrics import PROBLEMS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,10 +69,10 @@ def draw_curves(
         if curves.optimum is not None:
             line = axes.axhline(curves.optimum, color="0.35", linewidth=0.7, linestyle="dotted")
             legend.append((line, "Optimum"))
-        if curves.metric == "performance" and curves.measure == "steps":
-            # A random walk takes so many steps that a linear axis would flatten all the rest.
+        metric = curves.metrics[curves.metric]
+        if metric.logarithmic:
             make_y_logarithmic(axes)
-        if scale_of(curves.metric, curves.measure or "").in_percent:
+        if metric.format == "share":
             axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
         start, end = span
         axes.margins(x=0)

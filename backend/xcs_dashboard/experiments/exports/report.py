@@ -8,13 +8,11 @@ from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
 from xcs_dashboard.experiments.exports.drawing import draw_curves
 from xcs_dashboard.experiments.results.table import Results
-from xcs_dashboard.schemas.curves import Metric
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, flatten
+from xcs_engine.metrics import MAIN_METRICS
 
 if TYPE_CHECKING:
     from jinja2 import Environment
-
-REPORTED_METRICS: tuple[Metric, ...] = ("performance", "error", "macroclassifiers")
 
 
 def experiment_report(
@@ -26,7 +24,7 @@ def experiment_report(
 ) -> str:
     drawn = [
         curves_of(comparison, CurveQuery(metric=metric, variant=variants or []))
-        for metric in REPORTED_METRICS
+        for metric in MAIN_METRICS
     ]
     differing = comparison.differences()
     shared = {

@@ -4,13 +4,11 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from itertools import repeat
-from typing import get_args
 
 from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.results.seeds import seed_results
 from xcs_dashboard.experiments.results.table import Results, threshold_for
 from xcs_dashboard.schemas.csv_text import as_text
-from xcs_dashboard.schemas.curves import Metric
 
 ROWS_A_PIECE = 2000
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
@@ -19,7 +17,7 @@ MARK = "\ufeff"
 
 def curves_csv(comparison: Comparison) -> Iterator[str]:
     """One row for each point of each run, in pieces, since the whole may be larger than memory."""
-    names = ["problems", *get_args(Metric)]
+    names = ["problems", *comparison.metrics()]
     differences = comparison.differences()
     yield MARK + to_csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
     for index, variant in enumerate(comparison.variants):

@@ -133,4 +133,4 @@ def _trailing_means(series: Series, window: Window) -> Column:
 
 
 def _better(variant: Variant) -> int:
-    return -1 if variant.environment.measure == "steps" else 1
+    return -1 if variant.environment.performance.lower_is_better else 1

@@ -16,11 +16,11 @@ from xcs_dashboard.experiments.results.seeds import (
     window_of,
 )
 from xcs_dashboard.experiments.results.statistics import Arrival, Estimate
-from xcs_dashboard.experiments.scales import PROBLEMS, Scale, scale_of
 from xcs_dashboard.schemas.experiment_spec import MAX_VARIANTS
 from xcs_dashboard.schemas.experiments import Missing
 from xcs_dashboard.schemas.runs import Model
 from xcs_engine.limits import MAX_PAYOFF
+from xcs_engine.metrics import METRICS, PROBLEMS, Metric
 from xcs_engine.spec.run_spec import SOLVED_WINDOW
 
 SIGNIFICANT = 1 - statistics.CONFIDENCE
@@ -129,7 +129,6 @@ def _summarise(
         tuple(each.macroclassifiers for each in seeds if each.macroclassifiers is not None),
     )
     failed = [run for run in variant.runs if run.status == "failed"]
-    measure = variant.environment.measure
     row = ResultRow(
         name=variant.name,
         settings=settings,
@@ -141,17 +140,16 @@ def _summarise(
         failures=seed_results(comparison, variant, failed, threshold),
         problems=_cell(statistics.median_arrival(samples.problems), PROBLEMS),
         performance=_cell(
-            statistics.mean_estimate(samples.performance), scale_of("performance", measure)
+            statistics.mean_estimate(samples.performance), variant.environment.performance
         ),
         macroclassifiers=_cell(
-            statistics.mean_estimate(samples.macroclassifiers),
-            scale_of("macroclassifiers", measure),
+            statistics.mean_estimate(samples.macroclassifiers), METRICS["macroclassifiers"]
         ),
     )
     return row, samples
 
 
-def _cell(estimate: Estimate | None, scale: Scale) -> Cell | None:
+def _cell(estimate: Estimate | None, scale: Metric) -> Cell | None:
     if estimate is None:
         return None
     low, high = scale.clip(estimate.low), scale.clip(estimate.high)
@@ -199,8 +197,7 @@ def _add_tests(
 def _criterion(variant: Variant, threshold: float | None) -> str:
     if threshold is None:
         return "none, as the optimum is unknown"
-    measure = variant.environment.measure
-    level = scale_of("performance", measure).write(threshold)
-    words = {"accuracy": "{} correct", "steps": "{} steps", "return": "a return of {}"}[measure]
+    performance = variant.environment.performance
+    level = performance.phrase.replace("{}", performance.write(threshold))
     tests = SOLVED_WINDOW if means_solved(variant, threshold) else window_of(variant).tests
-    return f"{words.format(level)} over the last {tests:,} test problems"
+    return f"{level} over the last {tests:,} test problems"

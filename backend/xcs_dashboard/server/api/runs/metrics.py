@@ -5,30 +5,23 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
-from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from xcs_dashboard.columns import Columns
+from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.schemas.runs import Count, RunView
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import LabDep
 from xcs_dashboard.service.turns import reserve
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
-from xcs_engine.spec.point import METRICS
+from xcs_engine.spec.point import COLUMNS
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["metrics"], route_class=CostlyRoute)
 
 
-def _known(name: str) -> str:
-    if name not in METRICS:
-        raise ValueError(f"Unknown column. {suggest(name, METRICS)}")
-    return name
-
-
 Names = Annotated[
-    list[Annotated[str, AfterValidator(_known)]] | None,
-    Query(max_length=50, description="Only these columns, and `problems`."),
+    list[str] | None, Query(max_length=50, description="Only these columns, and `problems`.")
 ]
 After = Annotated[Count | None, Query(description="Only points past this many problems.")]
 MaxPoints = Annotated[
@@ -40,12 +33,19 @@ VALUES_A_PIECE = 20_000
 BYTES_A_VALUE = 16  # as it is read from the store, and in its column
 
 
+def check_names(run: RunView, names: list[str] | None) -> None:
+    known = [*COLUMNS, *run.spec.params.metrics]
+    for place, name in enumerate(names or ()):
+        if name not in known:
+            raise InvalidError(f"columns.{place}", f"Unknown column. {suggest(name, known)}")
+
+
 def points_size(
     run: RunView, names: list[str] | None, after: int | None = None, until: int | None = None
 ) -> int:
     """The memory that it takes to read these points."""
     span = min(run.problems_done, until or run.problems_done) - (after or 0)
-    columns = len(METRICS) if names is None else 1 + len(names)
+    columns = len(COLUMNS) + len(run.spec.params.metrics) if names is None else 1 + len(names)
     return BYTES_A_VALUE * columns * span // run.spec.record_every
 
 
@@ -71,7 +71,9 @@ async def get_metrics(
     until: Annotated[Count | None, Query(description="Only points up to this many.")] = None,
     max_points: MaxPoints = None,
 ) -> Response:
-    await reserve(points_size(await lab.get(run_id), columns, after, until))
+    run = await lab.get(run_id)
+    check_names(run, columns)
+    await reserve(points_size(run, columns, after, until))
     points = await lab.metrics(run_id, columns, after, until, max_points)
     if len(points["problems"]) < VALUES_A_PIECE // 4:
         return Response(b"".join(encoded(points)), media_type="application/json")

@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from xcs_dashboard.columns import rows
 from xcs_dashboard.errors import BusyError, NotFoundError
 from xcs_dashboard.server.api.dependencies import LabDep
-from xcs_dashboard.server.api.runs.metrics import After, Names, encoded, points_size
+from xcs_dashboard.server.api.runs.metrics import After, Names, check_names, encoded, points_size
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
 from xcs_dashboard.sharing import Sharing
@@ -116,6 +116,8 @@ async def stream(
     max_points: Annotated[int | None, Query(ge=2, le=MOST_THINNED_POINTS)] = None,
     progress: bool = False,
 ) -> None:
+    with suppress(NotFoundError):  # A browser can learn that only from a socket that has opened.
+        check_names(await lab.get(run_id), columns)
     await socket.accept()
     follower = Follower(socket, lab, run_id, columns, after or 0, max_points, progress)
 
