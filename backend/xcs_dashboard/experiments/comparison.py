@@ -1,6 +1,5 @@
 """What is being compared: variants with their runs, and the means to read those runs."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ import numpy as np
 from xcs_dashboard.columns import Columns, between
 from xcs_dashboard.errors import InvalidError, NotFoundError
 from xcs_dashboard.experiments.curves.averaging import Series
-from xcs_dashboard.schemas.experiment_spec import flatten
 from xcs_dashboard.schemas.runs import ACTIVE, RunSummary, RunView
+from xcs_dashboard.schemas.settings import settings_of
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
 from xcs_engine import RunSpec
@@ -81,18 +80,12 @@ class Comparison:
             metrics["performance"] = common_ground(performances)
         return metrics
 
-    def differences(self) -> dict[str, list[str]]:
+    def differences(self) -> dict[str, list[Any]]:
         """Each setting that is not the same in all variants, with its value in each."""
-        settings = [
-            flatten(variant.spec.model_dump(exclude={"name", "seed"})) for variant in self.variants
-        ]
+        settings = [settings_of(variant.spec) for variant in self.variants]
         paths = dict.fromkeys(path for each in settings for path in each)
         values = {path: [each.get(path) for each in settings] for path in paths}
-        return {
-            path: list(map(_text, found))
-            for path, found in values.items()
-            if found.count(found[0]) < len(found)
-        }
+        return {path: found for path, found in values.items() if found.count(found[0]) < len(found)}
 
     def read(
         self, variant: Variant, runs: Sequence[RunSummary], names: Sequence[str] | None = None
@@ -171,9 +164,3 @@ def single_variants(runs: list[RunView], beside: list[Variant]) -> list[Variant]
         )
         for run in runs
     ]
-
-
-def _text(value: object) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return f"{value:.12g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from xcs_dashboard.experiments.comparison import Comparison, group_variants
-from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, flatten
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
 from xcs_dashboard.schemas.runs import ACTIVE, Group, Model, Name, RunSummary, Status
+from xcs_dashboard.schemas.settings import NOT_SETTINGS, flatten
 from xcs_dashboard.service.lab import Lab
 from xcs_engine import RunSpec
 from xcs_engine.limits import MAX_NAME_LENGTH
@@ -38,7 +39,12 @@ async def start(lab: Lab, spec: ExperimentSpec, figure: str | None = None) -> Gr
 
 def _default_name(spec: ExperimentSpec, first: RunSpec) -> str:
     """Such as "11-multiplexer by selection and beta"."""
-    changed = [path for variant in spec.variants for path in flatten(variant) if path != "name"]
+    changed = [
+        path
+        for variant in spec.variants
+        for path in flatten(variant)
+        if path.partition(".")[0] not in NOT_SETTINGS
+    ]
     paths = dict.fromkeys([*changed, *spec.grid])
     varied = " and ".join(path.rpartition(".")[2].replace("_", " ") for path in paths)
     if any(path.startswith("environment") for path in paths):

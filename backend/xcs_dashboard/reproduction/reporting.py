@@ -10,7 +10,8 @@ from rich.text import Text
 from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
 from xcs_dashboard.experiments.exports.drawing import draw_curves
 from xcs_dashboard.experiments.exports.report import engines_of, render_page
-from xcs_dashboard.experiments.results.table import METHOD, results_of
+from xcs_dashboard.experiments.results.content import METHOD
+from xcs_dashboard.experiments.results.table import results_of
 from xcs_dashboard.reproduction.running import Reproduced
 from xcs_dashboard.reproduction.scaling import draw_fit
 

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.exports.drawing import ImageFormat, make_y_logarithmic, render
-from xcs_dashboard.experiments.results.table import Cell, Results
+from xcs_dashboard.experiments.results.rows import Cell
+from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.reproduction.catalog import PowerLaw
 from xcs_dashboard.schemas.runs import Model
 

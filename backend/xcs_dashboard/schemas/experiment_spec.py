@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any, Self
 
 from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
 
+from xcs_dashboard.schemas.settings import flatten, name_of
 from xcs_engine import RunSpec
 from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
@@ -128,29 +128,14 @@ class ExperimentSpec(SpecModel):
         return ("base", *location)
 
 
-def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
-    """`{"params": {"mu": 0}}` as `{"params.mu": 0}`."""
-
-    def leaves(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-        for key, value in table.items():
-            if isinstance(value, dict):
-                yield from leaves(f"{prefix}{key}.", value)
-            else:
-                yield f"{prefix}{key}", value
-
-    return dict(leaves("", nested))
-
-
 def _label(spec: RunSpec, path: str, value: JsonValue) -> str:
     """A value of the grid as a paper's legend has it: `β=0.2`, `bits=20` or `tournament`."""
-    section, _, key = path.rpartition(".")
+    key = path.rpartition(".")[2]
     if path == "environment":
         return spec.environment.info().title
     if key in _SPEAK_FOR_THEMSELVES:
         return str(value)
-    field = type(getattr(spec, section, spec)).model_fields[key]
-    extra = field.json_schema_extra
-    return f"{extra.get('symbol', key) if isinstance(extra, dict) else key}={value}"
+    return f"{name_of(spec, path).symbol or key}={value}"
 
 
 def _nest(path: str, value: JsonValue) -> Draft:

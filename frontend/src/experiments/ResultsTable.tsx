@@ -7,60 +7,61 @@ import {
   Card,
   ErrorNotice,
   Help,
+  MathSymbol,
   Notice,
   Pager,
   usePage,
   useUrlState,
 } from "../ui";
-import { SettingName, SettingValue } from "./BaseSettings";
 import { SeedsDialog } from "./SeedsDialog";
 import { Swatch } from "./Swatch";
 import { useDrawn, useResults, type View } from "./view";
-
-type Row = Schemas["ResultRow"];
 
 const PAGE_SIZE = 50;
 const MOST_SETTING_COLUMNS = 5;
 const MOST_FAILURES_LISTED = 5;
 
-function Estimate({ label, cell }: { label: string; cell: Schemas["Cell"] | null }) {
+interface EntryProps {
+  label: string;
+  entry?: Schemas["Entry"];
+  /** Makes the entry the way to each seed. */
+  onOpen?: () => void;
+}
+
+function Entry({ label, entry, onOpen }: EntryProps) {
   return (
-    <td className="num estimate" data-label={label}>
-      {cell?.text ?? "–"}
+    <td className="num estimate" data-label={onOpen ? undefined : label}>
+      {onOpen ? (
+        <button type="button" className="seeds-link" title="Show each seed" onClick={onOpen}>
+          {entry?.text}
+        </button>
+      ) : (
+        entry?.text
+      )}
       <span className="small muted">
-        {cell?.interval_text}
-        {cell?.p_text && <span data-significant={cell.significant}> {cell.p_text}</span>}
+        {entry?.notes.map(({ text, tone }) => (
+          <span key={text} data-note={tone}>
+            {" "}
+            {tone === "bad" ? <Badge tone="bad">{text}</Badge> : text}
+          </span>
+        ))}
       </span>
     </td>
   );
 }
 
-function Reached({ row, onOpen }: { row: Row; onOpen: () => void }) {
-  return (
-    <td className="num estimate">
-      <button type="button" className="seeds-link" title="Show each seed" onClick={onOpen}>
-        {row.reached} of {row.seeds}
-      </button>
-      <span className="small muted">
-        {row.unfinished > 0 && `${row.unfinished} unfinished `}
-        {row.failures.length > 0 && <Badge tone="bad">{row.failures.length} failed</Badge>}
-      </span>
-    </td>
-  );
+function SettingHeading({ heading: { title, short } }: { heading: Schemas["Heading"] }) {
+  return <span title={title}>{short === title ? title : <MathSymbol symbol={short} />}</span>;
 }
 
-function Failures({ rows }: { rows: Row[] }) {
-  const failures = rows.flatMap((row) => row.failures.map((run) => ({ ...run, name: row.name })));
+function Failures({ failures, failures_heading }: Schemas["Content"]) {
   if (failures.length === 0) return null;
   return (
     <Notice tone="bad">
-      Failed runs are in no average.
-      {failures.slice(0, MOST_FAILURES_LISTED).map(({ run_id, name, seed, message }) => (
+      {failures_heading}
+      {failures.slice(0, MOST_FAILURES_LISTED).map(({ run_id, label, message }) => (
         <p key={run_id}>
-          <Link to={`/runs/${run_id}`}>
-            {name}, seed {seed}
-          </Link>
-          : {message}
+          <Link to={`/runs/${run_id}`}>{label}</Link>: {message}
         </p>
       ))}
       {failures.length > MOST_FAILURES_LISTED && (
@@ -122,8 +123,8 @@ export function ResultsTable({ view }: { view: View }) {
   const pages = Math.ceil(data.rows.length / PAGE_SIZE);
   const page = Math.min(pages, asked);
   const first = (page - 1) * PAGE_SIZE;
-  const paths = Object.keys(data.rows[0]?.settings ?? {});
-  const inColumns = paths.length <= MOST_SETTING_COLUMNS;
+  const { table } = data;
+  const inColumns = table.settings.length <= MOST_SETTING_COLUMNS;
   const help = (
     <Help topic="the results">
       <p>{data.method}</p>
@@ -137,55 +138,59 @@ export function ResultsTable({ view }: { view: View }) {
         <table className="table results">
           <thead>
             <tr>
-              <th>Variant</th>
+              <th>{table.name_heading}</th>
               {inColumns &&
-                paths.map((path) => (
-                  <th key={path} className="results-setting">
-                    <SettingName path={path} />
+                table.settings.map((heading) => (
+                  <th key={heading.key} className="results-setting">
+                    <SettingHeading heading={heading} />
                   </th>
                 ))}
-              <th className="num">Reached</th>
-              <th className="num">Problems to threshold</th>
-              <th className="num">Final performance</th>
-              <th className="num">Final macroclassifiers</th>
+              {table.headings.map(({ key, title }) => (
+                <th key={key} className="num">
+                  {title}
+                </th>
+              ))}
             </tr>
           </thead>
           <tbody>
-            {data.rows.slice(first, first + PAGE_SIZE).map((row, place) => (
-              <tr key={row.name}>
+            {table.lines.slice(first, first + PAGE_SIZE).map(({ name, settings, entries }, place) => (
+              <tr key={name}>
                 <td>
                   <label className="results-name">
                     <input
                       type="checkbox"
-                      checked={drawn.includes(row.name)}
-                      onChange={() => toggle(row.name)}
+                      checked={drawn.includes(name)}
+                      onChange={() => toggle(name)}
                     />
                     <Swatch index={first + place} />
-                    {row.name}
+                    {name}
                   </label>
                   {!inColumns && (
                     <p className="small muted results-settings">
-                      {paths
-                        .filter((path) => row.settings[path])
-                        .map((path) => (
-                          <span key={path} className="truncate">
-                            <SettingName path={path} />:{" "}
-                            <SettingValue path={path} text={row.settings[path]} />
+                      {table.settings
+                        .filter(({ key }) => settings[key])
+                        .map((heading) => (
+                          <span key={heading.key} className="truncate">
+                            <SettingHeading heading={heading} />: {settings[heading.key]}
                           </span>
                         ))}
                     </p>
                   )}
                 </td>
                 {inColumns &&
-                  paths.map((path) => (
-                    <td key={path} className="results-setting truncate" title={row.settings[path]}>
-                      <SettingValue path={path} text={row.settings[path]} />
+                  table.settings.map(({ key }) => (
+                    <td key={key} className="results-setting truncate" title={settings[key]}>
+                      {settings[key] || "–"}
                     </td>
                   ))}
-                <Reached row={row} onOpen={() => setOpened(row.name)} />
-                <Estimate label="Problems" cell={row.problems} />
-                <Estimate label="Performance" cell={row.performance} />
-                <Estimate label="Rules" cell={row.macroclassifiers} />
+                {table.headings.map(({ key, short }) => (
+                  <Entry
+                    key={key}
+                    label={short}
+                    entry={entries[key]}
+                    onOpen={key === "reached" ? () => setOpened(name) : undefined}
+                  />
+                ))}
               </tr>
             ))}
           </tbody>
@@ -193,9 +198,9 @@ export function ResultsTable({ view }: { view: View }) {
       </div>
       <footer className="results-footer stack" aria-busy={stale}>
         <ErrorNotice error={error} />
-        <Failures rows={data.rows} />
+        <Failures {...table} />
         <div className="row small muted">
-          <p>Threshold: {data.criterion}. Brackets hold 95% intervals.</p>
+          <p>{table.footnote}</p>
           <Pager label="Pages of variants" page={page} pages={pages} />
         </div>
       </footer>

@@ -11,10 +11,13 @@ from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
 from xcs_dashboard.experiments.exports.drawing import draw_curves
 from xcs_dashboard.experiments.exports.report import experiment_report
 from xcs_dashboard.experiments.exports.spreadsheets import curves_csv, results_csv, seeds_csv
-from xcs_dashboard.experiments.results.table import Cell, Results, results_of
+from xcs_dashboard.experiments.results.content import Entry
+from xcs_dashboard.experiments.results.table import Results, results_of
 from xcs_dashboard.experiments.running import Definition, comparison_of
 from xcs_dashboard.schemas.runs import Group
 from xcs_dashboard.service.lab import Lab
+
+_STYLES = {"plain": "dim", "strong": "bold", "warn": "yellow", "bad": "red"}
 
 
 async def write_results(lab: Lab, group: Group, folder: Path) -> Results:
@@ -41,19 +44,16 @@ async def write_results(lab: Lab, group: Group, folder: Path) -> Results:
 
 
 def results_table(results: Results) -> Table:
-    table = Table("Variant", box=box.SIMPLE_HEAD, caption=f"Threshold: {results.criterion}")
-    for heading in ("Reached", "Problems", "Performance", "Rules"):
-        table.add_column(heading, justify="right")
-    for row in results.rows:
-        reached = Text(f"{row.reached} of {row.seeds}")
-        if row.failures:
-            reached.append(f"\n{len(row.failures)} failed", style="red")
-        table.add_row(Text(row.name), reached, *map(_cell_text, row.cells.values()))
+    content = results.table
+    table = Table(content.name_heading, box=box.SIMPLE_HEAD, caption=content.footnote)
+    for heading in content.headings:
+        table.add_column(heading.short, justify="right")
+    for line in content.lines:
+        entries = (_entry_text(line.entries[heading.key]) for heading in content.headings)
+        table.add_row(Text(line.name), *entries)
     return table
 
 
-def _cell_text(cell: Cell | None) -> Text:
-    if cell is None:
-        return Text("–")
-    notes = "".join(f"\n{note}" for note in (cell.interval_text, cell.p_text) if note)
-    return Text.assemble(cell.text, (notes, "dim"))
+def _entry_text(entry: Entry) -> Text:
+    notes = ((f"\n{note.text}", _STYLES[note.tone]) for note in entry.notes)
+    return Text.assemble(entry.text, *notes)

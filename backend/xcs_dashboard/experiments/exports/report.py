@@ -8,7 +8,8 @@ from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
 from xcs_dashboard.experiments.exports.drawing import draw_curves
 from xcs_dashboard.experiments.results.table import Results
-from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, flatten
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
+from xcs_dashboard.schemas.settings import exact_text, settings_of
 from xcs_engine.metrics import MAIN_METRICS
 
 if TYPE_CHECKING:
@@ -28,9 +29,9 @@ def experiment_report(
     ]
     differing = comparison.differences()
     shared = {
-        path: value
+        path: exact_text(value)
         for variant in comparison.variants[:1]
-        for path, value in flatten(variant.spec.model_dump(exclude={"name", "seed"})).items()
+        for path, value in settings_of(variant.spec).items()
         if path not in differing and value is not None
     }
     return render_page(

@@ -9,6 +9,7 @@ from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.results.seeds import seed_results
 from xcs_dashboard.experiments.results.table import Results, threshold_for
 from xcs_dashboard.schemas.csv_text import as_text
+from xcs_dashboard.schemas.settings import exact_text
 
 ROWS_A_PIECE = 2000
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
@@ -21,7 +22,10 @@ def curves_csv(comparison: Comparison) -> Iterator[str]:
     differences = comparison.differences()
     yield MARK + to_csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
     for index, variant in enumerate(comparison.variants):
-        labels = [as_text(variant.name), *(as_text(each[index]) for each in differences.values())]
+        labels = [
+            as_text(variant.name),
+            *(as_text(exact_text(each[index])) for each in differences.values()),
+        ]
         for run, points in comparison.read(variant, variant.runs):
             for start in range(0, len(points["problems"]), ROWS_A_PIECE):
                 piece = slice(start, start + ROWS_A_PIECE)

@@ -1,0 +1,79 @@
+"""A run spec's settings by path, such as `params.beta`, and what each is called."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pydantic.fields import FieldInfo
+
+from xcs_engine import RunSpec
+from xcs_engine.spec.plugins.operators import OPERATORS
+
+NOT_SETTINGS = {"name", "seed", "plugins"}
+
+
+class SettingName(NamedTuple):
+    title: str
+    symbol: str | None
+
+
+def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
+    """`{"params": {"mu": 0}}` as `{"params.mu": 0}`."""
+
+    def leaves(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+        for key, value in table.items():
+            if isinstance(value, dict):
+                yield from leaves(f"{prefix}{key}.", value)
+            else:
+                yield f"{prefix}{key}", value
+
+    return dict(leaves("", nested))
+
+
+def settings_of(spec: RunSpec) -> dict[str, Any]:
+    return flatten(spec.model_dump(exclude=NOT_SETTINGS))
+
+
+def name_of(spec: RunSpec, path: str) -> SettingName:
+    if path == "environment.kind":
+        return SettingName("Environment", None)
+    field = _field(spec, path)
+    title = field and field.title
+    return SettingName(title or _as_words(path.rpartition(".")[2]), _hints(field).get("symbol"))
+
+
+def exact_text(value: object) -> str:
+    """A value as a spec has it, for a program to read."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{value:.12g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+
+
+def readable_text(spec: RunSpec, path: str, value: object) -> str:
+    """A value as the form words it. Empty where the spec has none."""
+    if isinstance(value, bool):
+        return "On" if value else "Off"
+    if isinstance(value, list | tuple):
+        return ", ".join(readable_text(spec, path, item) for item in value)
+    field, text = _field(spec, path), exact_text(value)
+    is_choice = field is not None and text.isidentifier()
+    return str(_hints(field).get("labels", {}).get(text, _as_words(text) if is_choice else text))
+
+
+def _field(spec: RunSpec, path: str) -> FieldInfo | None:
+    """None for a part of a setting, and for a setting of a plugin that is not loaded."""
+    section, _, key = path.rpartition(".")
+    if section == "params":
+        for name in spec.plugins.keys() & OPERATORS.keys():
+            if key in OPERATORS[name].parameters:
+                return OPERATORS[name].parameters[key]
+    part = {"": spec, "params": spec.params, "environment": spec.environment}.get(section)
+    return None if part is None else type(part).model_fields.get(key)
+
+
+def _hints(field: FieldInfo | None) -> dict[str, Any]:
+    return field.json_schema_extra if field and isinstance(field.json_schema_extra, dict) else {}
+
+
+def _as_words(key: str) -> str:
+    return key[:1].upper() + key[1:].replace("_", " ")
