@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from xcs_dashboard.client import figures
 from xcs_dashboard.client.connection import RunFailedError, TableSource, wait_while_active
 from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.schemas.runs import RunView
 from xcs_engine.analysis.rules import Rule
+from xcs_engine.display.figures import run_figure
 
 _RULES_A_PAGE = 10_000
 _FIGURE_POINTS = 4000
@@ -80,8 +80,9 @@ class RemoteRun(Remote):
         return frame.drop(columns=["extras", "sensors", "intervals"]).set_index("id")
 
     def figure(self) -> Figure:
-        """Performance, system error and macroclassifiers, as a Plotly figure."""
-        return figures.run_figure(self.info(), self.metrics(_FIGURE_POINTS))
+        """Performance, system error, macroclassifiers and its own metrics, as a Plotly figure."""
+        run = self.info()
+        return run_figure(run.name, run.spec, dict(self.metrics(_FIGURE_POINTS)))
 
     def fork(self, changes: Mapping[str, Any] | None = None, at: int | None = None) -> "RemoteRun":
         """Start a new run from this one's population, with changes to its spec."""

@@ -11,6 +11,7 @@ from xcs_dashboard.experiments.results.rows import Cell
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.reproduction.catalog import PowerLaw
 from xcs_dashboard.schemas.runs import Model
+from xcs_engine.display.pens import OPTIMUM, pens_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,9 +62,10 @@ def fit_law(comparison: Comparison, results: Results, published: PowerLaw) -> Fi
 def draw_fit(fit: Fit, image_format: ImageFormat = "svg") -> bytes:
     def plot(axes: "Axes") -> list[tuple[Any, str]]:
         rules = [size.rules for size in fit.sizes]
-        (points,) = axes.semilogx(rules, [size.problems.value for size in fit.sizes], "o", zorder=3)
+        medians, ours = [size.problems.value for size in fit.sizes], pens_of(0).mean.color
+        (points,) = axes.semilogx(rules, medians, "o", color=ours, zorder=3)
         legend = [(points, "Median over seeds")]
-        for line, color, dashes in zip(fit.lines, ("C0", "0.35"), ("-", "--"), strict=True):
+        for line, color, dashes in zip(fit.lines, (ours, OPTIMUM.color), ("-", "--"), strict=True):
             (drawn,) = axes.plot(rules, line.problems, dashes, color=color)
             legend.append((drawn, line.name))
         axes.set_xticks(rules, [f"{size.rules}\n{size.name}" for size in fit.sizes])

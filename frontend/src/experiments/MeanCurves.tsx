@@ -23,13 +23,13 @@ const HEIGHT = 340;
 const LONGEST_FULL_LEGEND = 16;
 
 function Legend({ view }: { view: View }) {
-  const rows = useResults(view).data?.rows ?? [];
+  const rows = useResults(view).data?.table.lines ?? [];
   const { drawn, toggle } = useDrawn(view);
   const listed = (name: string) => rows.length <= LONGEST_FULL_LEGEND || drawn.includes(name);
   return (
     <div className="variant-legend row">
       {rows.map(
-        ({ name }, index) =>
+        ({ name, pen }) =>
           listed(name) && (
             <button
               key={name}
@@ -37,7 +37,7 @@ function Legend({ view }: { view: View }) {
               aria-pressed={drawn.includes(name)}
               onClick={() => toggle(name)}
             >
-              <Swatch index={index} />
+              <Swatch pen={pen} />
               <span className="truncate">{name}</span>
             </button>
           ),

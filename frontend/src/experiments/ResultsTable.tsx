@@ -153,7 +153,7 @@ export function ResultsTable({ view }: { view: View }) {
             </tr>
           </thead>
           <tbody>
-            {table.lines.slice(first, first + PAGE_SIZE).map(({ name, settings, entries }, place) => (
+            {table.lines.slice(first, first + PAGE_SIZE).map(({ name, pen, settings, entries }) => (
               <tr key={name}>
                 <td>
                   <label className="results-name">
@@ -162,7 +162,7 @@ export function ResultsTable({ view }: { view: View }) {
                       checked={drawn.includes(name)}
                       onChange={() => toggle(name)}
                     />
-                    <Swatch index={first + place} />
+                    <Swatch pen={pen} />
                     {name}
                   </label>
                   {!inColumns && (

@@ -2,9 +2,6 @@ import type { Data, Layout } from "plotly.js";
 import type { Schemas } from "../api/client";
 import { type Metric, metricAxis } from "../metrics/formats";
 import { type Figure, plotText, type Range } from "../plot";
-import { SERIES_COLORS, seriesColor } from "../ui";
-
-const DASHES = ["solid", "6px,3px", "2px,2px"];
 
 /** Ticks at 1, 2 and 5 times each power of ten, all written out. */
 export const LOG_AXIS: Layout["yaxis"] = {
@@ -13,42 +10,42 @@ export const LOG_AXIS: Layout["yaxis"] = {
   tickvals: Array.from({ length: 8 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat(),
 };
 
-/** Once the colours are used up, they come round again with another dash. */
-export function lineStyle(index: number) {
-  const dash = DASHES[Math.floor(index / SERIES_COLORS) % DASHES.length] as "solid";
-  return { color: seriesColor(index), dash };
+export function colorOf(pen: Schemas["Pen"]): string {
+  return `var(--${pen.token})`;
 }
 
-function underlay({ index, problems, low, high, singles }: Schemas["Curve"]): Data[] {
-  const color = seriesColor(index);
+function stroke(pen: Schemas["Pen"]) {
+  const dash = (pen.dashes.map((length) => `${length}px`).join() || "solid") as "solid";
+  return { line: { color: colorOf(pen), width: pen.width, dash }, opacity: pen.opacity };
+}
+
+function underlay({ pens, problems, low, high, singles }: Schemas["Curve"]): Data[] {
   const quiet = { mode: "lines", hoverinfo: "skip" } as const;
   const band: Data = {
     ...quiet,
     x: [...problems, ...problems.toReversed()],
     y: [...high, ...low.toReversed()],
     fill: "toself",
-    fillcolor: color,
-    line: { width: 0 },
-    opacity: 0.16,
+    fillcolor: colorOf(pens.band),
+    ...stroke(pens.band),
   };
   // One trace with gaps draws much faster than one for each seed.
   const seeds: Data = {
     ...quiet,
     x: singles.flatMap((single) => [...single.problems, null]),
     y: singles.flatMap((single) => [...single.values, null]),
-    line: { color, width: 0.6 },
-    opacity: 0.45,
+    ...stroke(pens.single),
   };
   return singles.length ? [band, seeds] : [band];
 }
 
-function meanLine({ name, index, problems, mean, seeds }: Schemas["Curve"]): Data {
+function meanLine({ name, pens, problems, mean, seeds }: Schemas["Curve"]): Data {
   return {
     x: problems,
     y: mean,
     customdata: seeds,
     mode: problems.length === 1 ? "markers" : "lines",
-    line: { ...lineStyle(index), width: 1.75 },
+    ...stroke(pens.mean),
     hovertemplate: `<b>%{y}</b> ${plotText(name)} (n=%{customdata})<extra></extra>`,
   };
 }
@@ -66,7 +63,7 @@ export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boo
       x: range,
       y: [optimum, optimum],
       mode: "lines",
-      line: { color: "var(--muted)", width: 1, dash: "dot" },
+      ...stroke(data.optimum_pen),
       hoverinfo: "skip",
     });
   }
@@ -75,7 +72,7 @@ export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boo
     showlegend: false,
     margin: { l: 64, r: 24, t: 8, b: 44 },
     xaxis: {
-      title: { text: "Explore problems" },
+      title: { text: data.problems_label },
       type: log ? "log" : "linear",
       range: log ? range.map(Math.log10) : range,
       exponentformat: "SI",

@@ -20,7 +20,7 @@ export { Pager, usePage } from "./Pager";
 export { StatusBadge } from "./StatusBadge";
 export { Tabs } from "./Tabs";
 export { toast } from "./Toasts";
-export { resolveColor, SERIES_COLORS, seriesColor, useTheme } from "./theme";
+export { resolveColor, seriesColor, useTheme } from "./theme";
 export { toggled } from "./toggled";
 export { useDebounced } from "./useDebounced";
 export { useSingleMutation } from "./useSingleMutation";

@@ -17,6 +17,7 @@ from xcs_dashboard.experiments.comparison import Comparison, Variant, stopped_at
 from xcs_dashboard.experiments.curves.averaging import Averager, Column, MeanCurve
 from xcs_dashboard.schemas.curves import Curve, Curves, SeedCurve
 from xcs_dashboard.schemas.runs import ACTIVE, Count, Model, RunSummary
+from xcs_engine.display.pens import pens_of
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
 from xcs_engine.metrics import MAIN_METRICS, METRICS, Metric
@@ -95,6 +96,7 @@ def _curve(
     return Curve(
         name=variant.name,
         index=index,
+        pens=pens_of(index),
         problems=curve.problems[kept].tolist(),
         mean=curve.mean[kept].tolist(),
         low=low.tolist(),

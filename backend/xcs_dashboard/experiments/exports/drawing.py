@@ -8,7 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal
 
 from xcs_dashboard.schemas.curves import Curves
-from xcs_engine.metrics import PROBLEMS
+from xcs_engine.display.pens import Pen
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,10 +18,7 @@ MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/p
 
 WIDTH_INCHES, PLOT_HEIGHT_INCHES, LEGEND_ROW_INCHES = 6.0, 3.3, 0.19
 LEGEND_CHARACTERS = 84
-# Petroff's colours keep curves apart under colour blindness; his greys are left to the optimum.
-_COLORS = ["C0", "C1", "C2", "C4", "C5", "C9", "C6"]
-# Dashes do so in grey print.
-_DASHES: list[Any] = ["solid", (0, (5, 1.5)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1))]
+_POINTS_A_PIXEL = 0.75
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -57,22 +54,19 @@ def draw_curves(
     def plot(axes: "Axes") -> list[tuple[Any, str]]:
         legend: list[tuple[Any, str]] = []
         for curve in curves.curves:
-            color = _COLORS[curve.index % len(_COLORS)]
-            dashes = _DASHES[curve.index % len(_DASHES)]
+            pens = curve.pens
             for single in curve.singles:
-                axes.plot(single.problems, single.values, color=color, linewidth=0.4, alpha=0.35)
-            axes.fill_between(
-                curve.problems, curve.low, curve.high, color=color, alpha=0.18, linewidth=0
-            )
-            (line,) = axes.plot(curve.problems, curve.mean, color=color, linestyle=dashes, zorder=3)
+                axes.plot(single.problems, single.values, **_stroke(pens.single))
+            axes.fill_between(curve.problems, curve.low, curve.high, **_stroke(pens.band))
+            (line,) = axes.plot(curve.problems, curve.mean, **_stroke(pens.mean), zorder=3)
             legend.append((line, curve.name))
         if curves.optimum is not None:
-            line = axes.axhline(curves.optimum, color="0.35", linewidth=0.7, linestyle="dotted")
-            legend.append((line, "Optimum"))
-        metric = curves.metrics[curves.metric]
-        if metric.logarithmic:
+            legend.append((axes.axhline(curves.optimum, **_stroke(curves.optimum_pen)), "Optimum"))
+        if curves.axis.logarithmic:
             make_y_logarithmic(axes)
-        if metric.format == "share":
+        elif curves.axis.from_zero:
+            axes.set_ylim(bottom=min(0, axes.dataLim.y0))
+        if curves.axis.format == "share":
             axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
         start, end = span
         axes.margins(x=0)
@@ -80,10 +74,21 @@ def draw_curves(
             _make_x_logarithmic(axes)
         axes.set_xlim((start or None) if log else start, end if end and end > start else None)
         axes.xaxis.set_major_formatter(_PROBLEMS_TICK)
-        axes.set(xlabel=PROBLEMS.label, ylabel=curves.label)
+        axes.set(xlabel=curves.problems_label, ylabel=curves.label)
         return legend
 
     return render(plot, image_format)
+
+
+def _stroke(pen: Pen) -> dict[str, Any]:
+    # Matplotlib measures dashes in widths of the line.
+    dashes = [length / pen.width for length in pen.print_dashes]
+    return {
+        "color": pen.color,
+        "alpha": pen.opacity,
+        "linewidth": pen.width * _POINTS_A_PIXEL,
+        "linestyle": (0, dashes) if dashes else "solid",
+    }
 
 
 def _make_x_logarithmic(axes: "Axes") -> None:
@@ -113,7 +118,7 @@ def render(plot: Callable[["Axes"], list[tuple[Any, str]]], image_format: ImageF
     import matplotlib.style
     from matplotlib.figure import Figure
 
-    with _lock, matplotlib.style.context(["default", "petroff10", _STYLE]):
+    with _lock, matplotlib.style.context(["default", _STYLE]):
         figure = Figure(layout="constrained")
         legend = plot(figure.add_subplot())
         labels = [_label(text) for _, text in legend]

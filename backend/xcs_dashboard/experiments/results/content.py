@@ -8,6 +8,7 @@ from xcs_dashboard.experiments.comparison import Variant
 from xcs_dashboard.experiments.results.rows import Cell, ResultRow
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.schemas.settings import name_of, readable_text
+from xcs_engine.display.pens import Pen, pens_of
 
 METHOD = (
     "Problems to the threshold is the median over seeds, in which a seed that has not reached it "
@@ -33,8 +34,9 @@ class Entry(Model):
     notes: list[Note]
 
 
-class Line(Model):
+class VariantLine(Model):
     name: str
+    pen: Pen
     settings: dict[str, str] = Field(description="Empty where the variant has no such setting.")
     entries: dict[str, Entry]
 
@@ -51,7 +53,7 @@ class Content(Model):
     name_heading: str = "Variant"
     settings: list[Heading]
     headings: list[Heading]
-    lines: list[Line]
+    lines: list[VariantLine]
     footnote: str
     failures_heading: str = "Failed runs are in no average."
     failures: list[Failure]
@@ -72,8 +74,9 @@ def content_of(
     criterion: str,
 ) -> Content:
     lines = [
-        Line(
+        VariantLine(
             name=row.name,
+            pen=pens_of(index).mean,
             settings={
                 path: readable_text(variant.spec, path, values[index])
                 for path, values in differences.items()

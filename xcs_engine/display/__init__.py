@@ -1,0 +1,1 @@
+"""Figures, progress bars and summaries, for notebooks and terminals."""
