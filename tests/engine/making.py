@@ -68,7 +68,8 @@ def assert_same_rules(actual, expected):
 
 def assert_sound(run):
     """The invariants, each worked out afresh from the rules."""
-    Snapshot.from_bytes(run.to_bytes()).check()
+    saved, environment = run.to_bytes(), run.spec.environment
+    Snapshot.from_bytes(saved, environment=environment).check()
     xcs, population, slots = run._learner, run.population(), all_slots(run)
     assert xcs.census.macroclassifiers == len(population)
     assert xcs.census.microclassifiers == population.numerosity.sum()
@@ -79,7 +80,7 @@ def assert_sound(run):
         assert _find_rule(xcs, condition, int(action)) == slot
 
     # A learner that is loaded afresh has an index and votes with no history in them.
-    fresh = Run.from_bytes(run.to_bytes())._learner
+    fresh = Run.from_bytes(saved, environment=environment)._learner
     assert xcs.census.item() == fresh.census.item()
     for name in ("vote_bounds", "twig_votes", "branch_votes"):
         assert np.array_equal(getattr(xcs, name), getattr(fresh, name))

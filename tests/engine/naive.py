@@ -1,11 +1,31 @@
-"""Each step of XCS, written plainly on lists of dicts. The kernel is tested against these."""
+"""Each step of XCS, written plainly on lists of dicts. The kernel is tested against these.
+
+A condition is a string of 0, 1 and #, or a list of (low, high) for real inputs.
+"""
 
 import math
 from statistics import mean
 
 
 def matches(condition, situation):
-    return all(symbol in ("#", bit) for symbol, bit in zip(condition, situation, strict=True))
+    pairs = zip(condition, situation, strict=True)
+    if isinstance(condition, str):
+        return all(symbol in ("#", bit) for symbol, bit in pairs)
+    return all(low <= value < high for (low, high), value in pairs)
+
+
+def contains(general, specific):
+    if isinstance(general, str):
+        return matches(general, specific)
+    pairs = zip(general, specific, strict=True)
+    return all(outer[0] <= inner[0] and inner[1] <= outer[1] for outer, inner in pairs)
+
+
+def generality(rule):
+    condition = rule["condition"]
+    if isinstance(condition, str):
+        return condition.count("#") / len(condition)
+    return sum(high - low for low, high in condition) / len(condition)
 
 
 def match_set(rules, situation):
@@ -26,7 +46,7 @@ def log_accuracy(rule, params):
     """In logarithms, where steep functions cannot underflow."""
     error, threshold = rule["error"], params.epsilon_0
     if error < threshold:
-        return params.generality_bonus * rule["condition"].count("#") / len(rule["condition"])
+        return params.generality_bonus * generality(rule)
     if params.accuracy == "exponential":
         return math.log(params.alpha) * (error - threshold) / threshold
     return math.log(params.alpha) - params.nu * math.log(error / threshold)
@@ -65,7 +85,7 @@ def ga_is_due(niche, clock, params):
 
 
 def is_more_general(general, specific):
-    return general != specific and matches(general, specific)
+    return general != specific and contains(general, specific)
 
 
 def could_subsume(rule, params):
@@ -85,7 +105,7 @@ def after_set_subsumption(action_set, params):
     numerosities = {rule["id"]: rule["numerosity"] for rule in action_set}
     able = [rule for rule in action_set if could_subsume(rule, params)]
     if able:
-        subsumer = max(able, key=lambda rule: rule["condition"].count("#"))
+        subsumer = max(able, key=generality)
         for rule in action_set:
             if subsumes(subsumer, rule, params):
                 numerosities[subsumer["id"]] += numerosities.pop(rule["id"])

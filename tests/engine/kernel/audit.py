@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from tests.engine import naive
-from tests.engine.making import assert_same_rules, rules_in_slot_order
-from xcs_engine.encoding import unpack_bits
+from tests.engine.making import assert_same_rules
+from xcs_engine.encoding import GRID_STEPS, unpack_bits, unpack_intervals, unpack_ternary
 
 
 def ids(rules):
@@ -14,10 +14,14 @@ def ids(rules):
 
 
 class Audit:
-    """An observer. Each method is named after the happening that it checks."""
+    """An observer. Each method is named after the happening that it checks.
 
-    def __init__(self, run):
-        self.run, self.params = run, run.spec.params
+    `has_ended(payoff)` says whether the step just taken ended its problem, not by a time-out.
+    """
+
+    def __init__(self, run, has_ended):
+        self.run, self.params, self.has_ended = run, run.spec.params, has_ended
+        self.is_real = run.info.conditions == "interval"
         self.seen = Counter()
         self.clock = 0
         self.owed = []  # (ids, target, input) of each update that this step must make
@@ -29,11 +33,22 @@ class Audit:
         name = event.happening.name.lower()
         self.event, self.value = event, event.value
         self.seen[name] += 1
-        getattr(self, name)(event.rules.to_dicts(self.run.spec.environment))
+        getattr(self, name)(self._plain(event.rules))
+
+    def _plain(self, population):
+        """With exact intervals, which a task's own wording rounds."""
+        conditions = (
+            unpack_intervals(population.conditions).tolist()
+            if self.is_real
+            else unpack_ternary(population.conditions, self.run.info.input_length)
+        )
+        columns = {name: values.tolist() for name, values in population.columns().items()}
+        columns["condition"] = conditions
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     @property
     def population(self):
-        return rules_in_slot_order(self.run)
+        return self._plain(self.run.population())
 
     @property
     def learns(self):
@@ -58,8 +73,12 @@ class Audit:
             self._close_step()
             self.clock += self.explore
         self.previous, self.step = self.step, {}
-        bits = unpack_bits(self.event.situation, self.run.info.input_length)
-        self.step["input"] = "".join(map(str, bits))
+        words = self.event.situation
+        self.step["input"] = (
+            (words / GRID_STEPS).tolist()
+            if self.is_real
+            else "".join(map(str, unpack_bits(words, self.run.info.input_length)))
+        )
 
     def match(self, rules):
         assert rules == naive.match_set(self.population, self.step["input"])
@@ -81,8 +100,9 @@ class Audit:
         if self.params.covering != "low_prediction":
             rivals = naive.match_set(self.population, self.step["input"])
             assert [rival for rival in rivals if rival["action"] == rule["action"]] == rules
-            new = {"prediction": 10, "error": 0, "fitness": 0.01, "numerosity": 1, "experience": 0}
-            assert_same_rules(rules, [new | {"set_size": 1, "time_stamp": self.clock}])
+            new = {"error": 0, "fitness": 0.01, "numerosity": 1, "experience": 0, "set_size": 1}
+            new |= {"prediction": self.params.initial_prediction, "time_stamp": self.clock}
+            assert_same_rules(rules, [new])
 
     def deletion(self, _):
         assert sum(rule["numerosity"] for rule in self.population) > self.params.population_size
@@ -109,7 +129,7 @@ class Audit:
         if self.learns and previous:
             target = previous["payoff"] + self.params.gamma * step["best"]
             self.owed.append((previous["action_set"], target, previous["input"]))
-        if self.learns and (self.run.info.measure == "accuracy" or self.value == 1000):
+        if self.learns and self.has_ended(self.value):
             self.owed.append((step["action_set"], self.value, step["input"]))
 
     def before_update(self, rules):

@@ -1,8 +1,10 @@
 """No spec that passes validation may crash the kernel. This runs with Numba's bounds checks on."""
 
 import os
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -12,6 +14,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from tests.engine.making import CHOICES, assert_sound, quick, run_with
+from tests.engine.tasks import corridor, orchard_table, pole
 from xcs_engine import Params, Run
 from xcs_engine.kernel import update
 from xcs_engine.kernel.numba_support.compiler import entry_point
@@ -19,7 +22,9 @@ from xcs_engine.kernel.numba_support.compiler import entry_point
 # Numba reads the setting once, so the checked tests need a process of their own.
 CHECKED = bool(numba.config.BOUNDSCHECK)
 
-ENVIRONMENTS = [
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+TERNARY = [
     {"kind": "multiplexer", "bits": 3},
     {"kind": "multiplexer", "bits": 135, "payoff": "layered", "noise_sd": 1e6},
     {"kind": "majority_on", "bits": 1},
@@ -29,6 +34,12 @@ ENVIRONMENTS = [
     {"kind": "woods", "max_steps": 1},
     {"kind": "woods", "map": "woods14", "max_steps": 30},
     {"kind": "woods", "rows": [".F"]},
+]
+INTERVALS = [
+    {"kind": "real_multiplexer", "bits": 3},
+    {"kind": "real_multiplexer", "bits": 37},
+    {"kind": "checkerboard", "dimensions": 1},
+    {"kind": "checkerboard", "dimensions": 5},
 ]
 
 
@@ -54,6 +65,29 @@ extreme_params = st.fixed_dictionaries(
     }
 )
 
+
+def specs_for(environments):
+    return st.fixed_dictionaries(
+        {
+            "environment": st.sampled_from(environments),
+            "params": extreme_params,
+            "record_every": st.integers(1, 3),
+            "seed": st.integers(0, 99),
+        }
+    )
+
+
+def play(spec, problems=600, data=None):
+    try:
+        run = Run(spec, data)
+    except ValidationError:
+        reject()
+    run.advance(problems)
+    assert_sound(run)
+    run.predict(np.ones((1, run.info.input_length)))
+    return run
+
+
 if CHECKED:
 
     def test_bounds_checks_are_really_on():
@@ -64,16 +98,36 @@ if CHECKED:
             )
 
     @settings(quick, max_examples=200)
-    @given(st.sampled_from(ENVIRONMENTS), extreme_params, st.integers(1, 3), st.integers(0, 99))
-    def test_no_valid_spec_breaks_the_kernel(environment, params, record_every, seed):
-        spec = {"environment": environment, "params": params, "record_every": record_every}
-        try:
-            run = Run(spec | {"seed": seed})
-        except ValidationError:
-            reject()
-        run.advance(600)
-        assert_sound(run)
-        run.predict(np.ones((1, run.info.input_length)))
+    @given(specs_for(TERNARY))
+    def test_no_valid_spec_breaks_the_kernel(spec):
+        play(spec)
+
+    @settings(quick, max_examples=60)
+    @given(specs_for(INTERVALS))
+    def test_nor_does_one_with_intervals(spec):
+        play(spec)
+
+    TABLE = orchard_table()
+
+    @settings(quick, max_examples=30)
+    @given(specs_for([TABLE.environment]))
+    def test_nor_does_a_table(spec):
+        play(spec, data=TABLE.data).evaluate()
+
+    @settings(quick, max_examples=30)
+    @given(specs_for([corridor(), pole()]))
+    def test_nor_does_gymnasium(spec):
+        play(spec, problems=40)
+
+    for example in ("adaptive_mutation.py", "specify.py"):
+        runpy.run_path(str(EXAMPLES / example))
+
+    @settings(quick, max_examples=40)
+    @given(specs_for(TERNARY))
+    def test_nor_do_users_operators(spec):
+        chosen = {"mutation": "adaptive", "metrics": ["mean_rate"], "after_update": "specify"}
+        run = play(spec | {"params": spec["params"] | chosen | {"n_sp": 0}}, problems=200)
+        assert not run.notices, "as plain Python, they would skip the compiled views"
 
     def test_a_population_that_grows_and_shrinks_stays_in_bounds():
         run = Run({"environment": {"kind": "multiplexer", "bits": 20}, "seed": 1})
@@ -91,4 +145,4 @@ else:
             text=True,
         )
         assert checked.returncode == 0, checked.stdout + checked.stderr
-        assert "3 passed" in checked.stdout
+        assert "7 passed" in checked.stdout

@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Any, NamedTuple
 
 import numpy as np
 import pytest
@@ -13,36 +14,61 @@ from tests.engine.making import (
     run_with,
     usual_params,
 )
+from tests.engine.tasks import corridor, orchard_table, pole
 from xcs_engine import Run
 from xcs_engine.state.events import Happening
 
 MULTIPLEXER = {"kind": "multiplexer", "bits": 6}
 WOODS = {"kind": "woods", "map": "woods1", "max_steps": 6}
+TABLE, POLE = orchard_table(), pole()
 
 
-def audited(environment, params, problems, seed=1):
-    run = Run({"environment": environment, "params": params, "seed": seed})
-    audit = Audit(run)
+class Task(NamedTuple):
+    environment: Any
+    problems: int
+    has_ended: Any = lambda payoff: True
+    data: bytes | None = None
+
+
+TASKS = {
+    "multiplexer": Task(MULTIPLEXER, 40),
+    "woods": Task(WOODS, 10, lambda payoff: payoff == 1000),
+    "intervals": Task({"kind": "checkerboard"}, 40),
+    "table": Task(TABLE.environment, 60, data=TABLE.data),
+    "gymnasium, bits": Task(corridor(), 6, lambda payoff: payoff == 10),
+    "gymnasium, reals": Task(POLE, 6, lambda payoff: abs(POLE._env.angle) >= 1),
+}
+every_task = pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+
+
+def audited(task, params, seed=1):
+    spec = {"environment": task.environment, "params": params, "record_every": task.problems}
+    run = Run(spec | {"seed": seed}, task.data)
+    audit = Audit(run, task.has_ended)
     run.observe(audit)
-    run.advance(problems)
+    run.advance(task.problems)
     assert_sound(run)
     return run, audit
 
 
-@settings(quick, max_examples=30)
-@given(st.sampled_from([(MULTIPLEXER, 40), (WOODS, 10)]), usual_params, st.integers(0, 99))
+@every_task
+@settings(quick, max_examples=15)
+@given(usual_params, st.integers(0, 99))
 def test_every_happening_follows_the_plain_algorithm(task, params, seed):
     # So small a population deletes rules from under the sets that hold them.
     crowded = params | {"population_size": 24, "p_hash": 0.7, "mu": 0.1}
-    run, _ = audited(task[0], crowded, task[1], seed)
-    unobserved = Run(run.spec)
-    unobserved.advance(task[1])
+    run, _ = audited(task, crowded, seed)
+    unobserved = Run(run.spec, task.data)
+    unobserved.advance(task.problems)
     assert run.to_bytes() == unobserved.to_bytes()
 
 
-def test_the_audit_meets_every_happening_and_the_counts_agree():
+@every_task
+def test_the_audit_meets_every_happening_and_the_counts_agree(task):
     params = {"population_size": 60, "action_set_subsumption": True, "theta_sub": 3, "theta_ga": 5}
-    run, audit = audited(MULTIPLEXER, params | {"ga_subsumption": "action_set"}, 300)
+    longer = task._replace(problems=4 * task.problems)
+    # With so wide a threshold, rules are soon accurate enough to subsume on any task.
+    run, audit = audited(longer, params | {"ga_subsumption": "action_set", "epsilon_0": 300})
     assert set(audit.seen) == {happening.name.lower() for happening in Happening} - {"addition"}
     latest = {name: column[-1] for name, column in run.metrics().items()}
     assert latest["coverings"] == audit.seen["covering"]
