@@ -39,6 +39,9 @@ class Check(_Entry):
 class Claim(_Entry):
     text: str
     checks: list[Check] = Field(min_length=1)
+    expected_verdict: Literal["reproduced", "partly reproduced", "not reproduced"] = Field(
+        default="reproduced", description="What ten seeds gave when the claim was last measured."
+    )
     cause: str | None = Field(default=None, description="What is known of why it may not hold.")
     probe: dict[str, JsonValue] | None = Field(
         default=None, description="Keys of the experiment to replace, to see that cause at work."

@@ -31,11 +31,16 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("claim", QUICK_CLAIMS.values(), ids=QUICK_CLAIMS)
-def test_a_quick_claim_reproduces_unless_the_cause_of_its_miss_is_known(folder, claim):
-    page = (folder / "page.md").read_text("utf-8")
+def verdict_in(page, claim):
     (row,) = [line for line in page.splitlines() if f"| {claim.text} |" in line]
-    assert row.endswith("| reproduced |") or claim.cause in page, row
+    return row.split("|")[-2].strip(" *")
+
+
+@pytest.mark.parametrize("claim", QUICK_CLAIMS.values(), ids=QUICK_CLAIMS)
+def test_a_quick_claim_gets_its_expected_verdict(folder, claim):
+    page = (folder / "page.md").read_text("utf-8")
+    assert verdict_in(page, claim) == claim.expected_verdict
+    assert claim.expected_verdict == "reproduced" or claim.cause in page
 
 
 def test_only_the_table_of_the_page_is_replaced(folder):
@@ -54,8 +59,8 @@ def test_the_report_has_a_picture_of_each_figure(folder):
 
 def test_the_docs_hold_every_claim_and_explain_every_miss():
     page = DOCS_PAGE.read_text("utf-8")
-    claims = [claim.text for figure in figures().values() for claim in figure.claims]
-    assert [text for text in claims if text not in page] == []
+    for claim in (claim for figure in figures().values() for claim in figure.claims):
+        assert verdict_in(page, claim) == claim.expected_verdict, claim.text
     assert "No cause is known" not in page
 
 
