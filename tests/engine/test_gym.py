@@ -51,6 +51,8 @@ def test_default_settings_solve_frozen_lake(seed):
     ("space", "is_high"),
     [
         (spaces.Discrete(6, start=-2), lambda number: number >= 1),
+        (spaces.MultiDiscrete([3, 5], start=[0, -1]), lambda numbers: numbers[1] > 1),
+        (spaces.Tuple([spaces.Discrete(3), spaces.Discrete(2)]), lambda pair: sum(pair) > 1),
         (spaces.MultiBinary((2, 2)), lambda bits: bits[1, 0]),
         (spaces.Box(-50, 10, (2,)), lambda values: values[1] > -20),
     ],
@@ -100,7 +102,7 @@ def test_a_saved_run_goes_on_as_an_undisturbed_one():
     ("env", "message"),
     [
         (gymnasium.make("Pendulum-v1"), "action space should be Discrete, not Box"),
-        (gymnasium.make("Blackjack-v1"), "Discrete, MultiBinary or Box, not Tuple"),
+        (Guess(spaces.Tuple([spaces.Box(0, 1)])), "MultiBinary or Box, not Tuple"),
         (gymnasium.make("CartPole-v1"), r"x1 runs from -inf to inf.*bounds="),
         (Guess(spaces.Box(0, 255, (84, 84))), "7,056 values"),
     ],

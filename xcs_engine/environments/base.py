@@ -28,6 +28,8 @@ class Environment(SpecModel):
     place: ClassVar[str] = "under environment"
     record_every: ClassVar[int] = 50
     """The default number of problems between points of the curves."""
+    step_seconds: ClassVar[float] = 0
+    """About how long the task itself takes over a step, if that is not played from a table."""
     is_listed: ClassVar[bool] = True
     """Whether a spec can name it by its kind."""
 
@@ -61,6 +63,9 @@ class Environment(SpecModel):
     def data_hash(self) -> str | None:
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""
         return None
+
+    def check_available(self) -> None:
+        """Raise PluginError if something that playing needs is missing here."""
 
     def step_limit(self) -> int:
         return 1 if self.info().single_step else MAX_STEPS

@@ -10,11 +10,12 @@ from xcs_engine.encoding import WORD_BITS, words_for
 from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
 from xcs_engine.metrics import Measure, Metric
 
-View = Literal["probe", "woods", "table", "regions", "baseline", "compaction"]
+View = Literal["probe", "woods", "episode", "table", "regions", "baseline", "compaction"]
 """A way to look at a run that only some tasks allow.
 
 - `probe`: any string of bits is an input, with a known answer.
 - `woods`: an animat on a map.
+- `episode`: pictures of the greedy policy at play.
 - `table`: a confusion matrix, and predictions for new rows.
 - `regions`: rules as rectangles among sampled inputs.
 - `baseline`: tabular Q-learning beside the curves.

@@ -19,9 +19,7 @@ from xcs_engine.errors import PluginError, refusal, suggest
 def parse_environment(value: Any) -> Environment:
     if isinstance(value, Environment):
         return value
-    if hasattr(value, "action_space") or (
-        isinstance(value, dict) and value.get("kind") == "gymnasium"
-    ):
+    if hasattr(value, "action_space"):
         raise ValueError("Give a Gymnasium environment as xcs_engine.gym.from_gymnasium(env, ...)")
     if not isinstance(value, dict):
         raise ValueError('Input should be an object such as {"kind": "multiplexer", "bits": 11}')

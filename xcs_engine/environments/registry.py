@@ -35,6 +35,7 @@ def import_built_ins() -> None:
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
         import_module(module.name)
     import_module("xcs_engine.tables.environment")
+    import_module("xcs_engine.gym")
 
 
 def is_built_in(task: type[Environment]) -> bool:

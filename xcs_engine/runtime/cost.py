@@ -30,10 +30,11 @@ def estimate(spec: RunSpec) -> Cost:
     best_steps = (info.measure == "steps" and info.optimum) or 10
     steps = min(_WANDERING * best_steps, spec.environment.step_limit())
     per_rule = _SECONDS_PER_RULE + _SECONDS_PER_RULE_BIT * info.condition_bits
+    per_step = _SECONDS_PER_STEP + spec.environment.step_seconds + size * per_rule
     rules_bytes = size * (_RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits)
     window_bytes = _WINDOW_BYTES * spec.longest_window
     state_bytes = size * (_STORED_RULE_BYTES + info.condition_bits / 4) + window_bytes
     return Cost(
-        seconds=spec.problems * (steps + 1) * (_SECONDS_PER_STEP + size * per_rule),
+        seconds=spec.problems * (steps + 1) * per_step,
         memory_bytes=int(_PROCESS_BYTES + rules_bytes + window_bytes + _STATE_COPIES * state_bytes),
     )

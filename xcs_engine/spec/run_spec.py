@@ -167,6 +167,7 @@ class RunSpec(SpecModel):
         problems = (problem_with(key, use) for key, use in self.plugins.items())
         if found := [problem for problem in problems if problem]:
             raise PluginError(". ".join(found))
+        self.environment.check_available()
 
     def _check_fit(self) -> None:
         info, size = self.environment.info(), self.params.population_size

@@ -24,6 +24,7 @@ from cachetools import LRUCache
 from xcs_engine import RunSpec
 from xcs_engine.environments.registry import KINDS
 from xcs_engine.errors import PluginError
+from xcs_engine.gym.library import entry_of
 from xcs_engine.spec.plugins.digest import vouch_for
 from xcs_engine.spec.plugins.installed import is_the_users, package_of
 from xcs_engine.spec.plugins.operators import OPERATORS
@@ -112,7 +113,7 @@ def _gymnasium_id(spec: RunSpec) -> str | None:
 def _gymnasium_entry(gymnasium_id: str) -> Any:
     from gymnasium.envs import registration
 
-    entry = registration.spec(gymnasium_id)
+    entry = entry_of(gymnasium_id)
     maker: Any = entry.entry_point
     if isinstance(maker, str) and is_the_users(maker.partition(":")[0]):
         maker = registration.load_env_creator(maker)

@@ -1,6 +1,7 @@
 import "./inspector.css";
 import type { ComponentType } from "react";
 import type { Run } from "../api/runs";
+import { EpisodeView } from "../episode/EpisodeView";
 import { Picture } from "../population/Picture";
 import { RegionsView } from "../regions/RegionsView";
 import { TableView } from "../tables/TableView";
@@ -49,6 +50,7 @@ type View = Run["environment"]["views"][number];
 const PANELS: Partial<Record<View, ComponentType<{ run: Run }>>> = {
   probe: BooleanView,
   woods: WoodsView,
+  episode: EpisodeView,
   table: TableView,
   regions: RegionsView,
 };
