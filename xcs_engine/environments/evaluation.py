@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import ENDED, Deck
-from xcs_engine.environments.info import Measure
+from xcs_engine.metrics import Measure
 
 Predict = Callable[[Words], NDArray[np.float64]]
 

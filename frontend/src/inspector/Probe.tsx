@@ -69,7 +69,11 @@ function Reply({ info, probe, listsRules }: ReplyProps) {
       <div className="probe-answer">
         <div>
           <p className="row" data-testid="answer">
-            <strong>{probe.action === null ? "No answer" : `XCS answers ${actionName(info, probe.action)}`}</strong>
+            <strong>
+              {probe.action === null
+                ? "No answer"
+                : `XCS answers ${actionName(info, probe.action)}`}
+            </strong>
             {probe.action !== null && (
               <Badge tone={isRight ? "good" : "bad"}>{isRight ? "right" : "wrong"}</Badge>
             )}
