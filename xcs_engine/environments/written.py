@@ -23,31 +23,33 @@ def right_or_wrong(answers: NDArray[np.int32], actions: int = 2) -> NDArray[np.f
     return (PAYOFF * np.eye(actions)).take(answers, axis=0)
 
 
+def fault(task: Environment, method: str, what: str) -> PluginError:
+    return PluginError(f"{type(task).__name__}.{method} {what}")
+
+
+@contextmanager
+def blaming(task: Environment) -> Iterator[None]:
+    """Turn an exception in the task's own code into one that names the line."""
+    try:
+        yield
+    except PluginError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if _ENGINE not in Path(frame.filename).parents]
+        place = ""
+        if own:
+            last = [frame for frame in own if frame.filename == own[0].filename][-1]
+            place = f" on line {last.lineno} of {Path(last.filename).name}"
+        raise PluginError(
+            f"{type(task).__name__} failed{place}. {type(error).__name__}: {error}"
+        ) from error
+
+
 class WrittenEnvironment(Environment):
     def title(self) -> str:
         """By default, the name of the class in words."""
         return re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", type(self).__name__).capitalize()
-
-    def _fault(self, method: str, what: str) -> PluginError:
-        return PluginError(f"{type(self).__name__}.{method} {what}")
-
-    @contextmanager
-    def _blaming(self) -> Iterator[None]:
-        """Turn an exception in the task's own code into one that names the line."""
-        try:
-            yield
-        except PluginError:
-            raise
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [frame for frame in frames if _ENGINE not in Path(frame.filename).parents]
-            place = ""
-            if own:
-                last = [frame for frame in own if frame.filename == own[0].filename][-1]
-                place = f" on line {last.lineno} of {Path(last.filename).name}"
-            raise PluginError(
-                f"{type(self).__name__} failed{place}. {type(error).__name__}: {error}"
-            ) from error
 
 
 class SingleStepEnvironment(WrittenEnvironment):
@@ -65,10 +67,11 @@ class SingleStepEnvironment(WrittenEnvironment):
         return len(self.action_names() or "01")
 
     def _checked_answers(self, inputs: NDArray[Any]) -> NDArray[np.int32]:
-        with self._blaming():
+        with blaming(self):
             answers = np.asarray(self.answers(inputs))
         if answers.shape != inputs.shape[:1] or answers.dtype.kind not in "biuf":
-            raise self._fault(
+            raise fault(
+                self,
                 "answers",
                 f"should return one number for each row. For an array of shape {inputs.shape}, "
                 f"it returned {answers.dtype} of shape {answers.shape}",
@@ -78,7 +81,8 @@ class SingleStepEnvironment(WrittenEnvironment):
         if answers.dtype.kind == "f":
             is_action &= answers == answers.round()
         if not is_action.all():
-            raise self._fault(
+            raise fault(
+                self,
                 "answers",
                 f"should return whole numbers from 0 to {actions - 1}, not "
                 f"{answers[~is_action][0]}. For more answers, list them in action_names",

@@ -1,10 +1,8 @@
 """A Gymnasium task by its id. A spec can name it, and each run plays an object of its own."""
 
-import threading
 from functools import lru_cache
 from typing import Any, Literal, Self
 
-from cachetools import LRUCache, cached
 from pydantic import Field, field_validator, model_validator
 
 from xcs_engine import limits
@@ -13,11 +11,12 @@ from xcs_engine.errors import PluginError, refusal
 from xcs_engine.gym import library
 from xcs_engine.gym.playing import GymTask
 from xcs_engine.gym.spaces import Senses, scale
-from xcs_engine.gym.surveying import Ends, Survey, survey, workable_ids
+from xcs_engine.gym.surveying import Bounds, Survey, survey, workable_ids
 from xcs_engine.model import setting
 from xcs_engine.tables.sheets.columns import NumericColumn
 
 _scale = lru_cache(32)(scale)
+_kept_senses = lru_cache(8)(GymTask._senses)
 
 
 def _offer_ids(schema: dict[str, Any]) -> None:
@@ -51,7 +50,7 @@ class Gymnasium(GymTask):
         ge=1e-6,
         le=limits.MAX_PAYOFF,
     )
-    bounds: tuple[Ends, Ends] | None = setting(
+    bounds: Bounds | None = setting(
         None,
         "Bounds",
         "For real values: a line of lows and a line of highs, with commas. If left out, the "
@@ -124,9 +123,8 @@ class Gymnasium(GymTask):
             raise PluginError(f"{self.id} has other spaces than when the run began")
         return env
 
-    @cached(LRUCache(8), lock=threading.Lock())
     def _senses(self) -> Senses:
-        return super()._senses()
+        return _kept_senses(self)
 
     def check_available(self) -> None:
         library.entry_of(self.id)

@@ -23,10 +23,11 @@ _REPEATED_STEPS = 100
 # A policy that has learned goes further than random play does.
 _MARGIN = 0.25
 
-Ends = Annotated[
+_Ends = Annotated[
     tuple[Annotated[float, Field(gt=-UNBOUNDED, lt=UNBOUNDED)], ...],
     Field(max_length=limits.MAX_INPUT_LENGTH),
 ]
+Bounds = Annotated[tuple[_Ends, ...], Field(min_length=2, max_length=2)]
 Floats = NDArray[np.float64]
 
 
@@ -38,7 +39,7 @@ class Survey(SpecModel):
     widths: tuple[Annotated[int, Field(ge=1)], ...] = Field(
         min_length=1, description="How many inputs each part of an observation takes."
     )
-    bounds: tuple[Ends, Ends] | None = Field(description="A Box's lows and highs.")
+    bounds: Bounds | None = Field(description="A Box's lows and highs.")
     payoff_range: float = Field(ge=1e-6, le=limits.MAX_PAYOFF)
     max_steps: int = Field(ge=1, le=limits.MAX_STEPS)
     draws: bool
@@ -125,7 +126,7 @@ def _play_at_random(
     return np.array(values), np.array(rewards), np.array(ends)
 
 
-def _bounds(box: Any, values: Floats) -> tuple[tuple[float, ...], tuple[float, ...]]:
+def _bounds(box: Any, values: Floats) -> Bounds:
     """The Box's own, and where it has none, somewhat beyond what was seen."""
     own_lows, own_highs = (np.ravel(ends).astype(np.float64) for ends in (box.low, box.high))
     values = np.where(np.abs(values) < UNBOUNDED, values, 0)
@@ -134,8 +135,7 @@ def _bounds(box: Any, values: Floats) -> tuple[tuple[float, ...], tuple[float, .
     lows = np.where(own_lows > -UNBOUNDED, own_lows, values.min(axis=0) - margin)
     highs = np.where(own_highs < UNBOUNDED, own_highs, values.max(axis=0) + margin)
     # Seven digits are all of a float32, and hide the last bits in which machines may differ.
-    low, high = (tuple(float(f"{end:.7g}") for end in ends) for ends in (lows, highs))
-    return low, high
+    return tuple(tuple(float(f"{end:.7g}") for end in ends) for ends in (lows, highs))
 
 
 def _payoff_range(rewards: Floats, ends: NDArray[np.bool_]) -> float:

@@ -11,7 +11,13 @@ from xcs_engine.environments.base import Dealer
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo, View, groups_of
 from xcs_engine.environments.wording import Wording
-from xcs_engine.environments.written import PAYOFF, SingleStepEnvironment, right_or_wrong
+from xcs_engine.environments.written import (
+    PAYOFF,
+    SingleStepEnvironment,
+    blaming,
+    fault,
+    right_or_wrong,
+)
 from xcs_engine.limits import MAX_PAYOFF
 from xcs_engine.model import setting
 
@@ -62,7 +68,7 @@ class BooleanEnvironment(SingleStepEnvironment):
         return sum(self.parts().values())
 
     def info(self) -> EnvironmentInfo:
-        with self._blaming():
+        with blaming(self):
             return EnvironmentInfo(
                 title=self.title() + (f", σ={self.noise_sd:g}" if self.noise_sd else ""),
                 input_length=self.length,
@@ -105,13 +111,13 @@ class BooleanEnvironment(SingleStepEnvironment):
         """One problem for each packed input, without noise."""
         bits = unpack_bits(inputs, self.length)
         answers = self._checked_answers(bits)
-        with self._blaming():
+        with blaming(self):
             payoffs = np.ascontiguousarray(self.payoffs(bits, answers), np.float64)
         shape = (len(bits), self._count_actions())
         if payoffs.shape != shape:
-            raise self._fault("payoffs", f"should have the shape {shape}, not {payoffs.shape}")
+            raise fault(self, "payoffs", f"should have the shape {shape}, not {payoffs.shape}")
         if not -MAX_PAYOFF <= payoffs.min() <= payoffs.max() <= MAX_PAYOFF:
-            raise self._fault("payoffs", f"should be within ±{MAX_PAYOFF:g}, and never NaN")
+            raise fault(self, "payoffs", f"should be within ±{MAX_PAYOFF:g}, and never NaN")
         return Deck(inputs, payoffs, np.arange(len(inputs), dtype=np.int32), answers)
 
     def recommended_problems(self) -> int:

@@ -16,7 +16,7 @@ from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.multi_step.graph import Graph, explore
 from xcs_engine.environments.multi_step.solving import Solution, solve, worth_of
 from xcs_engine.environments.wording import Wording
-from xcs_engine.environments.written import WrittenEnvironment
+from xcs_engine.environments.written import WrittenEnvironment, blaming, fault
 from xcs_engine.limits import MAX_CASES, MAX_STEPS
 from xcs_engine.model import setting
 
@@ -58,21 +58,11 @@ class MultiStepEnvironment(WrittenEnvironment):
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        self._worked_out()
+        _worked_out(self)
         return self
 
-    @cached(
-        LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(kept[0].size, _LEAST_ENTRY_BYTES)),
-        key=lambda task: (type(task), task.model_dump_json()),
-        lock=threading.Lock(),
-    )
-    def _worked_out(self) -> tuple[Graph, Solution]:
-        with self._blaming():
-            graph = explore(self)
-        return graph, solve(graph.deck, self.max_steps)
-
     def info(self) -> EnvironmentInfo:
-        graph, solution = self._worked_out()
+        graph, solution = _worked_out(self)
         return EnvironmentInfo(
             title=self.title(),
             input_length=sum(group.length for group in graph.groups),
@@ -86,7 +76,7 @@ class MultiStepEnvironment(WrittenEnvironment):
         )
 
     def exam(self, data: bytes | None) -> Deck:
-        return replace(self._worked_out()[0].deck, max_steps=self.step_limit())
+        return replace(_worked_out(self)[0].deck, max_steps=self.step_limit())
 
     def dealer(self, data: bytes | None) -> Dealer:
         deck = self.exam(data)
@@ -98,10 +88,10 @@ class MultiStepEnvironment(WrittenEnvironment):
         return None if worth is None else replace(deck, payoffs=worth)
 
     def step_limit(self) -> int:
-        return self._worked_out()[1].step_limit
+        return _worked_out(self)[1].step_limit
 
     def views(self) -> list[View]:
-        graph = self._worked_out()[0]
+        graph = _worked_out(self)[0]
         views: list[View] = [] if graph.spacing else ["baseline"]
         return [*views, "compaction"] if len(graph.deck.inputs) <= MAX_CASES else views
 
@@ -109,7 +99,7 @@ class MultiStepEnvironment(WrittenEnvironment):
         return _GroupWording(self.info())
 
     def table_size(self) -> int:
-        graph = self._worked_out()[0]
+        graph = _worked_out(self)[0]
         return min(graph.distinct_inputs * len(graph.action_names), self.info().largest_population)
 
     def textbook_params(self) -> dict[str, Any]:
@@ -123,7 +113,7 @@ class MultiStepEnvironment(WrittenEnvironment):
         }
 
     def recommended_params(self) -> dict[str, Any]:
-        graph, solution = self._worked_out()
+        graph, solution = _worked_out(self)
         threshold = min(solution.least_gap / 6, solution.payoff_range / 100)
         size = defaults.population_for(solution.longest_route, self.table_size())
         params = {
@@ -138,8 +128,19 @@ class MultiStepEnvironment(WrittenEnvironment):
         return params
 
     def recommended_problems(self) -> int:
-        graph, solution = self._worked_out()
+        graph, solution = _worked_out(self)
         return defaults.problems_for(solution.longest_route, graph.distinct_inputs)
+
+
+@cached(
+    LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(kept[0].size, _LEAST_ENTRY_BYTES)),
+    key=lambda task: (type(task), task.model_dump_json()),
+    lock=threading.Lock(),
+)
+def _worked_out(task: MultiStepEnvironment) -> tuple[Graph, Solution]:
+    with blaming(task):
+        graph = explore(task)
+    return graph, solve(graph.deck, task.max_steps)
 
 
 class _GroupWording(Wording):

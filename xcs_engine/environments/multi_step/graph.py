@@ -14,6 +14,7 @@ from xcs_engine.encoding import row_bytes
 from xcs_engine.environments.deck import ENDED, Deck
 from xcs_engine.environments.info import InputGroup
 from xcs_engine.environments.multi_step.sensing import sense
+from xcs_engine.environments.written import fault
 from xcs_engine.errors import PluginError
 from xcs_engine.limits import MAX_ACTIONS, MAX_PAYOFF
 
@@ -51,7 +52,7 @@ def explore(task: MultiStepEnvironment) -> Graph:
             row = rows.setdefault(state, len(states))
         except TypeError:
             what = f"should give hashable states, such as tuples, not {state!r:.80}"
-            raise task._fault(method, what) from None
+            raise fault(task, method, what) from None
         if row == most:
             raise PluginError(
                 f"{type(task).__name__} reaches over {most:,} states, such as {state!r:.80}. "
@@ -80,7 +81,7 @@ def explore(task: MultiStepEnvironment) -> Graph:
     for method, does_repeat in repeats.items():
         if not does_repeat:
             what = "should give the same each time. For chance, write a Gymnasium environment"
-            raise task._fault(method, what)
+            raise fault(task, method, what)
 
     deck = Deck(
         inputs=inputs,
@@ -94,10 +95,10 @@ def explore(task: MultiStepEnvironment) -> Graph:
 def _listed(task: MultiStepEnvironment, method: str, given: Any, most: int) -> list[Any]:
     # A set's order differs from one process to the next, and so would the run.
     if isinstance(given, set | frozenset) or not isinstance(given, Iterable):
-        raise task._fault(method, f"should return a list, not {given!r:.80}")
+        raise fault(task, method, f"should return a list, not {given!r:.80}")
     items = list(islice(given, most + 1))
     if not 1 <= len(items) <= most:
-        raise task._fault(method, f"should return from 1 to {most:,} {method}")
+        raise fault(task, method, f"should return from 1 to {most:,} {method}")
     return items
 
 
@@ -109,6 +110,8 @@ def _move(task: MultiStepEnvironment, state: Any, action: Any) -> tuple[Any, flo
         duty = f"pay a number within ±{MAX_PAYOFF:g}"
     else:
         return move
-    raise task._fault(
-        "step", f"should {duty}. For {state!r:.80} and {action!r:.80} it returned {move!r:.80}"
+    raise fault(
+        task,
+        "step",
+        f"should {duty}. For {state!r:.80} and {action!r:.80} it returned {move!r:.80}",
     )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words, pack_inputs
 from xcs_engine.environments.info import InputGroup, groups_of
+from xcs_engine.environments.written import fault
 from xcs_engine.limits import MAX_INPUT_LENGTH
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def sense(
             rows.append(row)
             continue
         what = f"should return {duty}. For {state!r:.80} it returned {seen!r:.80}"
-        raise task._fault("observe", what)
+        raise fault(task, "observe", what)
 
     values = np.array(rows)
     are_real = are_real or values.dtype.kind == "f"

@@ -10,7 +10,13 @@ from xcs_engine.environments.base import Dealer
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.wording import Wording
-from xcs_engine.environments.written import PAYOFF, SingleStepEnvironment, right_or_wrong
+from xcs_engine.environments.written import (
+    PAYOFF,
+    SingleStepEnvironment,
+    blaming,
+    fault,
+    right_or_wrong,
+)
 
 
 class _RealWording(Wording):
@@ -37,7 +43,7 @@ class RealEnvironment(SingleStepEnvironment):
         return [0.5]
 
     def info(self) -> EnvironmentInfo:
-        with self._blaming():
+        with blaming(self):
             return EnvironmentInfo(
                 title=self.title(),
                 input_length=len(self.input_names()),
