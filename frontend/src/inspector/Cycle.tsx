@@ -26,6 +26,7 @@ const BOX_OF: Record<Stage["kind"], string> = {
   action: "action",
   payoff: "payoff",
   update: "update",
+  addition: "population",
   waiting: "ga",
   trigger: "ga",
   selection: "ga",
@@ -103,6 +104,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const age = breeding?.working.find(({ name }) => name === "age");
   const changes = [
     [covered, "covered"],
+    [totalOf("addition"), "added"],
     [totalOf("insertion"), "inserted"],
     [totalOf("subsumption") / 2, "subsumed"],
     [totalOf("deletion"), "deleted"],

@@ -5,11 +5,12 @@ from itertools import groupby
 
 import numpy as np
 
-from xcs_engine.analysis.inspector.stage import Stage, with_copies
+from xcs_engine.analysis.inspector.stage import Stage, rules_in, with_copies
 from xcs_engine.analysis.inspector.stages import (
     acting,
     breeding,
     matching,
+    own,
     selecting,
     updating,
     upkeep,
@@ -48,6 +49,7 @@ class _Narrator:
                 yield matching.tell_covering(step, moments)
             case Happening.DELETION:
                 yield upkeep.tell_deletion(step, moments)
+                self._revise_niche(with_copies(rules_in(moments), -1))
             case Happening.PREDICTION:
                 yield acting.tell_prediction(step, moment)
                 if step.resized:
@@ -72,6 +74,9 @@ class _Narrator:
                 if breeds_in_action_set:
                     self._niche = moment.rules
                 self._revise_niche(moment.rules)
+            case Happening.ADDITION:
+                yield own.tell_addition(step, moments)
+                self._revise_niche(rules_in(moments))
             case Happening.SET_SUBSUMPTION:
                 yield upkeep.tell_subsumption(step, moments)
                 self._revise_niche(upkeep.absorb(moments)[1])

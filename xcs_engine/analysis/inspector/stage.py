@@ -22,6 +22,7 @@ Kind = Literal[
     "action",
     "payoff",
     "update",
+    "addition",
     "waiting",
     "trigger",
     "selection",

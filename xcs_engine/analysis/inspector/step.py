@@ -9,6 +9,8 @@ import numpy as np
 
 from xcs_engine.analysis.inspector.stages.votes import total_vote
 from xcs_engine.analysis.inspector.worksheet import Worksheet
+from xcs_engine.spec.plugins.hooks import Hook
+from xcs_engine.spec.plugins.operators import OPERATORS, Operator
 from xcs_engine.state.events import Event, Happening
 from xcs_engine.state.population import Population
 
@@ -67,9 +69,13 @@ class Step:
             "error_mean": rules.error @ rules.numerosity / copies,
             "fitness_mean": rules.fitness.sum() / copies,
         }
-        if happening == Happening.DELETION:
+        if happening == Happening.DELETION and not self.operator(Hook.DELETION_VOTE):
             totals["votes"] = total_vote(self.params, rules, totals["fitness_mean"])
         return totals
+
+    def operator(self, hook: Hook) -> Operator | None:
+        """The user's function that runs in place of the built-in one, if any does."""
+        return OPERATORS.get(f"{hook.key}:{getattr(self.params, hook.key)}")
 
     def first(self, happening: Happening) -> Moment:
         return next(moment for moment in self.moments if moment.happening == happening)

@@ -66,6 +66,11 @@ class Worksheet:
         self._write(label, name, formula if self.own(where) else otherwise, note)
         self.values[name] = np.where(where, self.compute(formula), self.compute(otherwise))
 
+    def given(self, label: str, name: str, value: Any, note: str = "") -> None:
+        """Give a name a value that was seen, and that no formula here accounts for."""
+        self.values[name] = value
+        self._add(label, name, self._symbol(name), "", self.own(value), note)
+
     def check(self, label: str, comparison: str, note: str = "") -> Any:
         return self._write(label, "", comparison, note)
 

@@ -4,9 +4,11 @@ import numpy as np
 
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
+from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.environments.wording import word_count, word_number
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
 
 
@@ -33,8 +35,16 @@ def tell_prediction(step: Step, moment: Moment) -> Stage:
 def tell_action(step: Step, moment: Moment) -> Stage:
     action, predictions = int(moment.value), moment.predictions
     best, chance = np.nanmax(predictions), step.params.p_explore if step.explore else 0
+    taken = step.wording.action(action)
+    size = word_count(len(moment.rules), "rule")
+    members = f"The action set [A] is the {size} in [M] with this action."
     offered, tied = np.isfinite(predictions).sum(), (predictions == best).sum()
     sheet = Worksheet(step.params, PA=predictions[action], PA_best=best, offered=offered, tied=tied)
+    if step.explore and (operator := step.operator(Hook.ACTION_CHOICE)):
+        sheet.check("Is it the best?", "PA == PA_best")
+        text = f"{own.introduce(operator, f'picks {taken}')} {members}"
+        return make_stage(step, "action", "Action set", text, sheet, moment.rules)
+
     is_best = chance < 1 and sheet.check("Is it the best?", "PA == PA_best")
     formula = "p_explore / offered" if chance else "1 / tied"
     note = "[M] offers so many actions." if chance else ""
@@ -46,10 +56,7 @@ def tell_action(step: Step, moment: Moment) -> Stage:
     how = {0.0: "takes the best action", 1.0: "picks an action at random"}.get(
         chance, f"picks at random with chance {chance:g}, and otherwise the best"
     )
-    text = (
-        f"XCS {how}: {step.wording.action(action)}. The action set [A] is the "
-        f"{word_count(len(moment.rules), 'rule')} in [M] with this action."
-    )
+    text = f"XCS {how}: {taken}. {members}"
     return make_stage(step, "action", "Action set", text, sheet, moment.rules)
 
 

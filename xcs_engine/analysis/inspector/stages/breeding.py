@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from xcs_engine.analysis.inspector.stage import Kind, Stage, make_stage, with_copies
+from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.stages.genes import list_changes, list_some
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.population import Population
 
 _OFFSPRING = ("Offspring 1", "Offspring 2")
+_LEFT_ALIKE = " This time their conditions and actions stay as they were."
 # Which inputs are swapped, how that is drawn, and how many of the L that makes on average.
 _CROSSOVERS = {
     "one_point": ("cut ≤ i", "The cut is drawn evenly from 0 to L.", "L / 2"),
@@ -43,8 +46,12 @@ class Family:
 
 def tell_crossover(step: Step, family: Family, moment: Moment) -> Stage:
     sheet, params = Worksheet(step.params, L=step.info.input_length), step.params
-    swapped, note, average = _CROSSOVERS[params.crossover]
     sheet.let("Chance of crossing", "chance", "chi")
+    if operator := step.operator(Hook.CROSSOVER):
+        text = own.introduce(operator, "is given copies of the two parents")
+        return _tell_change(step, family, "crossover", text, _LEFT_ALIKE, sheet, moment)
+
+    swapped, note, average = _CROSSOVERS[params.crossover]
     sheet.state("Input i is swapped if", swapped, note=note)
     sheet.let("Inputs swapped, on average", "swapped", average, "L is the number of inputs.")
     kind = params.crossover.replace("_", "-")
@@ -62,10 +69,15 @@ def tell_mutation(step: Step, family: Family, moment: Moment) -> Stage:
             text = "The run is condensing, so the parents are copied with no crossover or mutation."
             return _tell_change(step, family, "mutation", text, "", sheet, moment)
 
-    text = f"Each of the L inputs, and the action, may change with chance μ = {params.mu:g}."
+    text = ""
     if family.crossed is None:
-        text = f"The parents are copied without crossover. {text}"
+        text = "The parents are copied without crossover. "
         sheet.let("Chance of no crossing", "uncrossed", "1 - chi")
+    if operator := step.operator(Hook.MUTATION):
+        text += own.introduce(operator, "is given each offspring")
+        return _tell_change(step, family, "mutation", text, _LEFT_ALIKE, sheet, moment)
+
+    text += f"Each of the L inputs, and the action, may change with chance μ = {params.mu:g}."
     places = "(L + 1)" if info.actions > 1 else "L"
     note = _MUTATIONS[info.conditions, params.mutation].format(spread=params.mutation_spread)
     sheet.let("Mutations, on average", "mutations", f"mu * {places}", note)
@@ -86,7 +98,10 @@ def _tell_change(
     parents, after = family.parents.rules, with_copies(moment.rules, 1)
     before, row = family.crossed or parents, step.pick(after, parents)
     changes = [list_changes(step.info, before, after, child) for child in range(2)]
-    sheet.state("Changed this time", list_some(changes[row]) or "nothing")
+    # An offspring's estimates differ from its parent's in any case. A later stage has those.
+    estimates = own.ESTIMATES if family.crossed else ()
+    values = own.list_own_changes(step, before, after, row, estimates)
+    sheet.state("Changed this time", list_some([*values, *changes[row]]) or "nothing")
     text += "" if any(changes) else if_unchanged
     return make_stage(
         step, kind, f"GA: {kind}", text, sheet, after, row=row, before=before, roles=_OFFSPRING
@@ -101,7 +116,7 @@ def tell_starting_values(step: Step, family: Family, offspring: Population) -> S
         for name, values in parents.columns().items()
         for number in (1, 2)
     }
-    sheet, own = step.sheet(parents, row, **given, **family.parents.totals), row + 1
+    sheet, kin = step.sheet(parents, row, **given, **family.parents.totals), row + 1
     prediction, error, fitness = (
         f"(({name}_1 + {name}_2) / 2)" for name in ("prediction", "error", "fitness")
     )
@@ -115,16 +130,18 @@ def tell_starting_values(step: Step, family: Family, offspring: Population) -> S
         source = "its parents' mean prediction, error and fitness, since the two were crossed"
     else:
         source = "its own parent's prediction, error and fitness, since there was no crossover"
-        prediction, error, fitness = f"prediction_{own}", f"error_{own}", f"fitness_{own}"
+        prediction, error, fitness = f"prediction_{kin}", f"error_{kin}", f"fitness_{kin}"
 
     sheet.let("Prediction", "prediction", prediction, "1 and 2 are the parents.")
     note = "k is the offspring error factor."
     sheet.let("Error", "error", f"offspring_error_factor * {error}", note)
     note = "k is the offspring fitness factor: a new rule has yet to earn its fitness."
     sheet.let("Fitness", "fitness", f"offspring_fitness_factor * {fitness}", note)
-    sheet.let("Set size", "set_size", f"set_size_{own}")
+    sheet.let("Set size", "set_size", f"set_size_{kin}")
     sheet.let("Numerosity", "numerosity", "1")
     sheet.let("Experience", "experience", "0")
+    if step.operator(Hook.CROSSOVER) or step.operator(Hook.MUTATION):
+        own.state_revised(sheet, offspring, row)
     text = f"Each offspring starts from {source}. The arrows lead from its parent's values."
     return make_stage(
         step,

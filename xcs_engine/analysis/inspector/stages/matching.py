@@ -7,11 +7,13 @@ import numpy as np
 from xcs_engine.analysis.conditions import conditions_of
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage, rules_in, with_copies
+from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.stages.genes import list_some, symbols_of
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.encoding import GRID_STEPS, Words, unpack_bits, unpack_intervals
 from xcs_engine.environments.wording import word_count
+from xcs_engine.spec.plugins.hooks import Hook
 
 
 def tell_input(step: Step) -> Stage:
@@ -70,7 +72,29 @@ def tell_covering(step: Step, moments: Sequence[Moment]) -> Stage:
     rules = rules_in(moments)
     before, row = with_copies(rules, -1), step.pick(rules)
     sheet = step.sheet(before, row, L=step.info.input_length)
-    condition = rules.conditions[row]
+    text = "[M] falls short, so covering makes up a rule that matches this input, " + (
+        "for each missing action."
+        if step.params.covering == "missing_actions"
+        else "with a random action."
+    )
+    if operator := step.operator(Hook.COVERING_RULE):
+        text += f" {own.introduce(operator, 'writes its condition')}"
+        _work_match(step, sheet, rules.conditions[row], moments[row].situation)
+    else:
+        _work_covering(step, sheet, rules.conditions[row], moments[row].situation)
+    if not before.numerosity[row]:
+        for name in () if operator else own.ESTIMATES:
+            sheet.let(name.capitalize(), name, f"initial_{name}")
+        own.state_values(step, sheet, rules, row, own.ESTIMATES if operator else ())
+        sheet.let("Set size", "set_size", "1")
+    sheet.let("Numerosity", "numerosity", "numerosity + 1")
+    roles = own.roles_on_joining(before)
+    return make_stage(
+        step, "covering", "Covering", text, sheet, rules, row=row, before=before, roles=roles
+    )
+
+
+def _work_covering(step: Step, sheet: Worksheet, condition: Words, situation: Words) -> None:
     if step.info.conditions == "interval":
         bounded = np.flatnonzero(np.diff(unpack_intervals(condition)) < 1)
         ignored = step.info.input_length - len(bounded)
@@ -80,22 +104,7 @@ def tell_covering(step: Step, moments: Sequence[Moment]) -> Stage:
     sheet.let("Inputs ignored, on average", "ignored", "p_hash * L", note)
     for place in bounded[:1]:
         low, high = unpack_intervals(condition)[place]
-        sheet.values |= {"low": low, "high": high, "x": moments[row].situation[place] / GRID_STEPS}
+        sheet.values |= {"low": low, "high": high, "x": situation[place] / GRID_STEPS}
         note = f"Any other draws bounds from these ranges, cut off at 0 and 1. This is x{place}."
         sheet.check("Lower bound", "x - cover_spread <= low <= x")
         sheet.check("Upper bound", "x <= high <= x + cover_spread", note)
-    if not before.numerosity[row]:
-        for name in ("prediction", "error", "fitness"):
-            sheet.let(name.capitalize(), name, f"initial_{name}")
-        sheet.let("Set size", "set_size", "1")
-    sheet.let("Numerosity", "numerosity", "numerosity + 1")
-
-    text = "[M] falls short, so covering makes up a rule that matches this input, " + (
-        "for each missing action."
-        if step.params.covering == "missing_actions"
-        else "with a random action."
-    )
-    roles = ["Gains a copy" if copies else "New" for copies in before.numerosity]
-    return make_stage(
-        step, "covering", "Covering", text, sheet, rules, row=row, before=before, roles=roles
-    )

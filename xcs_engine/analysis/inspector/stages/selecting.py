@@ -3,9 +3,11 @@
 import numpy as np
 
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
+from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.step import Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.environments.wording import word_count, word_number
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
 from xcs_engine.state.population import Population
 
@@ -31,6 +33,11 @@ def tell_trigger(step: Step, niche: Population, stamped: Population | None) -> S
 
 
 def tell_selection(step: Step, niche: Population) -> Stage:
+    title = "GA: selection"
+    if operator := step.operator(Hook.SELECTION):
+        text = own.introduce(operator, "picks each parent from this set")
+        return make_stage(step, "selection", title, text, rules=niche)
+
     row = step.pick_in_set(niche)
     sheet = _work_chances(step, niche, row)
     if step.params.selection == "roulette":
@@ -42,27 +49,24 @@ def tell_selection(step: Step, niche: Population) -> Stage:
             else "A share τ of the copies enters, drawn at random."
         )
     chances = {"Chance": sheet.values["chance"]}
-    title = "GA: selection"
     return make_stage(step, "selection", title, text, sheet, niche, row=row, measures=chances)
 
 
 def tell_parents(step: Step, niche: Population, parents: Population) -> Stage:
+    title, roles = "GA: parents", ("Parent 1", "Parent 2")
+    if operator := step.operator(Hook.SELECTION):
+        text = f"The plugin's {operator} was called twice, and picked these. One rule may be both."
+        return make_stage(step, "ga", title, text, rules=parents, roles=roles)
+
     row, places = step.pick(parents), (parents.id[:, None] == niche.id).argmax(axis=1)
     sheet = _work_chances(step, niche, places[row])
     text = (
         f"Two parents are drawn by {step.params.selection} from the set's "
         f"{word_count(len(niche), 'rule')}. The draws are independent, so one rule may be both."
     )
+    chances = {"Chance": sheet.values["chance"][places]}
     return make_stage(
-        step,
-        "ga",
-        "GA: parents",
-        text,
-        sheet,
-        parents,
-        row=row,
-        roles=("Parent 1", "Parent 2"),
-        measures={"Chance": sheet.values["chance"][places]},
+        step, "ga", title, text, sheet, parents, row=row, roles=roles, measures=chances
     )
 
 

@@ -3,10 +3,12 @@
 import numpy as np
 
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
+from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.environments.wording import word_number
 from xcs_engine.spec.params import Params
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
 from xcs_engine.state.population import Population
 
@@ -34,13 +36,19 @@ def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
         work(sheet, params)
     if params.set_size_from == "action_set":
         _work_set_size(sheet, "[A]")
-    _work_accuracy(sheet, params)
-    sheet.total("Accuracy of the set", "accuracies", "accuracy * numerosity")
-    sheet.let("Its share of that", "share", "accuracy * numerosity / accuracies")
+    if operator := step.operator(Hook.ACCURACY):
+        text = f"{aim} {own.introduce(operator, 'then rates each rule, and fitness follows that')}"
+        _read_share(sheet, params, after.rules)
+    else:
+        text = f"{aim} Error follows the miss, and fitness goes to the rules with the least error."
+        _work_accuracy(sheet, params)
+        sheet.total("Accuracy of the set", "accuracies", "accuracy * numerosity")
+        sheet.let("Its share of that", "share", "accuracy * numerosity / accuracies")
     note = "Fitness always moves at the rate β." if params.mam else ""
     sheet.let("Fitness", "fitness", "fitness + beta * (share - fitness)", note)
 
-    text = f"{aim} Error follows the miss, and fitness goes to the rules with the least error."
+    if operator := step.operator(Hook.AFTER_UPDATE):
+        text += f" Afterwards the plugin's {operator} is given the set."
     measures = {"Rate": sheet.values["rate"], "Accuracy share": sheet.values["share"]}
     return make_stage(
         step,
@@ -100,6 +108,16 @@ def _work_prediction(sheet: Worksheet, params: Params) -> None:
 def _work_set_size(sheet: Worksheet, name: str) -> None:
     sheet.total(f"Copies in {name}", "copies", "numerosity")
     sheet.let("Set size", "set_size", "set_size + rate * (copies - set_size)")
+
+
+def _read_share(sheet: Worksheet, params: Params, after: Population) -> None:
+    before = sheet.values["fitness"]
+    # Taking differences leaves a trace of rounding where a share is 0.
+    shares = (before + (after.fitness - before) / params.beta).round(12) + 0.0
+    note = "By the plugin's ratings, read back from the change in fitness."
+    if params.generality_bonus:
+        note += " An accurate rule is rated by the bonus for generality instead."
+    sheet.given("Its share of the set's accuracy", "share", shares, note)
 
 
 def _work_accuracy(sheet: Worksheet, params: Params) -> None:

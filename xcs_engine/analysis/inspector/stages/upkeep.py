@@ -6,10 +6,12 @@ import numpy as np
 
 from xcs_engine.analysis.conditions import conditions_of
 from xcs_engine.analysis.inspector.stage import Stage, make_stage, rules_in, with_copies
+from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.stages.breeding import Family
 from xcs_engine.analysis.inspector.stages.votes import work_vote
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
+from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
 from xcs_engine.state.population import Population
 
@@ -78,7 +80,7 @@ def tell_insertion(step: Step, family: Family, moments: Sequence[Moment]) -> Sta
     text = "An offspring joins the population, or adds a copy to a rule that is the same."
     if step.params.ga_subsumption == "action_set":
         text += " No rule of the set can subsume it."
-    roles = ["Gains a copy" if copies else "New" for copies in before.numerosity]
+    roles = own.roles_on_joining(before)
     return make_stage(
         step, "insertion", "GA: insertion", text, sheet, rules, row=row, before=before, roles=roles
     )
@@ -91,14 +93,17 @@ def tell_deletion(step: Step, moments: Sequence[Moment]) -> Stage:
     totals = {name: np.array([m.totals[name] for m in moments]) for name in moments[0].totals}
     sheet = step.sheet(before, row, **totals)
     sheet.check("Too many?", "copies > population_size")
-    work_vote(sheet, step.params)
-    note = "Its share of the votes of the whole population."
-    sheet.let("Chance of being drawn", "chance", "vote / votes", note)
+    text = f"The population is over N = {step.params.population_size:,}, so copies are deleted. "
+    measures = {}
+    if operator := step.operator(Hook.DELETION_VOTE):
+        text += own.introduce(operator, "gives each rule its weight in the draw")
+    else:
+        text += "Rules in crowded niches are the likeliest to be drawn."
+        work_vote(sheet, step.params)
+        note = "Its share of the votes of the whole population."
+        sheet.let("Chance of being drawn", "chance", "vote / votes", note)
+        measures["Chance"] = sheet.values["chance"]
     sheet.let("Numerosity", "numerosity", "numerosity - 1")
-    text = (
-        f"The population is over N = {step.params.population_size:,}, so copies are deleted. "
-        "Rules in crowded niches are the likeliest to be drawn."
-    )
     roles = ["Loses a copy" if copies else "Removed" for copies in after.numerosity]
     return make_stage(
         step,
@@ -110,5 +115,5 @@ def tell_deletion(step: Step, moments: Sequence[Moment]) -> Stage:
         row=row,
         before=before,
         roles=roles,
-        measures={"Chance": sheet.values["chance"]},
+        measures=measures,
     )
