@@ -124,7 +124,7 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
           compact
           aria-pressed={baseline.wanted}
           onClick={baseline.toggle}
-          title="Compare with tabular Q-learning on the same map"
+          title="Compare with tabular Q-learning on the same task"
         >
           {baseline.wanted && !baseline.data && !baseline.error ? (
             <LoaderCircle className="spin" />

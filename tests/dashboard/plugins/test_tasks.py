@@ -83,7 +83,9 @@ def test_an_experiment_compares_them(served):
     base = {"environment": {"kind": "gymnasium", "id": "FrozenLake-v1"}, "problems": 20}
     spec = {"base": base, "variants": variants, "seeds": 2}
     path = f"/api/experiments/{finish_experiment(served, spec)['id']}"
-    assert [row["variant"] for row in served.get(f"{path}/results")["rows"]] == list(TASKS)
+    rows = served.get(f"{path}/results")["rows"]
+    assert [(row["name"], row["seeds"]) for row in rows] == [(kind, 2) for kind in TASKS]
+    assert "found" not in str([row["settings"] for row in rows])
 
 
 def test_only_a_task_that_draws_has_an_episode(served):

@@ -68,7 +68,7 @@ def test_a_later_step_updates_the_previous_action_set():
 
 def test_what_cannot_be_traced_is_refused(monkeypatch):
     run = after(MUX, 10, theta_ga=1e9)
-    monkeypatch.setattr(analysis.tracing, "MAX_AHEAD", 50)
+    monkeypatch.setattr(analysis.inspector.tracing, "MAX_AHEAD", 50)
     for options, message in [
         ({"step": 2}, "steps are 0 to 1"),
         ({"ahead": 51}, "at most 50"),

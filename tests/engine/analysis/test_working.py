@@ -12,7 +12,7 @@ from tests.engine import naive
 from tests.engine.analysis.calculator import calculate
 from xcs_engine import Params, Run, analysis
 from xcs_engine.gym import from_gymnasium
-from xcs_engine.state.population import RULE_COLUMNS
+from xcs_engine.spec.rule_columns import RULE_COLUMNS
 
 MUX = {"kind": "multiplexer", "bits": 6}
 REALS = {"kind": "checkerboard", "divisions": 2}
@@ -177,7 +177,7 @@ def test_a_rule_that_is_not_listed_in_a_vast_set_gives_way_to_one_that_is(monkey
     run = Run({"environment": MUX, "seed": 1})
     run.advance(300)
     [whole] = [stage for stage in analysis.trace(run).stages if stage.kind == "update"]
-    for module in (analysis.stages.step, analysis.stages.stage):
+    for module in (analysis.inspector.step, analysis.inspector.stage):
         monkeypatch.setattr(module, "MAX_LISTED_RULES", 2)
     stages = analysis.trace(run, rule=whole.rules[-1].id).stages
     [part] = [stage for stage in stages if stage.kind == "update"]

@@ -115,16 +115,17 @@ def test_the_choice_of_action_is_a_plugins_only_while_exploring():
     assert "takes the best" in next(stage.text for stage in tested if stage.kind == "action")
 
 
-@pytest.mark.parametrize("environment", [BITS, WOODS])
-def test_a_rule_added_after_an_update(environment):
+@pytest.mark.parametrize(("environment", "size"), [(BITS, 20), (WOODS, 200)])
+def test_a_rule_added_after_an_update(environment, size):
     @plugins.after_update("twin", compile=False)
     def twin(action_set, situation, rng):
         action_set[0].copy().insert()
 
-    run = started(environment, after_update="twin", population_size=20, theta_ga=1e9)
+    run = started(environment, after_update="twin", population_size=size, theta_ga=1e9)
     run.advance(30)
     for _ in range(10):
-        step = int(len(analysis.trace(run).steps) > 2 and analysis.trace(run).steps[1].explore)
+        # A walk's first update comes on its second step, unless it ends before.
+        step = int(analysis.trace(run).steps[1].explore)
         told = analysis.trace(run, step=step).stages
         at = [stage.kind for stage in told].index("addition")
         update, added, deleted, *later = told[at - 1 :]

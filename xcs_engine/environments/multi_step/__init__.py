@@ -16,7 +16,7 @@ from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.multi_step.graph import Graph, explore
 from xcs_engine.environments.multi_step.solving import Solution, solve, worth_of
 from xcs_engine.environments.wording import Wording
-from xcs_engine.environments.written import WrittenEnvironment, blaming, fault
+from xcs_engine.environments.written import WrittenEnvironment, blaming
 from xcs_engine.limits import MAX_CASES, MAX_STEPS
 from xcs_engine.model import setting
 

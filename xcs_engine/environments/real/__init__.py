@@ -14,7 +14,6 @@ from xcs_engine.environments.written import (
     PAYOFF,
     SingleStepEnvironment,
     blaming,
-    fault,
     right_or_wrong,
 )
 

@@ -1,4 +1,4 @@
-"""Tabular Q-learning on a woods run's map, to draw beside XCS."""
+"""Tabular Q-learning on a run's multi-step task, to draw beside XCS."""
 
 from anyio import from_thread, to_thread
 from cachetools import LRUCache
@@ -34,15 +34,15 @@ class Baseline(Model):
     )
 
 
-_learned: LRUCache[RunSpec, Baseline] = LRUCache(32)
+_learned: LRUCache[str, Baseline] = LRUCache(32)
 
 
 @router.get("/baseline")
 async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
-    """A run of the `q_learning` preset with this run's map, seed, β, γ and length."""
+    """A run of the `q_learning` preset with this run's task, seed, β, γ and length."""
     spec = run.spec
     if "baseline" not in spec.environment.views():
-        raise ConflictError("Only a run in the woods has a Q-learning baseline.")
+        raise ConflictError("Only a multi-step task of bits, such as the woods, has a baseline.")
     problems = min(spec.problems, MOST_STEPS // (2 * spec.environment.step_limit()))
     # A baseline that is cut short picks its own spacing, or it might have no point at all.
     spacing = {"record_every", "window"} if problems == spec.problems else set()
@@ -54,11 +54,12 @@ async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
             "problems": problems,
         }
     )
-    if baseline not in _learned:
+    key = baseline.model_dump_json()
+    if key not in _learned:
         await lab.states.load_engine()
         await reserve(METRICS_SIZE * baseline.problems // baseline.record_every)
-        _learned[baseline] = await to_thread.run_sync(_learn, baseline)
-    return _learned[baseline]
+        _learned[key] = await to_thread.run_sync(_learn, baseline)
+    return _learned[key]
 
 
 def _learn(spec: RunSpec) -> Baseline:
