@@ -112,14 +112,17 @@ def test_the_animat_leaves_by_one_edge_and_enters_by_the_other(page, server):
 def test_a_map_is_pasted_mended_painted_and_run(page, server, axe):
     page.goto("/#/maps")
     text, board = page.get_by_label("As text"), page.get_by_role("application")
-    for faulty, message in [
-        ("..F\n..", "Row 2 has 2 cells"),
-        ("..F\n.-.", "'-' at row 2, column 2"),
-        ("OOOOO\nO.OFO\nOOOOO", "reached from row 2, column 2"),
-        ("OOOOOOOOO\nO.......O\nOOOOOOOOO", "no food"),
+    marks = page.locator("[data-layer=fault]")
+    for faulty, message, marked in [
+        ("..F\n..", "Row 2 has 2 cells", [(1, 0), (1, 1), (1, 2)]),
+        ("..F\n.-.", "'-' at row 2, column 2", [(1, 1)]),
+        ("OOOOO\nO.OFO\nOOOOO", "reached from row 2, column 2", [(1, 1)]),
+        ("OOOOOOOOO\nO.......O\nOOOOOOOOO", "no food", []),
     ]:
         text.fill(faulty)
         expect(page.get_by_role("alert")).to_contain_text(message)
+        corners = re.findall(r"M([\d.]+)[ ,]([\d.]+)", marks.get_attribute("d"))
+        assert [(int(float(y)), int(float(x))) for x, y in corners] == marked
         expect(button(page, "Run on this map")).to_be_disabled()
 
     button(page, "Food").click()

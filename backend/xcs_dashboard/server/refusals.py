@@ -10,12 +10,13 @@ from fastapi.exceptions import (
     ValidationException,
     WebSocketRequestValidationError,
 )
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
 
 from xcs_dashboard.errors import DashboardError, InvalidError, StorageError
 from xcs_dashboard.schemas.runs import Model
+from xcs_engine.environments.woods.grid import MapError
 from xcs_engine.errors import StateError, describe, word_problem
 from xcs_engine.tables.sheets.limits import TableError
 
@@ -27,9 +28,12 @@ class FieldProblem(Model):
     message: str
 
 
-class Problem(Model):
+class Problem(BaseModel):
     detail: str
     errors: list[FieldProblem]
+    place: list[int] = Field(
+        default=[], description="Only for a map: the row, or the row and column, at fault, from 0."
+    )
 
 
 def problem_response(
@@ -37,10 +41,11 @@ def problem_response(
     detail: str,
     fields: Iterable[tuple[str, str]] = (),
     headers: Mapping[str, str] | None = None,
+    **more: object,
 ) -> Response:
     errors = [{"field": field, "message": message} for field, message in fields]
     # Escaped to ASCII, since a refusal may quote input that is not valid Unicode.
-    body = json.dumps({"detail": detail, "errors": errors})
+    body = json.dumps({"detail": detail, "errors": errors, **more})
     return Response(body, status, headers, media_type="application/json")
 
 
@@ -82,6 +87,10 @@ def report_problems(app: FastAPI) -> None:
     @app.exception_handler(TableError)
     async def bad_table(_: Request, error: TableError) -> Response:
         return _invalid([("file", str(error))])
+
+    @app.exception_handler(MapError)
+    async def bad_map(_: Request, error: MapError) -> Response:
+        return problem_response(422, f"rows: {error}", [("rows", str(error))], place=error.place)
 
     @app.exception_handler(HTTPException)
     async def http_error(_: Request, error: HTTPException) -> Response:

@@ -16,6 +16,7 @@ export const api = createClient<paths>({ baseUrl: apiUrl("/") });
 interface Refusal {
   detail?: string;
   errors?: { field: string; message: string }[];
+  place?: number[];
 }
 
 export class ApiError extends Error {
@@ -23,11 +24,14 @@ export class ApiError extends Error {
   readonly status: number;
   /** Messages by field, such as `params.beta`. */
   readonly fields: Record<string, string>;
+  /** In a map, the row or the row and column at fault. */
+  readonly place: number[];
   private readonly detail: string;
 
-  constructor(status: number, { detail, errors = [] }: Refusal) {
+  constructor(status: number, { detail, errors = [], place = [] }: Refusal) {
     super();
     this.status = status;
+    this.place = place;
     this.detail = detail ?? `The server answered with status ${status}.`;
     this.fields = Object.fromEntries(errors.map(({ field, message }) => [field, message]));
   }

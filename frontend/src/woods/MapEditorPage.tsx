@@ -10,7 +10,7 @@ import { useCheck } from "../api/useCheck";
 import { formLink } from "../form/draft";
 import { Button, Card, ErrorNotice, Field, Notice, Page } from "../ui";
 import { Board } from "./Board";
-import { type Drawing, faultsIn, painted, resized, rowsOf } from "./editing";
+import { type Drawing, faultsAt, painted, resized, rowsOf } from "./editing";
 import { sizeOf } from "./geometry";
 import { Marks } from "./layers";
 import { Annotations, Facts } from "./SurveyResults";
@@ -111,7 +111,7 @@ export default function MapEditorPage() {
           >
             <g aria-busy={stale}>
               {survey && <Annotations survey={survey} />}
-              {fault && <Marks kind="fault" places={faultsIn(fault, rows)} />}
+              {refusal && <Marks kind="fault" places={faultsAt(refusal.place, rows)} />}
             </g>
           </Board>
           <p className="small muted">Numbers are steps to food. The map wraps at its edges.</p>

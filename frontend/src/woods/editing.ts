@@ -37,10 +37,9 @@ export function resized(drawing: Drawing, change: { width?: number; height?: num
   return { text: cropped.join("\n"), uncropped };
 }
 
-/** The place that a refusal names, such as "row 3, column 5" or "Row 4". */
-export function faultsIn(message: string, rows: string[]): Place[] {
-  const [, row, column] = /row (\d+)(?:, column (\d+))?/i.exec(message) ?? [];
-  if (!row) return [];
-  const columns = column ? [Number(column) - 1] : [...Array(sizeOf(rows).width).keys()];
-  return columns.map((place) => [Number(row) - 1, place]);
+/** The cells at a refusal's place, which may be a whole row. */
+export function faultsAt([row, column]: number[], rows: string[]): Place[] {
+  if (row === undefined) return [];
+  const columns = column === undefined ? [...Array(sizeOf(rows).width).keys()] : [column];
+  return columns.map((each) => [row, each]);
 }

@@ -1,9 +1,9 @@
-import { api, unwrap } from "../api/client";
+import { api, type Schemas, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
 
-export function woodsOf({ spec: { environment } }: Run) {
-  return environment.kind === "woods" ? environment : undefined;
+export function woodsOf({ spec, environment }: Run) {
+  return environment.views.includes("woods") ? (spec.environment as Schemas["Woods"]) : undefined;
 }
 
 /** The map of a run in the woods. */

@@ -11,7 +11,7 @@ from xcs_engine.environments.base import Dealer, Environment
 from xcs_engine.environments.deck import ENDED, Deck
 from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
 from xcs_engine.environments.multi_step import defaults
-from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid
+from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid, parse_pasted
 from xcs_engine.environments.woods.maps import MAPS, MapName
 from xcs_engine.environments.woods.wording import WoodsWording
 from xcs_engine.errors import refusal
@@ -44,11 +44,7 @@ class Woods(Environment):
     @field_validator("rows")
     @classmethod
     def _is_a_map(cls, rows: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        if rows is None:
-            return None
-        # Pasted maps come indented, or with blank lines around them.
-        lines = "\n".join(rows).strip().splitlines()
-        return parse_grid(tuple(line.strip() for line in lines)).rows
+        return None if rows is None else parse_pasted(rows).rows
 
     @model_validator(mode="after")
     def _resolve(self) -> Self:

@@ -1,6 +1,7 @@
 """A map's geometry: what the animat senses in each cell, where it can go, and how far food is."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,6 +28,14 @@ DIRECTIONS = {
 }
 
 
+class MapError(ValueError):
+    """`place` is the row or the (row, column) at fault, if any, counted from 0."""
+
+    def __init__(self, message: str, *place: int) -> None:
+        super().__init__(message)
+        self.place = place
+
+
 @dataclass(frozen=True)
 class Grid:
     """Arrays run over the blank cells, in reading order. The map wraps at its edges."""
@@ -44,9 +53,15 @@ class Grid:
     distinct_inputs: int
 
 
+def parse_pasted(rows: Iterable[str]) -> Grid:
+    """Pasted maps come indented, or with blank lines around them."""
+    lines = "\n".join(rows).strip().splitlines()
+    return parse_grid(tuple(line.strip() for line in lines))
+
+
 @lru_cache(maxsize=32)
 def parse_grid(rows: tuple[str, ...]) -> Grid:
-    """Raises ValueError with the place of the first fault, counting rows and columns from 1."""
+    """Raises MapError for the first fault. Its message counts rows and columns from 1."""
     _check_layout(rows)
     symbols = np.array([list(row) for row in rows])
     cells = np.argwhere(symbols == BLANK)
@@ -67,31 +82,37 @@ def parse_grid(rows: tuple[str, ...]) -> Grid:
 
     distances = _distances(successors)
     if not distances.all():
-        row, column = cells[distances.argmin()] + 1
-        raise ValueError(f"No food can be reached from row {row}, column {column}")
+        row, column = cells[distances.argmin()].tolist()
+        raise MapError(
+            f"No food can be reached from row {row + 1}, column {column + 1}", row, column
+        )
     distinct = len(np.unique(inputs, axis=0))
     return Grid(rows, bits_per_cell, cells, inputs, successors, distances, distinct)
 
 
 def _check_layout(rows: tuple[str, ...]) -> None:
     if not rows:
-        raise ValueError("The map is empty")
+        raise MapError("The map is empty")
     if max(len(rows), *map(len, rows)) > MAX_MAP_SIDE:
-        raise ValueError(f"A map has at most {MAX_MAP_SIDE} rows and {MAX_MAP_SIDE} columns")
-    for number, row in enumerate(rows, 1):
-        for column, symbol in enumerate(row, 1):
+        raise MapError(f"A map has at most {MAX_MAP_SIDE} rows and {MAX_MAP_SIDE} columns")
+    for number, row in enumerate(rows):
+        for column, symbol in enumerate(row):
             if symbol not in SENSOR_CODES:
-                raise ValueError(
-                    f"Unknown symbol {symbol!r} at row {number}, column {column}. "
-                    "Use . for blank, O or Q for rock, and F or G for food"
+                raise MapError(
+                    f"Unknown symbol {symbol!r} at row {number + 1}, column {column + 1}. "
+                    "Use . for blank, O or Q for rock, and F or G for food",
+                    number,
+                    column,
                 )
         if len(row) != len(rows[0]):
-            raise ValueError(f"Row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
+            raise MapError(
+                f"Row {number + 1} has {len(row)} cells, but row 1 has {len(rows[0])}", number
+            )
     used = set("".join(rows))
     if used.isdisjoint(FOOD):
-        raise ValueError("The map has no food. Put an F or a G in any row")
+        raise MapError("The map has no food. Put an F or a G in any row")
     if BLANK not in used:
-        raise ValueError("The map has no blank cell to start from. Put a . in any row")
+        raise MapError("The map has no blank cell to start from. Put a . in any row")
 
 
 def _distances(successors: NDArray[np.int32]) -> NDArray[np.int32]:

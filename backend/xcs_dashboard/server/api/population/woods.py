@@ -10,6 +10,7 @@ from xcs_dashboard.server.api.dependencies import RunDep, StateDep, changes_noth
 from xcs_engine import analysis
 from xcs_engine.analysis.woods.animat import Policy, Walk, woods_of
 from xcs_engine.analysis.woods.maps import MapSurvey, survey
+from xcs_engine.environments.woods.grid import parse_pasted
 from xcs_engine.environments.woods.maps import MAPS
 from xcs_engine.limits import MAX_STEPS
 
@@ -26,7 +27,7 @@ def list_maps() -> dict[str, tuple[str, ...]]:
 @changes_nothing
 def survey_map(rows: Annotated[list[str], Body(embed=True)]) -> MapSurvey:
     """Check a map, and find its optimum and the cells that look alike but need different moves."""
-    return analysis.survey_map(rows)
+    return survey(parse_pasted(rows))
 
 
 @router.get("/runs/{run_id}/woods")
