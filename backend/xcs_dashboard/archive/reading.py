@@ -20,7 +20,9 @@ from xcs_dashboard.store import metrics, states, tables
 from xcs_dashboard.store.runs import Record
 from xcs_dashboard.workers.slices import GOAL
 from xcs_engine import RunSpec
+from xcs_engine.environments.parsing import MissingEnvironment
 from xcs_engine.limits import MAX_POINTS
+from xcs_engine.spec.point import COLUMNS, OPTIONAL
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 # Generous bounds, which only have to keep a small file from unpacking into a vast one.
@@ -123,6 +125,8 @@ class Contents:
             if not agrees or len(expected["problems"]):
                 raise damaged(f"a state of run {place} does not belong to it")
         points = self._points(place, record)
+        if isinstance(spec.environment, MissingEnvironment):  # Only the task could say.
+            expected |= {name: np.empty(0, COLUMNS[name]) for name in OPTIONAL & points.keys()}
         if not _are_curves(points, expected, run.problems_done):
             raise damaged(f"the curves of run {place} do not belong to it")
         record.summary.latest = last_point(points)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+import numpy as np
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
-from xcs_dashboard.columns import Columns
+from xcs_dashboard.columns import Columns, only
 from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.schemas.runs import Count, RunView
 from xcs_dashboard.server.api.costly import CostlyRoute
@@ -75,6 +76,8 @@ async def get_metrics(
     check_names(run, columns)
     await reserve(points_size(run, columns, after, until))
     points = await lab.metrics(run_id, columns, after, until, max_points)
+    if not len(points["problems"]):  # Then the store cannot tell which metrics the run adds.
+        points = only(points | dict.fromkeys(run.spec.params.metrics, np.empty(0)), columns)
     if len(points["problems"]) < VALUES_A_PIECE // 4:
         return Response(b"".join(encoded(points)), media_type="application/json")
     return StreamingResponse(encoded(points), media_type="application/json")
