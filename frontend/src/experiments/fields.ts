@@ -6,7 +6,7 @@ export function useAllFields(kind?: unknown): SpecField[] {
   if (!schema) return [];
   const environments = schema.environments.filter((each) => !kind || each.kind === kind);
   return [
-    ...schema.params,
+    ...schema.params.filter((field) => !field.idle),
     ...environments.flatMap((environment) => environment.fields),
     ...schema.run.filter(({ path }) => path !== "name" && path !== "seed"),
   ];

@@ -1,6 +1,8 @@
+import "./form.css";
 import { RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { Field, IconButton } from "../ui";
+import { Checklist } from "./Checklist";
 import { choiceLabel, type SpecField } from "./schema";
 
 interface FieldInputProps {
@@ -59,6 +61,8 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
         </option>
       ))}
     </select>
+  ) : field.members || field.idle ? (
+    <Checklist field={field} ticked={shown.split("\n").filter(Boolean)} onChange={onChange} />
   ) : field.type === "array" ? (
     <textarea className="mono" rows={Math.min(8, text.split("\n").length)} wrap="off" {...typing} />
   ) : (
@@ -70,7 +74,7 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
       compact
       icon={RotateCcw}
       label={
-        fallback == null
+        toText(fallback) === ""
           ? "Leave out"
           : `Go back to ${choices ? choiceLabel(fallback, field) : toText(fallback)}`
       }
@@ -79,7 +83,7 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
   );
   const help = (
     <>
-      <p>{field.description}</p>
+      {field.description && <p>{field.description}</p>}
       <p className="muted small">
         <code>{field.path}</code>
         {field.range && `: ${field.range}`}
@@ -87,7 +91,14 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
     </>
   );
   return (
-    <Field label={field.title} symbol={field.symbol} help={help} aside={reset} error={error}>
+    <Field
+      label={field.title}
+      symbol={field.symbol}
+      help={help}
+      hint={choices && field.summaries?.[shown]}
+      aside={reset}
+      error={error}
+    >
       {control}
     </Field>
   );

@@ -1,7 +1,7 @@
 import "./form.css";
 import { useState } from "react";
 import type { DraftSpec } from "../api/runs";
-import { valueAt, withValue } from "./draft";
+import { isSame, valueAt, withValue } from "./draft";
 import { FieldInput } from "./FieldInput";
 import type { SpecField } from "./schema";
 
@@ -15,13 +15,17 @@ export interface Editing {
 
 type FieldsProps = Editing & { fields: SpecField[] };
 
+function fallbackOf(field: SpecField, fallbacks: unknown): unknown {
+  return valueAt(fallbacks, field.path) ?? field.default;
+}
+
 export function Fields({ fields, draft, fallbacks, errors, onChange }: FieldsProps) {
   return fields.map((field) => (
     <FieldInput
       key={field.path}
       field={field}
       value={valueAt(draft, field.path) ?? undefined}
-      fallback={valueAt(fallbacks, field.path)}
+      fallback={fallbackOf(field, fallbacks)}
       error={errors[field.path]}
       onChange={(value) => onChange(withValue(draft, field.path, value))}
     />
@@ -32,9 +36,9 @@ export function Fields({ fields, draft, fallbacks, errors, onChange }: FieldsPro
 export function FoldedFields({ fields, ...editing }: FieldsProps) {
   const [open, setOpen] = useState(false);
   if (!open && fields.some((field) => editing.errors[field.path])) setOpen(true);
-  const changed = fields.filter(({ path }) => {
-    const value = valueAt(editing.draft, path);
-    return value != null && value !== valueAt(editing.fallbacks, path);
+  const changed = fields.filter((field) => {
+    const value = valueAt(editing.draft, field.path);
+    return value != null && !isSame(value, fallbackOf(field, editing.fallbacks));
   });
   const groups = Map.groupBy(fields, (field) => field.group ?? "General");
   return (

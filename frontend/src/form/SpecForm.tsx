@@ -3,6 +3,7 @@ import type { DraftSpec } from "../api/runs";
 import { Answered, Field, Notice } from "../ui";
 import { useLastResolved, useVerdict, valueAt, withValue } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
+import { paramsThatCount } from "./relevance";
 import { type SpecField, useSpecSchema } from "./schema";
 
 interface SpecFormProps {
@@ -31,7 +32,8 @@ export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
   const task = shown(environment?.offered ? environment.fields : []).sort(
     (a, b) => isNoise(a) - isNoise(b),
   );
-  const settings = shown([...schema.run, ...schema.params]);
+  const params = shown(paramsThatCount(schema.params, draft, recommended));
+  const settings = [...shown(schema.run), ...params];
   const placed = new Set([...task, ...settings].map((field) => field.path));
   const fallbacks = {
     ...(forLength ?? recommended),
@@ -83,7 +85,7 @@ export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
       <fieldset className="form-group">
         <legend>Learner</legend>
         <div className="fields">
-          <Fields fields={shown(schema.params).filter((field) => field.primary)} {...editing} />
+          <Fields fields={params.filter((field) => field.primary)} {...editing} />
         </div>
       </fieldset>
       <FoldedFields fields={settings.filter((field) => !field.primary)} {...editing} />

@@ -53,17 +53,26 @@ export function formLink(page: "/new" | "/experiments/new", draft: object): stri
   return `${page}?${new URLSearchParams({ spec: JSON.stringify(draft) })}`;
 }
 
+/** For a setting's value, which may be a list. */
+export function isSame(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
 function differences(values: object = {}, from: object = {}): DraftSpec {
   return Object.fromEntries(
-    Object.entries(values).filter(([key, value]) => value !== (from as DraftSpec)[key]),
+    Object.entries(values).filter(([key, value]) => !isSame(value, (from as DraftSpec)[key])),
   );
 }
 
-/** A full spec without what its preset would fill in, so that choosing another preset has effect. */
+/**
+ * A full spec without what its preset would fill in, so that choosing another preset has effect,
+ * and without its record of plugins, so that it runs the code that is loaded now.
+ */
 export async function draftOf({
   environment,
   preset,
   params,
+  plugins: _,
   ...rest
 }: Run["spec"]): Promise<DraftSpec> {
   const body = { environment, preset, problems: rest.problems, record_every: rest.record_every };

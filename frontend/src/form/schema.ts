@@ -10,6 +10,10 @@ interface JsonSchema {
   required?: string[];
   discriminator?: { mapping: Record<string, string> };
   type?: string;
+  items?: JsonSchema;
+  default?: unknown;
+  plugins?: Record<string, string>;
+  needs?: [string, string][];
   enum?: (string | number)[];
   labels?: Record<string, string>;
   title?: string;
@@ -29,6 +33,16 @@ export interface SpecField {
   description: string;
   type: string;
   choices?: (string | number | boolean)[];
+  /** For a list: the names that it may hold. */
+  members?: string[];
+  /** What each choice or member that comes from a plugin does. */
+  summaries?: Record<string, string>;
+  /** For a plugin's parameter: paths with their choices, any one of which makes it count. */
+  needs?: [string, string][];
+  /** For a plugin's parameter, which no preset gives a value. */
+  default?: unknown;
+  /** Only a plugin could give it a second value, and none does. */
+  idle?: boolean;
   /** For the choices whose values do not read well. */
   labels?: Record<string, string>;
   /** The allowed numbers, in words. */
@@ -63,6 +77,22 @@ function rangeOf({ minimum, exclusiveMinimum, maximum }: JsonSchema): string {
     .join(", ");
 }
 
+function isPlain({ type }: JsonSchema): boolean {
+  return type !== "object" && type !== "array";
+}
+
+function isIdle({ type, choices, members }: SpecField): boolean {
+  return type === "array" ? !members : choices?.length === 1;
+}
+
+/** A user's task that names no kind has its class's full name, such as `idea.KeyAndDoor`. */
+export function kindTitle(kind: string): string {
+  const name = kind.slice(kind.lastIndexOf(".") + 1);
+  return keyAsWords(
+    name.replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (first) => ` ${first.toLowerCase()}`),
+  );
+}
+
 function readSchema(root: JsonSchema): SpecSchema {
   /** Follows a reference, and takes the first choice of "this or null". */
   const flatten = (node: JsonSchema = {}): JsonSchema => {
@@ -72,15 +102,19 @@ function readSchema(root: JsonSchema): SpecSchema {
 
   const fieldsOf = (model: JsonSchema, prefix: string): SpecField[] =>
     Object.entries(model.properties ?? {})
-      .filter(([name]) => !["kind", "environment", "params"].includes(name))
-      .map(([name, node]) => {
-        const field = flatten(node);
+      .map(([name, node]) => [name, flatten(node)] as const)
+      .filter(([name, { type }]) => !["kind", "environment"].includes(name) && type !== "object")
+      .map(([name, field]) => {
         return {
           path: prefix + name,
           title: field.title ?? name,
           description: field.description ?? "",
           type: field.type ?? "string",
           choices: field.type === "boolean" ? [true, false] : field.enum,
+          members: field.items?.enum?.map(String),
+          summaries: (field.items ?? field).plugins,
+          needs: field.needs?.map(([parameter, choice]) => [prefix + parameter, choice]),
+          default: field.needs && field.default,
           labels: field.labels,
           range: rangeOf(field),
           symbol: field.symbol,
@@ -95,14 +129,19 @@ function readSchema(root: JsonSchema): SpecSchema {
       const model = flatten({ $ref });
       return {
         kind,
-        title: choiceLabel(kind),
+        title: kindTitle(kind),
         description: model.description?.split("\n\n")[0] ?? "",
         fields: fieldsOf(model, "environment."),
-        offered: !model.required?.some((name) => name !== "kind"),
+        offered: (model.required ?? []).every(
+          (name) => name === "kind" || isPlain(flatten(model.properties?.[name])),
+        ),
       };
     }),
     run: fieldsOf(root, ""),
-    params: fieldsOf(flatten(root.properties?.params), "params."),
+    params: fieldsOf(flatten(root.properties?.params), "params.").map((field) => ({
+      ...field,
+      idle: isIdle(field),
+    })),
   };
 }
 

@@ -2,10 +2,11 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, fieldErrors, unwrap } from "../api/client";
 import { type DraftSpec, ofRun, type Run } from "../api/runs";
-import { valueAt, withValue } from "../form/draft";
+import { isSame, valueAt, withValue } from "../form/draft";
 import { Fields, FoldedFields } from "../form/Fields";
+import { paramsThatCount } from "../form/relevance";
 import { useSpecSchema } from "../form/schema";
-import { Button, ErrorNotice, FormDialog, formatCount } from "../ui";
+import { Button, ErrorNotice, FormDialog, formatCount, Notice } from "../ui";
 import { useMoment } from "./HistorySlider";
 
 export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) {
@@ -27,7 +28,9 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
     navigate(`/runs/${fork.id}`);
   };
   const own = schema?.run.filter(({ path }) => path === "name" || path === "problems") ?? [];
-  const params = schema?.params ?? [];
+  const params = schema ? paramsThatCount(schema.params, draft, run.spec) : [];
+  const metrics = valueAt(draft, "params.metrics");
+  const curvesBeginHere = metrics !== undefined && !isSame(metrics, run.spec.params?.metrics);
   return (
     <FormDialog
       wide
@@ -58,6 +61,11 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
               </span>
             </div>
             <FoldedFields fields={params.filter((field) => !field.primary)} {...editing} />
+            {curvesBeginHere && (
+              <Notice>
+                With other metrics, the fork's curves begin at problem {formatCount(at)}.
+              </Notice>
+            )}
             <ErrorNotice error={error} />
           </>
         );

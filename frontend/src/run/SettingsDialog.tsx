@@ -1,14 +1,32 @@
 import type { Run } from "../api/runs";
 import { valueAt } from "../form/draft";
-import { choiceLabel, useSpecSchema } from "../form/schema";
+import { paramsThatCount, strayFields } from "../form/relevance";
+import { choiceLabel, type SpecField, type SpecSchema, useSpecSchema } from "../form/schema";
 import { Answered, Dialog, MathSymbol } from "../ui";
+
+function fieldsOf(spec: Run["spec"], schema: SpecSchema): SpecField[] {
+  const task = schema.environments.find(({ kind }) => kind === spec.environment.kind)?.fields ?? [];
+  return [
+    ...task,
+    ...strayFields("environment", task, spec),
+    ...schema.run,
+    ...paramsThatCount(schema.params, spec),
+  ];
+}
+
+/** Undefined for what does not fit on a line, such as a map. */
+function written(value: unknown, field: SpecField): string | undefined {
+  if (Array.isArray(value) && (field.members || field.idle)) {
+    return value.map((name) => choiceLabel(name)).join(", ") || "None";
+  }
+  if (typeof value === "object" || value === undefined) return undefined;
+  return field.choices || typeof value === "boolean" ? choiceLabel(value, field) : String(value);
+}
 
 /** Every setting of a run, as it was resolved. */
 export function SettingsDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const answer = useSpecSchema();
-  const schema = answer.data;
-  const task = schema?.environments.find(({ kind }) => kind === run.spec.environment.kind);
-  const fields = [...(task?.fields ?? []), ...(schema?.run ?? []), ...(schema?.params ?? [])];
+  const fields = answer.data ? fieldsOf(run.spec, answer.data) : [];
   return (
     <Dialog wide title="Settings" onClose={onClose}>
       <dl className="settings">
@@ -19,17 +37,15 @@ export function SettingsDialog({ run, onClose }: { run: Run; onClose: () => void
           </dd>
         </div>
         {fields.map((field) => {
-          const { path, title, symbol, description, choices } = field;
-          const value = valueAt(run.spec, path);
-          if (typeof value === "object" || value === undefined) return null;
+          const { path, title, symbol, description } = field;
+          const text = written(valueAt(run.spec, path), field);
+          if (text === undefined) return null;
           return (
             <div key={path} title={description}>
               <dt>
                 {title} {symbol && <MathSymbol symbol={symbol} />}
               </dt>
-              <dd className="num truncate">
-                {choices ? choiceLabel(value, field) : String(value)}
-              </dd>
+              <dd className="num truncate">{text}</dd>
             </div>
           );
         })}

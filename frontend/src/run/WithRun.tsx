@@ -27,7 +27,7 @@ export function WithRun({ gone, children }: WithRunProps) {
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}/legend", ofRun(id))),
     placeholderData: undefined,
   });
-  if (!run.data || run.gone) return <Answered answer={run} gone={gone} />;
+  if (!run.data || run.stale || run.gone) return <Answered answer={run} gone={gone} />;
   if (!legend.data) return <Answered answer={legend} gone={gone} />;
   return <LegendContext value={legend.data}>{children(run.data)}</LegendContext>;
 }

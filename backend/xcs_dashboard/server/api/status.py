@@ -8,7 +8,7 @@ from pydantic import Field
 
 import xcs_engine.limits
 from xcs_dashboard import limits
-from xcs_dashboard.schemas.runs import Model
+from xcs_dashboard.schemas.runs import Model, new_id
 from xcs_dashboard.server.access.guard import READ_ONLY
 from xcs_dashboard.server.api.dependencies import LabDep
 from xcs_dashboard.workers.protocol import EngineStatus
@@ -16,6 +16,7 @@ from xcs_dashboard.workers.protocol import EngineStatus
 router = APIRouter(tags=["server"])
 
 VERSION = version("xcs-dashboard")
+INSTANCE = new_id()
 LIMITS = {
     name.lower(): value
     for module in (xcs_engine.limits, limits)
@@ -31,6 +32,7 @@ class Health(Model):
 class ServerView(Model):
     version: str = VERSION
     engine_version: str = xcs_engine.ENGINE_VERSION
+    instance: str = Field(description="Differs after each start of the server.")
     engine: EngineStatus
     workers: int = Field(description="How many slices can be computed at once.")
     read_only: bool = Field(description="Whether this request came through the read-only link.")
@@ -49,6 +51,7 @@ async def health() -> Health:
 async def describe_server(lab: LabDep, request: Request) -> ServerView:
     workers, tokens = lab.scheduler.workers, request.app.state.policy.tokens
     return ServerView(
+        instance=INSTANCE,
         engine=workers.engine,
         workers=workers.capacity,
         read_only=request.scope[READ_ONLY],

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { DraftSpec } from "../../api/runs";
 import { valueAt, withValue } from "../../form/draft";
 import { FieldInput } from "../../form/FieldInput";
-import { choiceLabel, type SpecField } from "../../form/schema";
+import { kindTitle, type SpecField } from "../../form/schema";
 import { Button, IconButton } from "../../ui";
 import { useAllFields } from "../fields";
 import { SettingPicker } from "./SettingPicker";
@@ -43,13 +43,15 @@ function Variant({ variant, index, base, errors, onChange, onRemove }: VariantPr
         />
         <IconButton icon={Trash2} label="Remove this variant" onClick={onRemove} />
       </div>
-      {ownKind !== undefined && <p className="small muted">Environment: {choiceLabel(ownKind)}</p>}
+      {ownKind !== undefined && (
+        <p className="small muted">Environment: {kindTitle(String(ownKind))}</p>
+      )}
       {fields.filter(shown).map((field) => (
         <FieldInput
           key={field.path}
           field={field}
           value={valueAt(variant, field.path)}
-          fallback={valueAt(base, field.path)}
+          fallback={valueAt(base, field.path) ?? field.default}
           error={errors[`variants.${index}.${field.path}`]}
           onChange={(value) => set(field.path, value)}
         />

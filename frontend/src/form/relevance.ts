@@ -1,0 +1,49 @@
+/** Which settings a spec shows, where that depends on plugins. */
+import { keyAsWords } from "../api/fieldTitles";
+import { valueAt } from "./draft";
+import type { SpecField } from "./schema";
+
+type Part = "params" | "environment";
+
+/** Fields for the values that the schema does not know, since their plugin is not loaded. */
+export function strayFields(part: Part, known: SpecField[], ...specs: unknown[]): SpecField[] {
+  const names = new Set(specs.flatMap((spec) => Object.keys(valueAt(spec, part) ?? {})));
+  return [...names]
+    .map((name) => ({
+      path: `${part}.${name}`,
+      title: keyAsWords(name),
+      description: "No plugin that is loaded has this setting.",
+      type: "number",
+      range: "",
+      primary: false,
+    }))
+    .filter(({ path }) => path !== "environment.kind" && !known.some((each) => each.path === path));
+}
+
+/**
+ * The parameters that count in a spec, with each plugin's right after the choice that needs it.
+ * A value is taken from the first of `specs` that has it.
+ */
+export function paramsThatCount(params: SpecField[], ...specs: unknown[]): SpecField[] {
+  const valuesOf = (path: string) => specs.map((spec) => valueAt(spec, path) ?? undefined);
+  const chosen = (path: string) => [valuesOf(path).find((value) => value !== undefined)].flat();
+  // A stored run may name a plugin that is not loaded. That has to be seen, and can be changed.
+  const namesMissingPlugin = ({ path, choices }: SpecField) =>
+    valuesOf(path)
+      .flat()
+      .some((value) => value !== undefined && value !== choices?.[0]);
+  const ownerOf = ({ needs }: SpecField) =>
+    needs?.find(([path, choice]) => chosen(path).includes(choice))?.[0];
+  const withOwnParameters = (owner: SpecField) => [
+    owner,
+    ...params
+      .filter((field) => ownerOf(field) === owner.path)
+      .map((field) => ({ ...field, group: owner.group, primary: owner.primary })),
+  ];
+  return [
+    ...params
+      .filter((field) => !field.needs && (!field.idle || namesMissingPlugin(field)))
+      .flatMap(withOwnParameters),
+    ...strayFields("params", params, ...specs).map((field) => ({ ...field, group: "Unknown" })),
+  ];
+}
