@@ -17,7 +17,7 @@ from xcs_engine import limits
 from xcs_engine.environments.parsing import AnyEnvironment, stand_in
 from xcs_engine.environments.registry import is_built_in
 from xcs_engine.errors import PluginError, refusal
-from xcs_engine.metrics import METRICS, Metric
+from xcs_engine.metrics import METRICS, PERFORMANCE, Metric
 from xcs_engine.model import SpecModel, setting
 from xcs_engine.spec.params import Params
 from xcs_engine.spec.plugins.digest import digest_of
@@ -192,15 +192,8 @@ class RunSpec(SpecModel):
                 f"problems this should be at least {least:,}",
                 self.record_every,
             )
-        target = self.target_performance
-        if target is not None and info.measure == "accuracy" and not 0 < target <= 1:
-            raise refusal(
-                "target_performance", "Input should be a share above 0 and at most 1", target
-            )
-        if target is not None and info.measure == "steps" and target < 1:
-            raise refusal(
-                "target_performance", "Input should be a number of steps, at least 1", target
-            )
+        if self.target_performance is not None:
+            _check_target(self.target_performance, PERFORMANCE[info.measure])
 
     def check_room_for_points(self, held: int, problems_done: int) -> None:
         """Refuse to go on from curves that are denser than this spec's, if they would overflow."""
@@ -258,6 +251,14 @@ class RunSpec(SpecModel):
         if isinstance(changes.get("environment"), dict):
             fields["environment"] = dict(self.environment)
         return RunSpec.model_validate(overlay(fields, changes))
+
+
+def _check_target(target: float, performance: Metric) -> None:
+    if performance.format == "share" and not 0 < target <= 1:
+        raise refusal("target_performance", "Input should be a share above 0 and at most 1", target)
+    if performance.lowest is not None and target < performance.lowest:
+        allowed = f"a number of {performance.unit}, at least {performance.lowest:g}"
+        raise refusal("target_performance", f"Input should be {allowed}", target)
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
