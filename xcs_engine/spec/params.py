@@ -3,10 +3,17 @@
 from functools import partial
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import ConfigDict, GetJsonSchemaHandler, ValidationInfo, model_validator
+from pydantic import (
+    ConfigDict,
+    GetJsonSchemaHandler,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import CoreSchema
 
-from xcs_engine.errors import refusal, refusals
+from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION, MAX_PROBLEMS
 from xcs_engine.model import SpecModel, setting
 from xcs_engine.spec.plugins import own_parameters
@@ -305,16 +312,32 @@ class Params(SpecModel):
         model["additionalProperties"] = False
         return schema
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _refuse_unknown_keys(
+        cls, data: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        """Along with any other faults, so that a user sees them all at once."""
+        known = sorted(own_parameters.known_names(info.context or {}))
+        unknown = (
+            data.keys() - cls.model_fields.keys() - set(known) if isinstance(data, dict) else ()
+        )
+        if not unknown:
+            return handler(data)
+        faults: list[tuple[Location, str, object]] = [
+            ((str(key),), f"Unknown key. {cls._hint(str(key), known)}", data[key])
+            for key in sorted(unknown, key=str)
+        ]
+        try:
+            handler({key: value for key, value in data.items() if key not in unknown})
+        except ValidationError as error:
+            faults[:0] = map(cls._explain, error.errors())
+        raise refusals(faults)
+
     @model_validator(mode="after")
     def _resolve_own_parameters(self, info: ValidationInfo) -> Self:
         """The context is what a stored spec has recorded of its plugins."""
         given, recorded = self.model_extra or {}, info.context or {}
-        known = sorted(own_parameters.known_names(recorded))
-        if unknown := given.keys() - known:
-            raise refusals(
-                ((name,), f"Unknown key. {self._hint(name, known)}", given[name])
-                for name in sorted(unknown)
-            )
         if len(set(self.metrics) - COLUMNS.keys()) < len(self.metrics):
             raise refusal("metrics", "Name each metric once", self.metrics)
         resolved = own_parameters.resolve(given, self.operator_keys(), recorded)
