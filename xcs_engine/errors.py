@@ -4,8 +4,10 @@ A bad spec raises Pydantic's `ValidationError` and a bad saved state `StateError
 `ValueError`s.
 """
 
+import linecache
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -76,6 +78,15 @@ def word_problem(problem: Mapping[str, Any]) -> str:
     if plain is None:
         return str(problem["msg"]).removeprefix("Value error, ")
     return plain.format_map(problem.get("ctx", {}))
+
+
+def word_place(file: str, line: int) -> str:
+    source = linecache.getline(file, line).strip()
+    return f"on line {line} of {Path(file).name}" + (f" (`{source:.120}`)" if source else "")
+
+
+def word_error(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 def describe(error: ValidationError) -> list[tuple[str, str]]:

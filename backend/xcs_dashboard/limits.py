@@ -12,6 +12,8 @@ MAX_RULES_FILE_BYTES = 2 * 2**30
 MAX_NOTES_LENGTH = 20_000
 MAX_STEP_PROBLEMS = 10_000
 MAX_REPLAY_SECONDS = 20
+# For one call of a user's code in the server's own process.
+MAX_PLUGIN_SECONDS = 15
 # Of costly reading: the requests in any one line, and the bodies that wait on disk.
 MAX_WAITING_READS = 200
 MAX_SPOOLED_BYTES = 4 * 2**30

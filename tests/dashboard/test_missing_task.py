@@ -21,5 +21,6 @@ def test_a_run_of_an_unknown_kind_is_listed_and_shown_but_cannot_go_on(start_ser
     assert listed["environment"] == run["environment"] | {"views": []}
     assert server.metrics(run["id"]) == curves
     assert [rule["condition"] for rule in server.get(f"{path}/population")["rules"]] == rules
-    server.post(f"{path}/extend", {"problems": 100})
-    assert "'gone' is not loaded" in server.wait(run["id"], "failed")["message"]
+    refused = server.http.post(f"{path}/extend", json={"problems": 100})
+    assert refused.status_code == 409
+    assert "'gone' is not loaded" in refused.json()["detail"]

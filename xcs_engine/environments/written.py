@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from xcs_engine.environments.base import Environment
-from xcs_engine.errors import PluginError
+from xcs_engine.errors import PluginError, word_error, word_place
 
 PAYOFF = 1000.0
 _ENGINE = Path(__file__).parents[1]
@@ -40,10 +40,8 @@ def blaming(task: Environment) -> Iterator[None]:
         place = ""
         if own:
             last = [frame for frame in own if frame.filename == own[0].filename][-1]
-            place = f" on line {last.lineno} of {Path(last.filename).name}"
-        raise PluginError(
-            f"{type(task).__name__} failed{place}. {type(error).__name__}: {error}"
-        ) from error
+            place = f" {word_place(last.filename, last.lineno or 0)}"
+        raise PluginError(f"{type(task).__name__} failed{place}. {word_error(error)}") from error
 
 
 class WrittenEnvironment(Environment):

@@ -15,11 +15,10 @@ from pydantic import BaseModel, Field
 
 from xcs_engine.environments.deck import ENDED
 from xcs_engine.environments.evaluation import greedy_actions
-from xcs_engine.errors import PluginError, refusal
+from xcs_engine.errors import PluginError, refusal, word_error
 from xcs_engine.gym import library
 from xcs_engine.gym.playing import Episodes
 from xcs_engine.gym.registered import Gymnasium
-from xcs_engine.spec.plugins.places import word_error
 
 if TYPE_CHECKING:
     from xcs_engine import Run

@@ -6,8 +6,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from xcs_engine.errors import PluginError
-from xcs_engine.spec.plugins.places import word_error
+from xcs_engine.errors import PluginError, word_error
 
 if TYPE_CHECKING:
     import gymnasium

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from xcs_engine import limits
-from xcs_engine.errors import PluginError
+from xcs_engine.errors import PluginError, word_error
 from xcs_engine.gym import library
 from xcs_engine.gym.playing import GAMMA, checked_reward, own_step_limit
 from xcs_engine.gym.spaces import UNBOUNDED, Observations, count_actions
 from xcs_engine.model import SpecModel
-from xcs_engine.spec.plugins.places import word_error
 
 STEPS = 2000
 _REPEATED_STEPS = 100

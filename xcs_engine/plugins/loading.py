@@ -8,7 +8,7 @@ from importlib.util import decode_source, find_spec, module_from_spec, spec_from
 from pathlib import Path
 
 from xcs_engine.errors import PluginError
-from xcs_engine.spec.plugins.installed import explaining_import
+from xcs_engine.spec.plugins.origins import explaining_import
 
 
 def load(plugin: str) -> None:

@@ -12,10 +12,9 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from xcs_engine.errors import PluginError
+from xcs_engine.errors import PluginError, word_error, word_place
 from xcs_engine.spec.plugins.hooks import CONTRACTS
 from xcs_engine.spec.plugins.operators import Operator
-from xcs_engine.spec.plugins.places import word_error, word_place
 
 _PATIENCE_SECONDS = 2.0
 

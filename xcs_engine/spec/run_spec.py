@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Self
 
 from pydantic import (
     Field,
+    ModelWrapValidatorHandler,
+    ValidationError,
     ValidationInfo,
     ValidatorFunctionWrapHandler,
     field_validator,
@@ -21,6 +23,7 @@ from xcs_engine.metrics import METRICS, PERFORMANCE, Metric
 from xcs_engine.model import SpecModel, setting
 from xcs_engine.spec.params import Params
 from xcs_engine.spec.plugins.digest import digest_of
+from xcs_engine.spec.plugins.installed import load_installed
 from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
 from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_params
@@ -150,6 +153,19 @@ class RunSpec(SpecModel):
         self.fill(plugins=self._plugins_in_use())
         self._check_fit()
         return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _look_for_installed_plugins(
+        cls, data: Any, handler: ModelWrapValidatorHandler[Self]
+    ) -> Self:
+        """Only where something is unknown, since looking takes a while."""
+        try:
+            return handler(data)
+        except ValidationError:
+            if not load_installed():
+                raise
+        return handler(data)
 
     def _plugins_in_use(self) -> dict[str, PluginUse]:
         uses = {

@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from xcs_engine.errors import PluginError
+from xcs_engine.spec.plugins.installed import load_installed
+from xcs_engine.spec.plugins.origins import loaded_definitions
 
 REFUSED = 2
 
@@ -18,12 +20,15 @@ Plugins = Annotated[
 ]
 
 
-def load_plugins(plugins: Plugins) -> None:
+def load_plugins(plugins: Plugins) -> bool:
+    """Load the installed ones too. Returns whether this process now holds any user's code."""
     from xcs_engine.plugins.loading import load
 
     try:
+        has_installed = load_installed()
         for plugin in plugins or ():
             load(plugin)
     except PluginError as error:
         typer.echo(error, err=True)
         raise typer.Exit(REFUSED) from None
+    return bool(plugins or has_installed or loaded_definitions())

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import platformdirs
 import typer
 
+from xcs_dashboard import limits
 from xcs_dashboard.cli.plugins import Plugins, load_plugins
 from xcs_dashboard.errors import StartupError
 
@@ -39,8 +40,10 @@ def command(
 ) -> None:
     """Serve the dashboard. XCS_DASHBOARD_PORT and the like set options too."""
     from xcs_dashboard.server.serving import Settings, serve
+    from xcs_dashboard.workers.interrupting import limit_plugin_calls
 
-    load_plugins(plugins)
+    if load_plugins(plugins):
+        limit_plugin_calls(limits.MAX_PLUGIN_SECONDS)
     try:
         serve(Settings(host, port, data_dir, workers, dask, public_url, browser))
     except StartupError as error:

@@ -89,7 +89,12 @@ class RunSummary(Progress):
     name: Name
     notes: Notes = ""
     status: Status
-    message: str | None = Field(default=None, description="Why the run failed or was paused.")
+    message: str | None = Field(
+        default=None, description="Why the run failed, was paused or waits."
+    )
+    notices: list[Notes] = Field(
+        default=[], max_length=64, description="Which operators run as plain Python, and why."
+    )
     group_id: str | None = None
     variant: Name | None = None
     seed: Count

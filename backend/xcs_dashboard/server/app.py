@@ -34,8 +34,8 @@ def create_app(policy: AccessPolicy) -> FastAPI:
         responses={"4XX": {"model": Problem, "description": "Refused, with the reason."}},
     )
     app.state.policy = policy
-    app.add_middleware(Guard, policy=policy)
     report_problems(app)
+    app.add_middleware(Guard, policy=policy)
     for module in pkgutil.walk_packages(api.__path__, f"{api.__name__}."):
         if router := getattr(importlib.import_module(module.name), "router", None):
             app.include_router(router, prefix="/api")

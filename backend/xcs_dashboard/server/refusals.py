@@ -13,11 +13,13 @@ from fastapi.exceptions import (
 from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from xcs_dashboard.errors import DashboardError, InvalidError, StorageError
+from xcs_dashboard.errors import ConflictError, DashboardError, InvalidError, StorageError
 from xcs_dashboard.schemas.runs import Model
 from xcs_engine.environments.woods.grid import MapError
 from xcs_engine.errors import StateError, describe, word_problem
+from xcs_engine.spec.plugins.origins import plugins_fault
 from xcs_engine.tables.sheets.limits import TableError
 
 MOST_FIELDS = 20
@@ -55,7 +57,24 @@ def _invalid(fields: list[tuple[str, str]]) -> Response:
     return problem_response(422, detail, fields)
 
 
+class _PluginFaults:
+    """A user's code may raise anything, which a handler for one kind of error would not catch."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._app(scope, receive, send)
+        except Exception as error:
+            if scope["type"] != "http" or not (fault := plugins_fault(error)):
+                raise
+            await problem_response(ConflictError.status, fault)(scope, receive, send)
+
+
 def report_problems(app: FastAPI) -> None:
+    app.add_middleware(_PluginFaults)
+
     @app.exception_handler(DashboardError)
     async def refused(_: Request, error: DashboardError) -> Response:
         if isinstance(error, InvalidError):

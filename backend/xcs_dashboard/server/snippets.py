@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from xcs_dashboard.experiments.comparison import Variant
 from xcs_dashboard.experiments.spec_files import with_file_names
 from xcs_dashboard.schemas.access import TOKEN_VARIABLE
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunSummary, RunView
+from xcs_dashboard.service.plugins import obstacle
+from xcs_engine import RunSpec
+from xcs_engine.errors import describe
+from xcs_engine.spec.plugins.recorded import word_key
 from xcs_engine.version import repeats_here
 
 _CUT_SHORT = ("stopped", "failed")
@@ -28,6 +32,19 @@ class Snippets(Model):
     curl: Snippet
     python: Snippet
     spec_file: Snippet
+
+    def needing(self, specs: Sequence[RunSpec]) -> "Snippets":
+        """Add to each caveat the plugins that these specs need."""
+        keys = dict.fromkeys(key for spec in specs for key in spec.plugins)
+        if not keys:
+            return self
+        named = " and ".join(map(word_key, keys))
+        needs = f"This needs the plugin that defines the {named}: give it with --plugin."
+        if any(map(obstacle, specs)):
+            needs += " This server does not have it as it was."
+        for _, snippet in self:
+            snippet.caveat = f"{needs} {snippet.caveat or ''}".strip()
+        return self
 
 
 @dataclass(frozen=True)
@@ -51,7 +68,7 @@ def run_snippets(run: RunView, begins_at: int, address: Address) -> Snippets:
             curl=_curl(address, "runs", spec, caveat),
             python=_python(address, spec, f"run = client.start_run(spec)\n{finish}", caveat),
             spec_file=_spec_file(spec, caveat),
-        )
+        ).needing([run.spec])
     # The run keeps the state that it began with, so it repeats even once its parent is gone.
     call = f"run = client.run({run.id!r}).fork(spec, at={begins_at})\n"
     origin = "is a fork" if run.parent else "began with given rules"
@@ -61,7 +78,7 @@ def run_snippets(run: RunView, begins_at: int, address: Address) -> Snippets:
         spec_file=_spec_file(
             spec, f"This run {origin}. This starts its settings afresh, so the result will differ."
         ),
-    )
+    ).needing([run.spec])
 
 
 def experiment_snippets(
@@ -78,7 +95,7 @@ def experiment_snippets(
         curl=_curl(address, "experiments", spec, caveat),
         python=_python(address, spec, call, caveat),
         spec_file=_spec_file(spec, caveat),
-    )
+    ).needing([variant.spec for variant in variants])
 
 
 def _experiment_caveat(experiment: ExperimentSpec, variants: Sequence[Variant]) -> str | None:
@@ -87,9 +104,14 @@ def _experiment_caveat(experiment: ExperimentSpec, variants: Sequence[Variant]) 
         return (
             "Some of these runs ended early. This runs each to its end, so the result will differ."
         )
-    free = {"name", "seed"}
+    try:
+        resolved = experiment.resolve()
+    except ValidationError as error:
+        field, message = describe(error)[0]
+        return f"As it is, this server would refuse {field}: {message}"
+    free = {"name", "seed", "plugins"}
     ran = [variant.spec.model_dump(exclude=free) for variant in variants]
-    if ran != [spec.model_dump(exclude=free) for spec in experiment.resolve().values()]:
+    if ran != [spec.model_dump(exclude=free) for spec in resolved.values()]:
         return (
             "This release fills in other settings than those that ran, so the result will differ."
         )

@@ -8,6 +8,7 @@ from typing import Any
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.schemas.runs import Group, RunSummary, Status, new_id, now
 from xcs_dashboard.service.intake import Intake, describe_spec, new_record
+from xcs_dashboard.service.plugins import check_can_start
 from xcs_dashboard.service.scheduler import controls
 from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.scheduler import Scheduler
@@ -32,6 +33,8 @@ class Groups:
         group = Group(id=new_id(), name=name, created_at=now(), definition=definition)
 
         def describe() -> list[Record]:
+            for spec in dict(members).values():
+                check_can_start(spec)
             return [new_record(describe_spec(spec), variant=label) for label, spec in members]
 
         await self._intake.add(await asyncio.to_thread(describe), group)

@@ -15,7 +15,7 @@ from xcs_dashboard.columns import Columns, join, last_point
 from xcs_dashboard.downsampling import downsample
 from xcs_dashboard.errors import ConflictError, InvalidError, NotFoundError
 from xcs_dashboard.schemas.runs import ACTIVE, Pace, Parent, RunView
-from xcs_dashboard.service import history
+from xcs_dashboard.service import history, plugins
 from xcs_dashboard.service.groups import Groups
 from xcs_dashboard.service.intake import Intake, describe_spec, new_record
 from xcs_dashboard.service.scheduler import controls
@@ -65,6 +65,8 @@ class Lab:
     ) -> RunView:
         """Queue a run of `spec`, from its beginning or from the ready state `start`."""
         status = "paused" if paused else "queued"
+        if start is None or not paused:  # An imported state may be there only to be looked at.
+            plugins.check_can_start(spec)
         if start is not None:
             return await self._adopt(start, spec, start.metrics(), pace=pace, status=status)
         record = new_record(describe_spec(spec), pace=pace, status=status)
@@ -83,6 +85,7 @@ class Lab:
             "target_performance": None if source.finished else original.spec.target_performance,
         }
         start = await asyncio.to_thread(source.fork, defaults | changes)
+        plugins.check_can_start(start.spec)
         if start.spec.problems <= at:
             raise InvalidError("problems", f"Input should be above {at:,}, where the fork begins")
         points = await self.metrics(run_id, until=at)
@@ -148,6 +151,7 @@ class Lab:
         """Advance a paused run by `problems`, and return once that is done."""
         job = self.job_cache.job(run_id)
         controls.require(job, ["paused"], "step")
+        plugins.check_can_go_on(job.record)
         job.step_until = min(
             max(job.step_until, job.run.problems_done) + problems, job.run.problems
         )
@@ -160,12 +164,13 @@ class Lab:
         counted_at = (await self.get(run_id)).problems_done
         held = len((await self.metrics(run_id, [], until=counted_at))["problems"])
         job = self._single(run_id, "Fork it to run it longer.")
+        plugins.check_can_go_on(job.record)
         run, has_ended = job.run, job.run.status not in (*ACTIVE, "paused")
         goal: dict[str, Any] = {"target_performance": None} if run.status == "finished" else {}
         goal["problems"] = (run.problems_done if has_ended else run.problems) + problems
         job.record.details.spec.changed(goal).check_room_for_points(held, counted_at)
         job.record.change_spec(**goal)
-        job.ticket = None  # A slice in flight would finish at the old end.
+        job.drop_slice()  # A slice in flight would finish at the old end.
         if has_ended:
             self.scheduler.set_status(job, "queued")
         return await self._edit(job, problems=goal["problems"])
@@ -211,7 +216,10 @@ class Lab:
     async def history(self, run_id: str) -> list[int]:
         """Problem counts at which `state` is quick to give the run."""
         job = self.job_cache.job(run_id)
-        return history.slider_stops(await self.states.landmarks(job), job.run.problems)
+        places = await self.states.landmarks(job)
+        if plugins.obstacle(job.record.details.spec):
+            return [place.problems_done for place in places]
+        return history.slider_stops(places, job.run.problems)
 
     async def metrics(
         self,

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 from anyio import from_thread, to_thread
 from cachetools import LRUCache
 
-import xcs_engine
 from xcs_dashboard import limits
 from xcs_dashboard.errors import ConflictError, InvalidError
 from xcs_dashboard.schemas.runs import Progress
 from xcs_dashboard.service import history
+from xcs_dashboard.service.plugins import advance_here
 from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.scheduler import Scheduler
 from xcs_dashboard.service.turns import reserve
 from xcs_dashboard.sharing import Sharing
 from xcs_dashboard.store import states, tables
-from xcs_dashboard.workers.slices import open_run
+from xcs_dashboard.workers.slices import open_run, prepare
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -52,7 +52,7 @@ class States:
         async def load() -> None:
             while self._scheduler.workers.engine == "compiling":
                 await asyncio.sleep(0.05)
-            await asyncio.to_thread(lambda: xcs_engine.warm_up())
+            await asyncio.to_thread(prepare)
 
         self._engine = self._engine or asyncio.create_task(load())
         return asyncio.shield(self._engine)
@@ -114,5 +114,5 @@ def _replay(run: Run, at: int) -> Run:
         if run.finished or time.monotonic() > deadline:
             raise InvalidError("at", f"The population at {at:,} problems cannot be computed again.")
         from_thread.check_cancelled()
-        run.advance_for(BURST_SECONDS, at - run.problems_done)
+        advance_here(run.spec, lambda: run.advance_for(BURST_SECONDS, at - run.problems_done))
     return run

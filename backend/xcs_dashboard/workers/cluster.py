@@ -16,11 +16,13 @@ from itertools import chain
 from typing import Any, Literal, TypeVar
 
 import dask.config
-from distributed import Client
+from distributed import Client, get_worker
 
 from xcs_dashboard.background import Background
 from xcs_dashboard.errors import StartupError
 from xcs_dashboard.workers import slices
+from xcs_dashboard.workers.interrupting import call_while
+from xcs_dashboard.workers.parcels import Parcel
 from xcs_dashboard.workers.protocol import EngineStatus, WorkerLostError
 
 CONNECT_SECONDS = 10
@@ -49,6 +51,18 @@ class Member:
         self.parting = parting
         for call in self.calls:
             call.cancel()
+
+
+def _compute_while_wanted(work: slices.Slice) -> slices.Answer:
+    """Dask marks a task that its client has let go of or left, but never ends it."""
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def check() -> None:
+        if task.state == "cancelled":
+            raise WorkerLostError("was asked to give the slice up")
+
+    return call_while(check, lambda: slices.compute(work))
 
 
 class DaskWorkers:
@@ -97,9 +111,10 @@ class DaskWorkers:
         if not self.capacity:
             raise WorkerLostError("left the cluster before it took the slice")
         member = max(self._with("ready"), key=lambda member: member.threads - member.busy)
+        compute = _compute_while_wanted if isinstance(work.spec, Parcel) else slices.compute
         member.busy += 1
         try:
-            return await self._call(member, slices.compute, work)
+            return await self._call(member, compute, work)
         finally:
             member.busy -= 1
 

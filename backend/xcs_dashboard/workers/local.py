@@ -74,7 +74,12 @@ class LocalWorkers:
         process = self._idle.pop()
         assert process.stdin
         process.stdin.write(frame(work))
-        answer = await self._answer(process)
+        try:
+            answer = await self._answer(process)
+        except asyncio.CancelledError:
+            _kill(process)  # Another starts in its place.
+            self._retire(process)
+            raise
         if process in self._ready:
             self._idle.append(process)
         return cast(Answer, answer)
@@ -148,9 +153,13 @@ async def _worker_process() -> AsyncIterator[Process]:
     try:
         yield process
     finally:
-        with suppress(ProcessLookupError):
-            process.kill()
+        _kill(process)
         await process.wait()
+
+
+def _kill(process: Process) -> None:
+    with suppress(ProcessLookupError):
+        process.kill()
 
 
 def _describe_exit(code: int) -> str:

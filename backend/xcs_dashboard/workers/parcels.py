@@ -23,13 +23,12 @@ from cachetools import LRUCache
 
 from xcs_engine import RunSpec
 from xcs_engine.environments.registry import KINDS
-from xcs_engine.errors import PluginError
+from xcs_engine.errors import PluginError, word_error
 from xcs_engine.gym.library import entry_of
 from xcs_engine.spec.plugins.digest import vouch_for
-from xcs_engine.spec.plugins.installed import is_the_users, package_of
 from xcs_engine.spec.plugins.operators import OPERATORS
-from xcs_engine.spec.plugins.places import word_error
-from xcs_engine.spec.plugins.recorded import TASK
+from xcs_engine.spec.plugins.origins import is_the_users, package_of
+from xcs_engine.spec.plugins.recorded import TASK, word_key
 
 PARCELS_KEPT = 64
 PYTHON = ".".join(platform.python_version_tuple()[:2])
@@ -127,9 +126,9 @@ def _dump(code: _Code) -> bytes:
         with _users_modules_by_value():
             pickler.dump(code)
     except Exception as error:
+        named = " and ".join([*map(word_key, code.digests), *code.gymnasium_tasks])
         raise PluginError(
-            f"{' and '.join([*code.digests, *code.gymnasium_tasks])} cannot be sent to a worker, "
-            f"with all that it refers to. {word_error(error)}"
+            f"The {named} cannot be sent to a worker with all that it uses. {word_error(error)}"
         ) from error
     pickle.dump(pickler.sources, file)
     return file.getvalue()

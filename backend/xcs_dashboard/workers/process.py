@@ -5,10 +5,12 @@ its own, and a run's state is opaque bytes inside them.
 """
 
 import gc
+import io
 import os
 import pickle
 import queue
 import struct
+import sys
 import threading
 from pathlib import Path
 from typing import BinaryIO
@@ -33,6 +35,8 @@ def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
     with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(line_buffering=True)  # so that a plugin's prints show at once
     return requests, answers
 
 

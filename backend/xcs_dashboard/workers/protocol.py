@@ -31,6 +31,6 @@ class Workers(Protocol):
         """Start in the background, and call `on_change` whenever the capacity changes."""
 
     async def submit(self, work: Slice) -> Answer:
-        """Compute one slice, or raise `WorkerLostError`."""
+        """Compute one slice, or raise `WorkerLostError`. Cancelling it frees the worker."""
 
     async def close(self) -> None: ...

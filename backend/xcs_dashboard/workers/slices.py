@@ -2,6 +2,7 @@
 
 import threading
 import time
+import warnings
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -11,21 +12,23 @@ import xcs_engine
 from xcs_dashboard.columns import Columns
 from xcs_dashboard.workers.parcels import Parcel
 from xcs_engine import RunSpec
-from xcs_engine.errors import PluginError
-from xcs_engine.spec.plugins.places import word_error
+from xcs_engine.errors import PluginWarning, word_error
+from xcs_engine.spec.plugins.origins import plugins_fault
 
 # The parts of a spec that say only where a run ends, and that extending it changes.
 GOAL = ("problems", "target_performance")
 TABLE_BYTES_KEPT = 256 * 2**20
 # A slice ends early at this many points, which bounds the memory that they take.
 POINTS_A_SLICE = 50_000
+# Taking up a run's operators is quicker than this, unless they are compiled first.
+COMPILING_SECONDS = 0.1
 
-# A worker keeps tables, and the run that it last advanced. Both only save time.
-_last = threading.local()
+# A worker keeps tables, and the run that each thread last advanced. Both only save time.
+_kept: list["_Kept"] = []
 _tables: LRUCache[str, bytes] = LRUCache(
     TABLE_BYTES_KEPT, getsizeof=lambda data: min(len(data), TABLE_BYTES_KEPT)
 )
-_tables_lock = threading.Lock()  # A Dask worker may have several threads.
+_lock = threading.Lock()  # A Dask worker may have several threads.
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Advanced:
     finished: bool
     seconds: float  # spent learning, without loading and saving the state
     platform: str
+    compiling_seconds: float
+    notices: list[str]
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,8 @@ def versions() -> str:
 
 
 def prepare() -> None:
+    """Load the engine. A run's notices are shown with the run, so they need no warning."""
+    warnings.filterwarnings("ignore", category=PluginWarning)
     xcs_engine.warm_up()
 
 
@@ -85,10 +92,8 @@ def compute(work: Slice) -> Answer:
     try:
         kept = _recall_run(work) or _open(work)
         return _advance(kept, work) if kept else NeedsTable()
-    except PluginError as error:
-        return Failed(str(error))
-    except Exception as error:
-        return Failed(word_error(error))
+    except (Exception, SystemExit) as error:
+        return Failed(plugins_fault(error) or word_error(error))
 
 
 def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_engine.Run":
@@ -102,9 +107,13 @@ def open_run(spec: RunSpec, state: bytes | None, data: bytes | None) -> "xcs_eng
 
 
 def _recall_run(work: Slice) -> _Kept | None:
-    """Any other run is let go, since two large ones need not be in memory at once."""
-    kept, _last.kept = getattr(_last, "kept", None), None
-    return kept if kept and kept.continues_with(work) else None
+    """If it is not here, another is let go: two large runs need not be in memory at once."""
+    with _lock:
+        for place, kept in enumerate(_kept):
+            if kept.continues_with(work):
+                return _kept.pop(place)
+        del _kept[:1]
+    return None
 
 
 def _open(work: Slice) -> _Kept | None:
@@ -119,12 +128,13 @@ def _open(work: Slice) -> _Kept | None:
 
 def _advance(kept: _Kept, work: Slice) -> Advanced:
     run = kept.run
+    opened = time.perf_counter()
+    run.advance(0)  # which takes up its operators
     started = time.perf_counter()
     run.advance_for(work.seconds, min(work.max_problems, POINTS_A_SLICE * run.spec.record_every))
     seconds = time.perf_counter() - started
     kept.state = run.to_bytes(history=False)
-    _last.kept = None if run.finished else kept
-    return Advanced(
+    answer = Advanced(
         state=kept.state,
         points=run.take_metrics(),
         problems_done=run.problems_done,
@@ -133,11 +143,17 @@ def _advance(kept: _Kept, work: Slice) -> Advanced:
         finished=run.finished,
         seconds=seconds,
         platform=xcs_engine.PLATFORM,
+        compiling_seconds=started - opened if started - opened > COMPILING_SECONDS else 0,
+        notices=run.notices,
     )
+    if not run.finished:
+        with _lock:
+            _kept.append(kept)
+    return answer
 
 
 def _recall(key: str, sent: bytes | None) -> bytes | None:
-    with _tables_lock:
+    with _lock:
         if sent is not None:
             _tables[key] = sent
         return _tables.get(key)

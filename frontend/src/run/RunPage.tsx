@@ -57,6 +57,11 @@ function LiveRun({ stored }: { stored: Run }) {
       {run.message && (
         <Notice tone={run.status === "failed" ? "bad" : "warn"}>{run.message}</Notice>
       )}
+      {run.notices.map((notice) => (
+        <Notice key={notice} tone="warn">
+          {notice}
+        </Notice>
+      ))}
       <Controls run={run} />
       <div className="run-views">
         <Curves run={run} columns={curves} waiting={connection === "opening"} />

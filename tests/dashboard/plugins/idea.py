@@ -1,8 +1,10 @@
 """A user's plugin, written in several of the ways that users write. Tests load copies of it."""
 
 import functools
+import time
 from typing import Literal
 
+import gymnasium
 import numba
 import shares
 
@@ -15,7 +17,7 @@ def per_copy(fitness, numerosity):
     return fitness / numerosity
 
 
-@selection("fittest")
+@selection("fittest", rule_values={"mark": 1})
 def fittest(niche, rng, luck=setting(0.1, "Luck", "The chance of any rule.", ge=0, le=1)):
     if rng.random() < luck:
         return rng.integers(0, len(niche))
@@ -53,7 +55,7 @@ def doubled(number):
 class Equality(BooleanEnvironment):
     kind: Literal["equality"] = "equality"
     half: int = setting(2, "Bits a half", "The length of each half.", ge=1, le=16)
-    flaw: Literal["", "raises"] = ""
+    flaw: Literal["", "raises", "deals badly", "loops", "sleeps"] = ""
 
     @functools.cached_property
     def bits(self):
@@ -68,7 +70,34 @@ class Equality(BooleanEnvironment):
     def answers(self, bits):
         if self.flaw == "raises":
             return {}["answers"]
+        if self.flaw:
+            print("The task", self.flaw)
+        while self.flaw:
+            time.sleep(3600 if self.flaw == "sleeps" else 0)
         return (bits[:, : self.half] == bits[:, self.half :]).all(axis=1)
+
+    def dealer(self, data):
+        if self.flaw == "deals badly":
+            return 1 / 0
+        return super().dealer(data)
 
     def recommended_problems(self):
         return 2000
+
+    def optimal_conditions(self):
+        return ["0" * self.bits]
+
+
+class Coin(gymnasium.Env):
+    observation_space, action_space = gymnasium.spaces.Discrete(2), gymnasium.spaces.Discrete(2)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.side = int(self.np_random.integers(2))
+        return self.side, {}
+
+    def step(self, action):
+        return self.side, float(action == self.side), True, False, {}
+
+
+gymnasium.register("Coin-v0", entry_point="idea:Coin")

@@ -18,6 +18,10 @@ def selecting(name):
     return MUX | {"params": {"selection": name}}
 
 
+def flawed(flaw):
+    return {"environment": {"kind": "equality", "flaw": flaw}}
+
+
 def copy_idea(folder):
     for name in ("shares.py", "idea.py"):
         copy = shutil.copy(Path(__file__).with_name(name), folder)

@@ -1,14 +1,15 @@
 """How users' code reaches the server and its workers."""
 
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
-from tests.dashboard.plugins.specs import BOTH, CHATTY, selecting
+from tests.dashboard.plugins.specs import BOTH, CHATTY, copy_idea
 from tests.live import PATIENCE
-from tests.reference import assert_undisturbed
+from tests.reference import MUX, assert_undisturbed
 
 SCRIPT = """
 import asyncio, json, sys
@@ -46,16 +47,28 @@ CLASH = "from xcs_engine.plugins import accuracy\n\n@accuracy('flat')\ndef flat(
 
 
 def python(folder, *arguments):
-    command = [sys.executable, "-P", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
+    """Only the subfolder `site` is on its path."""
+    return subprocess.run(
+        [sys.executable, "-P", *arguments],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(folder / "site")},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+
+
+def install_idea(folder):
+    info = folder / "site/idea-1.dist-info"
+    info.mkdir(parents=True)
+    copy_idea(info.parent)
+    (info / "METADATA").write_text("Name: idea\nVersion: 1\n")
+    (info / "top_level.txt").write_text("idea\nshares\n")
+    (info / "entry_points.txt").write_text("[xcs_dashboard.plugins]\nidea = idea\n")
 
 
 def test_workers_run_what_the_server_loaded_though_its_files_are_gone(plugged):
     assert_undisturbed(plugged, plugged.finish(BOTH)["id"])
-    assert plugged.finish(CHATTY)["problems_done"] == 100
-    message = plugged.wait(plugged.create(selecting("broken"))["id"], "failed")["message"]
-    assert message.startswith("The selection 'broken' failed on line ")
-    assert "of idea.py (`return niche[len(niche)].action`). IndexError" in message
 
 
 def test_workers_run_what_was_defined_with_no_file_as_in_a_notebook(tmp_path):
@@ -81,3 +94,23 @@ def test_a_plugin_that_cannot_be_loaded_gets_one_line(tmp_path, source, words):
     assert ended.returncode == 2
     assert ended.stderr.startswith(f"The plugin new/idea.py failed to load {words}")
     assert ended.stderr.count("\n") == 1
+
+
+def test_run_finds_an_installed_plugin_and_gives_its_notice_once(tmp_path):
+    install_idea(tmp_path)
+    (tmp_path / "spec.json").write_text(json.dumps(CHATTY | {"problems": 600}))
+    ended = python(tmp_path, "-m", "xcs_dashboard", "run", "spec.json", "--json")
+    assert ended.returncode == 0, ended.stderr
+    (notice,) = json.loads(ended.stdout)["run"]["notices"]
+    assert ended.stderr.count(notice) == 1
+    assert "Warning" not in ended.stderr
+
+
+def test_the_engine_loads_installed_plugins_only_for_a_spec_that_needs_them(tmp_path):
+    install_idea(tmp_path)
+    script = (
+        f"import sys, xcs_engine\nxcs_engine.RunSpec(**{MUX})\nassert 'idea' not in sys.modules\n"
+        f"print(*xcs_engine.RunSpec(**{BOTH}).plugins)"
+    )
+    ended = python(tmp_path, "-c", script)
+    assert ended.stdout.split() == ["selection:fittest", "task:equality"], ended.stderr

@@ -150,7 +150,7 @@ def test_a_mistake_in_a_multi_step_task_is_explained(method, function, message):
         (lambda self, rows: np.full(len(rows), 3), "not 3"),
         (lambda self, rows: np.full(len(rows), 0.5), "not 0.5"),
         (lambda self, rows: np.full(len(rows), np.nan), "not nan"),
-        (lambda self, rows: rows[:, 9], r"line \d+ of test_written.py. IndexError"),
+        (lambda self, rows: rows[:, 9], r"line \d+ of test_written.py .*IndexError"),
     ],
 )
 def test_wrong_answers_are_explained(parent, answers, message):

@@ -20,6 +20,7 @@ from xcs_engine.limits import MAX_ESTIMATE
 from xcs_engine.model import SpecModel
 from xcs_engine.spec.plugins.digest import digest_of
 from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
+from xcs_engine.spec.plugins.installed import load_installed
 from xcs_engine.spec.plugins.operators import NAME, OPERATORS, Operator
 from xcs_engine.spec.rule_columns import RULE_NAMES
 
@@ -58,9 +59,8 @@ def use_of(operator: Operator) -> PluginUse:
 
 def problem_with(key: str, use: PluginUse) -> str | None:
     """Why a run that recorded this plugin cannot be computed here, if it cannot."""
-    what, _, name = key.partition(":")
-    loaded = KINDS.get(name) if what == TASK else key in OPERATORS and OPERATORS[key].function
-    named = f"This run's {what.replace('_', ' ')} {name!r}"
+    loaded = _definition(key) or (load_installed() and _definition(key))
+    named = f"This run's {word_key(key)}"
     if not loaded:
         return f"{named} is not loaded. Import the plugin that defines it, or give it with --plugin"
     if digest_of(loaded) != use.digest:
@@ -69,6 +69,16 @@ def problem_with(key: str, use: PluginUse) -> str | None:
             "Load it as it was, or start a new run"
         )
     return None
+
+
+def word_key(key: str) -> str:
+    what, _, name = key.partition(":")
+    return f"{what.replace('_', ' ')} {name!r}"
+
+
+def _definition(key: str) -> Any:
+    what, _, name = key.partition(":")
+    return KINDS.get(name) if what == TASK else key in OPERATORS and OPERATORS[key].function
 
 
 def operators_of(hook: Hook) -> Iterator[Operator]:

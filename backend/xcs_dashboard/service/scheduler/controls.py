@@ -5,6 +5,7 @@ from typing import Literal
 
 from xcs_dashboard.errors import ConflictError
 from xcs_dashboard.schemas.runs import ACTIVE, Status
+from xcs_dashboard.service.plugins import check_can_go_on
 from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.scheduler import Scheduler
 
@@ -19,6 +20,8 @@ TRANSITIONS: dict[Action, tuple[tuple[Status, ...], Status]] = {
 
 
 def require(job: Job, allowed: Sequence[Status], action: str) -> None:
+    if job.lacks_plugin and job.run.status not in allowed:
+        raise ConflictError(job.run.message)
     if job.run.status not in allowed:
         raise ConflictError(
             f"Cannot {action} a run that is {job.run.status}. It must be {' or '.join(allowed)}."
@@ -28,9 +31,11 @@ def require(job: Job, allowed: Sequence[Status], action: str) -> None:
 async def apply(scheduler: Scheduler, action: Action, jobs: Sequence[Job]) -> None:
     """Do the action to each run whose status allows it."""
     allowed, status = TRANSITIONS[action]
-    for job in jobs:
-        if job.run.status in allowed:
-            scheduler.set_status(job, status)
+    chosen = [job for job in jobs if job.run.status in allowed]
+    if action == "resume":
+        check_can_go_on(*(job.record for job in chosen))
+    for job in chosen:
+        scheduler.set_status(job, status)
     await scheduler.commit()
 
 

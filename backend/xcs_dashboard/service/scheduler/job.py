@@ -1,5 +1,6 @@
 """A run while it is in memory: its record, its latest state and what is not yet saved."""
 
+import asyncio
 import time
 
 import xcs_engine
@@ -25,6 +26,7 @@ CHECKPOINT_BYTES_A_SECOND = 2**20
 HISTORY_SECONDS = 0.25
 HISTORY_BYTES_A_SECOND = 8 * 2**20
 SMOOTHING = 0.2
+WAITING = "Waiting for a plugin. "
 
 
 class Job:
@@ -34,7 +36,8 @@ class Job:
         self.unsaved: list[Columns] = []
         self.saved = record.summary.progress()
         self.saved_at = time.monotonic()
-        self.ticket: object | None = None  # marks the slice in flight; without it a result is void
+        self.ticket: asyncio.Event | None = None  # of the slice in flight; set if that is dropped
+        self.lacks_plugin = False
         self.parking = False  # whether to let go of the state once it is saved
         self.last_turn = 0
         self.step_until = 0
@@ -66,6 +69,18 @@ class Job:
             return True
         gap = max(HISTORY_SECONDS, size / HISTORY_BYTES_A_SECOND, run.compute_seconds / MOST_KEPT)
         return not run.group_id and run.compute_seconds - self.saved.compute_seconds > gap
+
+    def requeue(self, obstacle: str | None) -> None:
+        """As the lab opens. A run that lacks its plugin takes no turns, until the next time."""
+        self.run.status, self.lacks_plugin = "queued", obstacle is not None
+        if obstacle or (self.run.message or "").startswith(WAITING):
+            self.run.message = obstacle and WAITING + obstacle
+
+    def drop_slice(self) -> None:
+        """Make the result of any slice in flight void."""
+        if self.ticket:
+            self.ticket.set()
+        self.ticket = None
 
     def restart_clock(self) -> None:
         """Forget the recent speed, after a change of status or pace."""
@@ -101,6 +116,10 @@ class Job:
         """Move the run on by a slice's result."""
         run, points = self.run, result.points
         problems = result.problems_done - run.problems_done
+        # Compiling happens once, so it tells nothing of speed and is not made up for.
+        round_trip -= result.compiling_seconds
+        self._advanced_at += result.compiling_seconds
+        self._metronome.postpone(result.compiling_seconds)
         if (rate := self.paced_rate) is not None:
             self._metronome.spend(rate, problems)
         self.state, self.workers_lost = result.state, 0
@@ -114,6 +133,7 @@ class Job:
             compute_seconds=run.compute_seconds + result.seconds,
             engine_version=xcs_engine.ENGINE_VERSION,
             platform=result.platform,
+            notices=result.notices,
         )
         # One hiccup must not make the next slices long, so the estimate rises only slowly.
         overhead = min(max(0.0, round_trip - result.seconds), 4 * self._overhead)

@@ -73,7 +73,7 @@ class Lanes:
         return job.stepping or self._is_watched(job.run.id)
 
     def _lane_for(self, job: Job) -> Lane | None:
-        if not job.wants_turns:
+        if not job.wants_turns or job.lacks_plugin:
             return None
         if job.stepping or job.run.pace is not None:
             return self._singles[PACED]

@@ -46,5 +46,8 @@ class Metronome:
         self._spent_until = max(self._spent_until, now - max(CATCH_UP_SECONDS, 1 / rate))
         return max(1, int((now - self._spent_until) * rate))
 
+    def postpone(self, seconds: float) -> None:
+        self._spent_until += seconds
+
     def spend(self, rate: float, problems: int) -> None:
         self._spent_until += problems / rate

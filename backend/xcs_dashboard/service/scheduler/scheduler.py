@@ -4,20 +4,19 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
-from dataclasses import replace
 
 from xcs_dashboard.background import Background
 from xcs_dashboard.errors import StorageError
 from xcs_dashboard.schemas.runs import ACTIVE, Progress, Status
+from xcs_dashboard.service.plugins import obstacles
+from xcs_dashboard.service.scheduler.courier import Courier
 from xcs_dashboard.service.scheduler.feed import Feed
 from xcs_dashboard.service.scheduler.job import Job
 from xcs_dashboard.service.scheduler.job_cache import JobCache
 from xcs_dashboard.service.scheduler.lanes import Lanes
-from xcs_dashboard.store import runs, states, tables
-from xcs_dashboard.workers.parcels import Packer, needs_parcel
+from xcs_dashboard.store import runs, states
 from xcs_dashboard.workers.protocol import WorkerLostError, Workers
-from xcs_dashboard.workers.slices import Advanced, Answer, Failed, NeedsTable
-from xcs_engine.errors import PluginError
+from xcs_dashboard.workers.slices import Advanced, Failed
 
 MOST_WORKERS_LOST = 5
 # Workers wait for the disk once this many finished runs are still to be saved.
@@ -32,7 +31,8 @@ class Scheduler:
         self.workers = workers
         self.feed = Feed()
         self.lanes = Lanes(self.feed.is_watched)
-        self._packer = Packer()
+        self._courier = Courier(job_cache.database, workers)
+        self._notices_logged: set[str] = set()
         self._in_flight = 0
         self._tasks = Background()
         self._alarm: asyncio.TimerHandle | None = None
@@ -40,12 +40,17 @@ class Scheduler:
         self._closed = False
 
     async def start(self) -> None:
-        """Start the workers, and go on with every run that was under way."""
+        """Start the workers, and go on with every run that was under way and has its plugins."""
         await self.workers.start(self.dispatch)
         await self.job_cache.drop_unused_tables()
-        for record in await self.job_cache.database.read(runs.active):
-            record.summary.status = "queued"
-            self.admit(Job(record))
+        records = await self.job_cache.database.read(runs.active)
+        reasons = list(obstacles(records))
+        for record, reason in zip(records, reasons, strict=True):
+            job = Job(record)
+            job.requeue(reason)
+            self.admit(job)
+        for reason in dict.fromkeys(filter(None, reasons)):
+            log.warning("An unfinished run waits. %s", reason)
         self.dispatch()
 
     async def close(self) -> None:
@@ -68,7 +73,8 @@ class Scheduler:
     def set_status(self, job: Job, status: Status, message: str | None = None) -> None:
         """Change a status at once. A slice in flight is dropped, which changes no result."""
         job.run.update(status=status, message=message)
-        job.ticket, job.step_until, job.workers_lost = None, 0, 0
+        job.drop_slice()
+        job.step_until, job.workers_lost, job.lacks_plugin = 0, 0, False
         job.restart_clock()
         self.lanes.place(job)
         self.job_cache.touch(job)
@@ -104,7 +110,7 @@ class Scheduler:
                 job.begin()
                 self.feed.announce(job.run, new_status=True)
                 self._save_soon(job)
-            job.ticket = object()
+            job.ticket = asyncio.Event()
             self._in_flight += 1
             self._tasks.start(self._turn(job, job.ticket))
         if due and not ready:
@@ -158,7 +164,7 @@ class Scheduler:
             self.set_status(job, "queued" if goes_on else run.status, message)
         self._save_soon(job)
 
-    async def _turn(self, job: Job, ticket: object) -> None:
+    async def _turn(self, job: Job, ticket: asyncio.Event) -> None:
         try:
             await self._advance(job, ticket)
         except Exception as error:
@@ -171,14 +177,16 @@ class Scheduler:
             self._in_flight -= 1
             self.dispatch()
 
-    async def _advance(self, job: Job, ticket: object) -> None:
+    async def _advance(self, job: Job, ticket: asyncio.Event) -> None:
         state = await self.load_state(job)
         if job.ticket is not ticket:
             return
         job.state = state
         started = time.monotonic()
+        watched = self.feed.is_watched(job.run.id)
+        work = job.next_slice(self.workers.usual_overhead, watched=watched)
         try:
-            answer = await self._compute(job)
+            answer = await self._courier.deliver(work, ticket)
         except WorkerLostError as error:
             if job.ticket is ticket:
                 self._lose_worker(job, error)
@@ -190,26 +198,12 @@ class Scheduler:
         elif isinstance(answer, Advanced):
             self._take(job, answer, time.monotonic() - started)
 
-    async def _compute(self, job: Job) -> Answer:
-        watched = self.feed.is_watched(job.run.id)
-        work = job.next_slice(self.workers.usual_overhead, watched=watched)
-        spec = job.record.details.spec
-        if needs_parcel(spec):
-            try:
-                work = replace(work, spec=await asyncio.to_thread(self._packer.pack, spec))
-            except PluginError as error:
-                return Failed(str(error))
-        answer = await self.workers.submit(work)
-        if isinstance(answer, NeedsTable):
-            key = spec.environment.data_hash() or ""
-            data = await self.job_cache.database.read(tables.find, key)
-            if data is None:
-                return Failed("The run's table is missing from the store.")
-            answer = await self.workers.submit(replace(work, table=data))
-        return answer
-
     def _take(self, job: Job, result: Advanced, round_trip: float) -> None:
         job.take(result, round_trip)
+        for notice in result.notices:
+            if notice not in self._notices_logged:
+                self._notices_logged.add(notice)
+                log.warning("%s", notice)
         if result.finished:
             self._end(job, "finished")
             return

@@ -1,5 +1,6 @@
 """The step inspector's data: one step of a real problem, traced on a copy of the run."""
 
+from functools import partial
 from typing import Annotated
 
 from anyio import to_thread
@@ -8,6 +9,7 @@ from fastapi import APIRouter, Query
 from xcs_dashboard.schemas.runs import Count
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import LabDep, RunDep
+from xcs_dashboard.service.plugins import advance_here
 from xcs_engine import analysis
 from xcs_engine.analysis.inspector.tracing import Sought, Trace
 from xcs_engine.limits import MAX_PROBLEMS
@@ -34,4 +36,5 @@ async def trace_step(
         at = min(problem - 1, run.problems_done)
     state = await lab.state(run.id, at)
     ahead = 0 if problem is None else problem - 1 - state.problems_done
-    return await to_thread.run_sync(analysis.trace, state, ahead, step, seek, rule)
+    work = partial(analysis.trace, state, ahead, step, seek, rule)
+    return await to_thread.run_sync(advance_here, state.spec, work)
