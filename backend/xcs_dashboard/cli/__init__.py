@@ -1,14 +1,14 @@
-"""The command line. Each module here that has a function `command` is a command of its name."""
+"""The command line. A command imports what it needs only once it is chosen."""
 
-import importlib
 import io
-import pkgutil
 import sys
 from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+
+from xcs_dashboard.cli import reproduce, run, serve
 
 
 class ServeByDefault(TyperGroup):
@@ -43,6 +43,6 @@ def main(
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
-for _module in pkgutil.iter_modules(__path__):
-    if _command := getattr(importlib.import_module(f"{__name__}.{_module.name}"), "command", None):
-        app.command(_module.name)(_command)
+app.command("reproduce")(reproduce.command)
+app.command("run")(run.command)
+app.command("serve")(serve.command)
