@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from xcs_engine.errors import PluginError, word_error
+from xcs_engine.spec.plugins.digest import digest_of
+from xcs_engine.spec.plugins.origins import is_the_users
 
 if TYPE_CHECKING:
     import gymnasium
@@ -38,6 +40,22 @@ def entry_of(task_id: str) -> EnvSpec:
         f"No Gymnasium task is registered as {task_id!r}. {hint}"
         "To use another package's, import that package first or give it with --plugin"
     )
+
+
+def users_maker(entry: EnvSpec) -> Any:
+    """The class or function that makes the task, if it is a user's and no library's."""
+    maker: Any = entry.entry_point
+    module = maker.partition(":")[0] if isinstance(maker, str) else getattr(maker, "__module__", "")
+    return _maker(entry) if is_the_users(module) else None
+
+
+def digest_of_entry(entry: EnvSpec) -> str:
+    return digest_of(_maker(entry), *sorted(entry.kwargs.items()))
+
+
+def _maker(entry: EnvSpec) -> Any:
+    maker = entry.entry_point
+    return load().envs.registration.load_env_creator(maker) if isinstance(maker, str) else maker
 
 
 def make(task_id: str, **options: Any) -> Env:

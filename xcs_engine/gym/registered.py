@@ -13,6 +13,7 @@ from xcs_engine.gym.playing import GymTask
 from xcs_engine.gym.spaces import Senses, scale
 from xcs_engine.gym.surveying import Bounds, Survey, survey, workable_ids
 from xcs_engine.model import setting
+from xcs_engine.spec.plugins.recorded import CHANGED
 from xcs_engine.tables.sheets.columns import NumericColumn
 
 _scale = lru_cache(32)(scale)
@@ -99,6 +100,11 @@ class Gymnasium(GymTask):
         assert self.found
         return self.found
 
+    @property
+    def digest(self) -> str:
+        """Empty unless the task is a user's own."""
+        return self._survey.digest
+
     def info(self) -> EnvironmentInfo:
         found = self._survey
         parts = {f"x{position}": width for position, width in enumerate(found.widths)}
@@ -127,7 +133,9 @@ class Gymnasium(GymTask):
         return _kept_senses(self)
 
     def check_available(self) -> None:
-        library.entry_of(self.id)
+        entry = library.entry_of(self.id)
+        if self.digest and self.digest != library.digest_of_entry(entry):
+            raise PluginError(f"This run's Gymnasium task {self.id!r} {CHANGED}")
 
     def step_limit(self) -> int:
         return self.max_steps or self._survey.max_steps

@@ -42,6 +42,7 @@ class Survey(SpecModel):
     payoff_range: float = Field(ge=1e-6, le=limits.MAX_PAYOFF)
     max_steps: int = Field(ge=1, le=limits.MAX_STEPS)
     draws: bool
+    digest: str = Field(default="", max_length=64, description="Of its code, if that is a user's.")
 
     @model_validator(mode="after")
     def _is_not_vast(self) -> Self:
@@ -99,6 +100,7 @@ def _survey(entry: Any) -> tuple[Any, Survey]:
             payoff_range=_payoff_range(rewards, ends),
             max_steps=max_steps,
             draws="rgb_array" in env.metadata.get("render_modes", ()),
+            digest=library.digest_of_entry(entry) if library.users_maker(entry) else "",
         )
 
 

@@ -15,6 +15,7 @@ from xcs_dashboard.schemas.access import TOKEN_VARIABLE
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunSummary, RunView
 from xcs_dashboard.service.plugins import obstacle
+from xcs_dashboard.workers.parcels import plugins_of
 from xcs_engine import RunSpec
 from xcs_engine.errors import describe
 from xcs_engine.spec.plugins.recorded import word_key
@@ -35,7 +36,7 @@ class Snippets(Model):
 
     def needing(self, specs: Sequence[RunSpec]) -> "Snippets":
         """Add to each caveat the plugins that these specs need."""
-        keys = dict.fromkeys(key for spec in specs for key in spec.plugins)
+        keys = dict.fromkeys(key for spec in specs for key in plugins_of(spec))
         if not keys:
             return self
         named = " and ".join(map(word_key, keys))

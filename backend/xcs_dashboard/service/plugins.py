@@ -14,6 +14,8 @@ from xcs_dashboard.workers.parcels import needs_parcel
 from xcs_engine import RunSpec
 from xcs_engine.errors import PluginError
 
+_AFRESH = "With `plugins` null, the spec takes what is loaded now."
+
 Result = TypeVar("Result")
 
 
@@ -39,7 +41,7 @@ def obstacles(records: Iterable[Record]) -> Iterator[str | None]:
 
 def check_can_start(spec: RunSpec) -> None:
     if reason := obstacle(spec):
-        raise InvalidError("plugins", f"{reason} With `plugins` null, it takes what is loaded now.")
+        raise InvalidError("plugins", f"{reason} {_AFRESH if spec.plugins else ''}".strip())
 
 
 def check_can_go_on(*records: Record) -> None:

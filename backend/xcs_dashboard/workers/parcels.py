@@ -24,13 +24,15 @@ from cachetools import LRUCache
 from xcs_engine import RunSpec
 from xcs_engine.environments.registry import KINDS
 from xcs_engine.errors import PluginError, word_error
-from xcs_engine.gym.library import entry_of
+from xcs_engine.gym import library
+from xcs_engine.gym.registered import Gymnasium
 from xcs_engine.spec.plugins.digest import vouch_for
 from xcs_engine.spec.plugins.operators import OPERATORS
 from xcs_engine.spec.plugins.origins import is_the_users, package_of
 from xcs_engine.spec.plugins.recorded import TASK, word_key
 
 PARCELS_KEPT = 64
+GYMNASIUM = "Gymnasium_task"
 PYTHON = ".".join(platform.python_version_tuple()[:2])
 _CACHED_FUNCTION = type(functools.cache(int))
 _packing = threading.Lock()  # What cloudpickle takes by value is one setting for the process.
@@ -55,7 +57,15 @@ class Parcel:
 
 
 def needs_parcel(spec: RunSpec) -> bool:
-    return bool(spec.plugins or _gymnasium_id(spec))
+    return bool(spec.plugins or _gymnasium_ids(spec))
+
+
+def plugins_of(spec: RunSpec) -> dict[str, str]:
+    """The digest of each piece of users' code that the spec needs, by its key."""
+    digests, task = {key: use.digest for key, use in spec.plugins.items()}, spec.environment
+    if isinstance(task, Gymnasium) and task.digest:
+        digests[f"{GYMNASIUM}:{task.id}"] = task.digest
+    return digests
 
 
 class Packer:
@@ -66,8 +76,7 @@ class Packer:
 
     def pack(self, spec: RunSpec) -> Parcel:
         """Raises PluginError if a plugin is missing or changed, or cannot be sent."""
-        digests = {key: use.digest for key, use in spec.plugins.items()}
-        needs = (*digests.items(), _gymnasium_id(spec))
+        needs = (*plugins_of(spec).items(), *_gymnasium_ids(spec))
         with _packing:
             if needs not in self._code:
                 spec.check_plugins()
@@ -79,44 +88,39 @@ class Packer:
 class _Code:
     operators: dict[str, Any]
     tasks: dict[str, Any]
-    gymnasium_tasks: dict[str, Any]
+    gymnasium_entries: dict[str, Any]
     digests: dict[str, str]
 
     @classmethod
     def needed_by(cls, spec: RunSpec) -> "_Code":
-        kind, gymnasium_id = spec.environment.kind, _gymnasium_id(spec)
+        kind = spec.environment.kind
         return cls(
             {key: OPERATORS[key] for key in spec.params.operator_keys()},
             {kind: KINDS[kind]} if f"{TASK}:{kind}" in spec.plugins else {},
-            {gymnasium_id: _gymnasium_entry(gymnasium_id)} if gymnasium_id else {},
-            {key: use.digest for key, use in spec.plugins.items()},
+            {task_id: _gymnasium_entry(task_id) for task_id in _gymnasium_ids(spec)},
+            plugins_of(spec),
         )
 
     def register(self) -> None:
         OPERATORS.update(self.operators)
         KINDS.update(self.tasks)
-        for key, operator in self.operators.items():
-            vouch_for(operator.function, self.digests[key])
-        for kind, task in self.tasks.items():
-            vouch_for(task, self.digests[f"{TASK}:{kind}"])
-        if self.gymnasium_tasks:
-            import gymnasium
-
-            gymnasium.registry.update(self.gymnasium_tasks)
-
-
-def _gymnasium_id(spec: RunSpec) -> str | None:
-    return getattr(spec.environment, "id", None) if spec.environment.kind == "gymnasium" else None
+        definitions = {key: operator.function for key, operator in self.operators.items()}
+        definitions |= {f"{TASK}:{kind}": task for kind, task in self.tasks.items()}
+        for task_id, entry in self.gymnasium_entries.items():
+            library.load().registry[task_id] = entry
+            definitions[f"{GYMNASIUM}:{task_id}"] = entry.entry_point
+        for key, digest in self.digests.items():
+            vouch_for(definitions[key], digest)
 
 
-def _gymnasium_entry(gymnasium_id: str) -> Any:
-    from gymnasium.envs import registration
+def _gymnasium_ids(spec: RunSpec) -> list[str]:
+    """A library's goes along too, since a worker has not imported what registers it."""
+    return [spec.environment.id] if isinstance(spec.environment, Gymnasium) else []
 
-    entry = entry_of(gymnasium_id)
-    maker: Any = entry.entry_point
-    if isinstance(maker, str) and is_the_users(maker.partition(":")[0]):
-        maker = registration.load_env_creator(maker)
-    return replace(entry, entry_point=maker)
+
+def _gymnasium_entry(task_id: str) -> Any:
+    entry = library.entry_of(task_id)
+    return replace(entry, entry_point=library.users_maker(entry) or entry.entry_point)
 
 
 def _dump(code: _Code) -> bytes:
@@ -126,7 +130,7 @@ def _dump(code: _Code) -> bytes:
         with _users_modules_by_value():
             pickler.dump(code)
     except Exception as error:
-        named = " and ".join([*map(word_key, code.digests), *code.gymnasium_tasks])
+        named = " and ".join(map(word_key, code.digests)) or "task"
         raise PluginError(
             f"The {named} cannot be sent to a worker with all that it uses. {word_error(error)}"
         ) from error

@@ -11,6 +11,7 @@ BOTH = {
     "problems": 2000,
     "seed": 1,
 }
+COIN = BOTH | {"environment": {"kind": "gymnasium", "id": "Coin-v0"}, "problems": 100}
 CHATTY = MUX | {"params": {"accuracy": "chatty"}, "problems": 100}
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.dashboard.plugins.specs import BOTH, CHATTY, copy_idea
+from tests.dashboard.plugins.specs import BOTH, CHATTY, COIN, copy_idea
 from tests.live import PATIENCE
 from tests.reference import MUX, assert_undisturbed
 
@@ -69,6 +69,7 @@ def install_idea(folder):
 
 def test_workers_run_what_the_server_loaded_though_its_files_are_gone(plugged):
     assert_undisturbed(plugged, plugged.finish(BOTH)["id"])
+    assert_undisturbed(plugged, plugged.finish(COIN)["id"])
 
 
 def test_workers_run_what_was_defined_with_no_file_as_in_a_notebook(tmp_path):

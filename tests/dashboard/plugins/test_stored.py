@@ -1,6 +1,6 @@
 """Stored runs and experiments whose plugin is missing or changed."""
 
-from tests.dashboard.plugins.specs import BOTH, copy_idea
+from tests.dashboard.plugins.specs import BOTH, COIN, copy_idea
 from tests.live import LiveServer, eventually
 from tests.reference import assert_undisturbed
 
@@ -76,9 +76,10 @@ def test_an_unfinished_run_waits_for_its_plugin_and_goes_on_to_the_same_bits(tmp
     idea = copy_idea(tmp_path)
     source = idea.read_text()
     with LiveServer(tmp_path, "--workers", 1, "--plugin", idea) as server:
+        coin = server.create(COIN | {"params": {}}, paused=True)["id"]
         run_id = server.create(BOTH | {"problems": 10**6}, pace=2000)["id"]
         path, reached = f"/api/runs/{run_id}", server.wait(run_id, "running", 1)["problems_done"]
-        idea.write_text(source.replace("< luck", "> luck"))
+        idea.write_text(source.replace("< luck", "> luck").replace("== self.side", "!= self.side"))
         server.workers()[0].kill()
         server.wait(run_id, "running", reached + 1000)
         server.http.patch(path, json={"notes": "Any edit saves the run"})
@@ -91,6 +92,7 @@ def test_an_unfinished_run_waits_for_its_plugin_and_goes_on_to_the_same_bits(tmp
         assert "An unfinished run waits" in server.output
         assert_refused(server.http.post(f"{path}/resume"), 409, "has changed")
         assert_refused(server.http.post("/api/runs", json=waiting["spec"]), 422, "has changed")
+        assert_refused(server.http.post(f"/api/runs/{coin}/step"), 409, "'Coin-v0' has changed")
         fork = server.post(f"{path}/fork", {"changes": {"plugins": None}})
         server.post(f"/api/runs/{fork['id']}/stop")
         assert server.run(run_id) == waiting

@@ -26,10 +26,10 @@ def vouch_for(copy: Any, digest: str) -> None:
     _vouched[copy] = digest
 
 
-def digest_of(definition: Any) -> str:
+def digest_of(definition: Any, *settings: Any) -> str:
     if definition in _vouched:
         return _vouched[definition]
-    parts = _Walk(definition.__module__.partition(".")[0]).parts(definition)
+    parts = _Walk(definition.__module__.partition(".")[0]).parts((definition, *settings))
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
@@ -94,4 +94,4 @@ class _Walk:
 
 def _is_written(name: str) -> bool:
     """Whether a class's member is its author's, and not one that Python or Pydantic adds."""
-    return not name.startswith(("__", "_abc", "model_"))
+    return name == "__init__" or not name.startswith(("__", "_abc", "model_"))

@@ -25,6 +25,10 @@ from xcs_engine.spec.plugins.operators import NAME, OPERATORS, Operator
 from xcs_engine.spec.rule_columns import RULE_NAMES
 
 TASK = "task"
+CHANGED = (
+    "has changed since the run began, or runs on another version of Python. "
+    "Load it as it was, or start a new run"
+)
 _MOST_NAMES = 32
 Name = Annotated[str, Field(pattern=f"^{NAME.pattern}$")]
 Number = Annotated[float, Field(ge=-MAX_ESTIMATE, le=MAX_ESTIMATE)]
@@ -64,10 +68,7 @@ def problem_with(key: str, use: PluginUse) -> str | None:
     if not loaded:
         return f"{named} is not loaded. Import the plugin that defines it, or give it with --plugin"
     if digest_of(loaded) != use.digest:
-        return (
-            f"{named} has changed since the run began, or runs on another version of Python. "
-            "Load it as it was, or start a new run"
-        )
+        return f"{named} {CHANGED}"
     return None
 
 
