@@ -98,3 +98,13 @@ def test_the_forecast_grows_with_the_job():
     small, large = (estimate(RunSpec.model_validate(multiplexer(bits=bits))) for bits in (6, 135))
     assert small.seconds < 1 < large.seconds
     assert small.memory_bytes + 10**6 < large.memory_bytes
+
+
+def test_a_spec_can_be_a_key():
+    specs = {RunSpec.model_validate(WOODS | {"seed": seed}) for seed in (1, 1, 2)}
+    assert sorted(spec.seed for spec in specs) == [1, 2]
+
+
+def test_the_built_in_choice_of_action_has_a_label_in_words():
+    field = Params.model_json_schema()["properties"]["action_choice"]
+    assert field["labels"][field["default"]] == "Random or best"

@@ -83,7 +83,10 @@ class Params(SpecModel):
         le=1,
     )
     action_choice: Annotated[str, OpenChoice(Hook.ACTION_CHOICE)] = _update(
-        "p_explore", "Choice of action", "How an explore step picks its action."
+        "p_explore",
+        "Choice of action",
+        "How an explore step picks its action.",
+        labels={"p_explore": "Random or best"},
     )
     after_update: Annotated[str, OpenChoice(Hook.AFTER_UPDATE)] = _update(
         "nothing", "After each update", "What else is done in an action set."

@@ -178,6 +178,10 @@ class RunSpec(SpecModel):
             uses[key] = PluginUse(digest=digest, task=task.info())
         return uses
 
+    def __hash__(self) -> int:
+        # Pydantic's own would stop at `plugins`, which is a dict.
+        return hash(tuple(value for name, value in self if name != "plugins"))
+
     def check_plugins(self) -> None:
         """Raise PluginError if code that the run needs is missing here, or has changed."""
         problems = (problem_with(key, use) for key, use in self.plugins.items())
