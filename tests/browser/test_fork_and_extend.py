@@ -20,3 +20,16 @@ def test_run_longer_says_that_the_points_keep_their_spacing(page, server):
     page.goto(f"/#/runs/{run['id']}")
     choose(page, "More for", "Run longer")
     expect(page.get_by_role("dialog")).to_contain_text("keep their spacing of 70 problems")
+
+
+def test_run_longer_takes_a_number_as_the_pages_write_it(page, server):
+    run = server.finish({"environment": {"kind": "multiplexer", "bits": 6}, "problems": 400})
+    page.goto(f"/#/runs/{run['id']}")
+    choose(page, "More for", "Run longer")
+    field(page, "More problems").fill("2,5")
+    button(page, "Extend").click()
+    expect(page.get_by_role("dialog")).to_contain_text("whole number")
+    field(page, "More problems").fill("2,000")
+    button(page, "Extend").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert server.run(run["id"])["problems"] == 2400

@@ -27,11 +27,16 @@ export function numberOrText(text: string): number | string {
   return Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
+/** The same for a field that holds one number, in which a comma cannot part several. */
+export function typedNumber(text: string): number | string {
+  return numberOrText(GROUPED_DIGITS.test(text) ? text.replaceAll(",", "") : text);
+}
+
 function fromText(text: string, type: string): unknown {
   if (text.trim() === "") return undefined;
   if (type === "array") return text.split("\n");
   if (type === "string") return text;
-  return numberOrText(GROUPED_DIGITS.test(text) ? text.replaceAll(",", "") : text);
+  return typedNumber(text);
 }
 
 export function FieldInput({ field, value, fallback, error, onChange }: FieldInputProps) {

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { api, fieldErrors, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
+import { typedNumber } from "../form/FieldInput";
 import { Field, FormDialog, formatCount } from "../ui";
 
 function promise({ spec, status }: Run) {
@@ -14,9 +15,9 @@ function promise({ spec, status }: Run) {
 export function ExtendDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const left = run.problems - run.problems_done;
   const [problems, setProblems] = useState(
-    String(run.status === "stopped" && left > 0 ? left : run.problems),
+    formatCount(run.status === "stopped" && left > 0 ? left : run.problems),
   );
-  const body = { problems: Number(problems) };
+  const body = { problems: typedNumber(problems) as number };
   const submit = () => unwrap(api.POST("/api/runs/{run_id}/extend", { ...ofRun(run.id), body }));
   return (
     <FormDialog title="Run longer" action="Extend" submit={submit} onClose={onClose}>
@@ -27,7 +28,7 @@ export function ExtendDialog({ run, onClose }: { run: Run; onClose: () => void }
           error={fieldErrors(error).problems ?? error?.message}
         >
           <input
-            type="number"
+            autoComplete="off"
             required
             value={problems}
             onChange={({ target }) => setProblems(target.value)}
