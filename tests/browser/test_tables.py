@@ -47,6 +47,8 @@ def test_a_table_is_uploaded_learned_and_asked(page, server, axe):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save 60 predictions").click()
     assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 61
+    name = r"orchard-csv-run-\d+-at-\d+-predictions.csv"
+    assert re.fullmatch(name, saved.value.suggested_filename)
 
 
 def test_each_fault_of_a_file_is_shown_with_its_way_out(page):

@@ -10,7 +10,7 @@ import {
   Answered,
   Badge,
   Button,
-  download,
+  downloadAnswer,
   Field,
   FileButton,
   formatPercent,
@@ -109,8 +109,9 @@ export function Predict({ run, columns }: { run: Run; columns: Columns }) {
   });
   const save = useMutation({
     mutationFn: (rows: Rows) =>
-      unwrap(api.POST("/api/runs/{run_id}/predictions.csv", { ...request(rows), parseAs: "blob" })),
-    onSuccess: (blob) => download(URL.createObjectURL(blob), "predictions.csv"),
+      downloadAnswer(
+        api.POST("/api/runs/{run_id}/predictions.csv", { ...request(rows), parseAs: "blob" }),
+      ),
   });
   const predictTyped = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();

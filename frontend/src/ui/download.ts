@@ -1,10 +1,17 @@
 import type { MouseEvent } from "react";
-import { ApiError, unreachable } from "../api/client";
+import { ApiError, type Call, unreachable, unwrap } from "../api/client";
 import { toast } from "./Toasts";
 
 /** Saves what `url` points to. The browser makes `filename` safe for the user's system. */
 export function download(url: string, filename: string) {
   Object.assign(document.createElement("a"), { href: url, download: filename }).click();
+}
+
+/** Saves the file that a call such as `api.POST(...)` answers with, under the server's name for it. */
+export async function downloadAnswer(call: Call<Blob>) {
+  const file = await unwrap(call);
+  const disposition = (await call).response.headers.get("Content-Disposition") ?? "";
+  download(URL.createObjectURL(file), decodeURIComponent(disposition.split("UTF-8''")[1] ?? ""));
 }
 
 function failureIn(page: Document | null): string {

@@ -5,7 +5,7 @@ export { type Answer, Answered } from "./Answered";
 export { Button, IconButton, LinkButton } from "./Button";
 export { CopyButton } from "./CopyButton";
 export { ConfirmDialog, Dialog } from "./Dialog";
-export { download, downloadLink } from "./download";
+export { download, downloadAnswer, downloadLink } from "./download";
 export { Field } from "./Field";
 export { FileButton } from "./FileButton";
 export { FormDialog } from "./FormDialog";
