@@ -94,6 +94,7 @@ def test_deleting_warns_of_forks_which_then_link_to_nothing(page, server, consol
     expect(page.get_by_role("heading", name="Trunk", exact=True)).to_be_visible()
     choose(page, "More for", "Delete")
     expect(page.get_by_role("dialog")).to_contain_text("It has 1 fork: “Trunk, fork at 100”")
+    expect(page.get_by_role("dialog")).to_contain_text("loses only its link")
     with page.expect_response(lambda response: response.request.method == "DELETE"):
         button(page, "Delete").click()
     open_run(page, fork)
@@ -112,3 +113,4 @@ def test_a_small_phone_fits_the_run_page_and_is_not_told_to_drag(browser, server
         expect(page.locator("tr[data-rule]").first).to_be_visible()
         expect(page.locator(".curves-axis")).to_have_text("Problems explored", use_inner_text=True)
         assert page.evaluate("document.body.scrollWidth - document.body.clientWidth") == 0
+        assert page.locator(".top-bar nav").evaluate("nav => nav.scrollWidth <= nav.clientWidth")

@@ -16,10 +16,10 @@ function Forks({ run }: { run: Run }) {
     <Answered answer={forks} loading="Looking for its forks…">
       {({ total, runs }) =>
         total > 0 && (
-          <Notice tone="warn">
+          <Notice>
             It has {plural(total, "fork")}: {runs.map(({ name }) => `“${name}”`).join(", ")}
-            {total > runs.length && " and more"}. A fork keeps working without it, but “Copy as” can
-            no longer repeat the fork.
+            {total > runs.length && " and more"}. A fork keeps working without it, and loses only
+            its link to this run.
           </Notice>
         )
       }
