@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xcs_engine.analysis.inspector.stages.votes import total_vote
+from xcs_engine.analysis.inspector.votes import total_vote
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.operators import OPERATORS, Operator

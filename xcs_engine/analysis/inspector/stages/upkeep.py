@@ -8,8 +8,8 @@ from xcs_engine.analysis.conditions import conditions_of
 from xcs_engine.analysis.inspector.stage import Stage, make_stage, rules_in, with_copies
 from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.stages.breeding import Family
-from xcs_engine.analysis.inspector.stages.votes import work_vote
 from xcs_engine.analysis.inspector.step import Moment, Step
+from xcs_engine.analysis.inspector.votes import work_vote
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
