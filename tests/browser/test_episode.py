@@ -12,7 +12,7 @@ def test_an_episode_plays_and_follows_history(page, server, axe):
     field(page, "Problems").fill("100")
     button(page, "Start run").click()
     run_id = open_run_id(page)
-    expect_status(page, "Finished")
+    expect_status(page, "finished")
 
     moment, score = page.get_by_test_id("episode-moment"), page.get_by_test_id("episode-score")
     expect(moment).to_have_text("At problem 100")

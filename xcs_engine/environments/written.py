@@ -75,14 +75,12 @@ class SingleStepEnvironment(WrittenEnvironment):
                 f"it returned {answers.dtype} of shape {answers.shape}",
             )
         actions = self._count_actions()
-        is_action = (answers >= 0) & (answers < actions)
-        if answers.dtype.kind == "f":
-            is_action &= answers == answers.round()
-        if not is_action.all():
+        are_whole = answers.dtype.kind != "f" or (answers == answers.round()).all()
+        if not (are_whole and 0 <= answers.min() <= answers.max() < actions):
             raise fault(
                 self,
                 "answers",
                 f"should return whole numbers from 0 to {actions - 1}, not "
-                f"{answers[~is_action][0]}. For more answers, list them in action_names",
+                f"{np.setdiff1d(answers, range(actions))[0]}. For more answers, list them in action_names",
             )
         return answers.astype(np.int32)

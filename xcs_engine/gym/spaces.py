@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from xcs_engine.tables.sheets.columns import QUANTILES, NumericColumn
 
 # Gymnasium's stand-in for "no bound" is often the largest float32, not infinity.
 UNBOUNDED = 1e30
+_KEPT_INPUTS = 4096
 
 
 def count_actions(env: library.Env) -> int:
@@ -31,9 +33,9 @@ class Observations:
     def __init__(self, space: Any) -> None:
         kinds = library.load().spaces
         self.space, self.is_box = space, isinstance(space, kinds.Box)
-        self._ranges = _ranges_of(space)
-        if self._ranges:
-            self.widths = [max(1, (len(span) - 1).bit_length()) for span in self._ranges]
+        self.ranges = _ranges_of(space)
+        if self.ranges:
+            self.widths = [max(1, (len(span) - 1).bit_length()) for span in self.ranges]
         elif isinstance(space, kinds.Box | kinds.MultiBinary):
             self.widths = [math.prod(space.shape)]
         else:
@@ -51,12 +53,12 @@ class Observations:
 
     def values(self, observation: Any) -> NDArray[np.float64]:
         """Bits, or a Box's values in their own units."""
-        if not self._ranges:
+        if not self.ranges:
             values = np.asarray(observation, np.float64).ravel()
             if len(values) == self.length and not np.isnan(values).any():
                 return values
-        elif len(numbers := np.ravel(observation).tolist()) == len(self._ranges):
-            parts = list(zip(map(int, numbers), self._ranges, self.widths, strict=True))
+        elif len(numbers := np.ravel(observation).tolist()) == len(self.ranges):
+            parts = list(zip(map(int, numbers), self.ranges, self.widths, strict=True))
             if all(number in span for number, span, _ in parts):
                 text = "".join(f"{number - span.start:0{width}b}" for number, span, width in parts)
                 return np.array(list(text), np.float64)
@@ -86,6 +88,7 @@ class Senses:
             self._edges[row, : len(column.quantiles) - 1] = column.quantiles[1:]
             self._slots[row, : len(column.quantiles)] = column.all_slots()
         self._rows = np.arange(len(columns))
+        self._pack_numbers = lru_cache(_KEPT_INPUTS)(self._pack)
 
     def inputs(self, observation: Any) -> NDArray[np.float64]:
         values = self._observations.values(observation)
@@ -98,6 +101,11 @@ class Senses:
 
     def packed(self, observation: Any) -> Words:
         """One row."""
+        if self._observations.ranges:
+            return self._pack_numbers(tuple(np.ravel(observation).tolist()))
+        return self._pack(observation)
+
+    def _pack(self, observation: Any) -> Words:
         inputs = self.inputs(observation)
         return pack_inputs(inputs[None], len(inputs), self._are_real)
 

@@ -31,7 +31,10 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def settings_of(spec: RunSpec) -> dict[str, Any]:
-    return flatten(spec.model_dump(exclude=NOT_SETTINGS))
+    fields = spec.model_dump(exclude=NOT_SETTINGS)
+    if spec.environment.kind == "gymnasium":
+        fields["environment"].pop("found", None)  # It follows from the id.
+    return flatten(fields)
 
 
 def name_of(spec: RunSpec, path: str) -> SettingName:

@@ -31,7 +31,8 @@ interface PlayerProps {
   episode: Schemas["Episode"];
   paused: boolean;
   onPause: () => void;
-  onEnd: () => void;
+  /** Without it, the episode starts again. */
+  onEnd?: () => void;
 }
 
 function Player({ run, episode, paused, onPause, onEnd }: PlayerProps) {
@@ -40,9 +41,9 @@ function Player({ run, episode, paused, onPause, onEnd }: PlayerProps) {
   const isLast = place === frames.length - 1;
   useEffect(() => {
     if (paused) return;
-    if (isLast) onEnd();
     const wait = isLast ? LAST_FRAME_MS : Math.min(1000 * frame_seconds, SLOWEST_FRAME_MS);
-    const timer = setTimeout(() => setPlace(isLast ? 0 : place + 1), wait);
+    const goOn = () => setPlace(isLast ? 0 : place + 1);
+    const timer = setTimeout((isLast && onEnd) || goOn, wait);
     return () => clearTimeout(timer);
   }, [place, isLast, paused, frame_seconds, onEnd]);
 
@@ -87,8 +88,8 @@ function useEpisode(run: Run, seed: number) {
   const fresh = answer.stale ? undefined : answer.data;
   useEffect(() => setShowing(fresh && question), [fresh, question]);
   const isOld = at === undefined && fresh?.problems_done !== run.problems_done;
-  const moveOn = useCallback(() => isOld && setShowing(undefined), [isOld]);
-  return { answer, moveOn };
+  const moveOn = useCallback(() => setShowing(undefined), []);
+  return { answer, moveOn: isOld ? moveOn : undefined };
 }
 
 export function EpisodeView({ run }: { run: Run }) {
