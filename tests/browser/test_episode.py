@@ -10,6 +10,7 @@ def test_an_episode_plays_and_follows_history(page, server, axe):
     field(page, "Environment").select_option("gymnasium")
     field(page, "Task").select_option("CartPole-v1")
     field(page, "Problems").fill("100")
+    page.get_by_text("Flat out", exact=True).click()
     button(page, "Start run").click()
     run_id = open_run_id(page)
     expect_status(page, "finished")

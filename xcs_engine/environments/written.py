@@ -77,10 +77,11 @@ class SingleStepEnvironment(WrittenEnvironment):
         actions = self._count_actions()
         are_whole = answers.dtype.kind != "f" or (answers == answers.round()).all()
         if not (are_whole and 0 <= answers.min() <= answers.max() < actions):
+            wrong = np.setdiff1d(answers, range(actions))[0]
             raise fault(
                 self,
                 "answers",
-                f"should return whole numbers from 0 to {actions - 1}, not "
-                f"{np.setdiff1d(answers, range(actions))[0]}. For more answers, list them in action_names",
+                f"should return whole numbers from 0 to {actions - 1}, not {wrong}. "
+                "For more answers, list them in action_names",
             )
         return answers.astype(np.int32)
