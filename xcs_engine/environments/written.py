@@ -5,17 +5,16 @@ import traceback
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pydantic import ValidationError
 
 from xcs_engine.environments.base import Environment
-from xcs_engine.errors import PluginError, word_error, word_place
+from xcs_engine.errors import PluginError, describe, word_error, word_place
 
 PAYOFF = 1000.0
-_ENGINE = Path(__file__).parents[1]
 
 
 def right_or_wrong(answers: NDArray[np.int32], actions: int = 2) -> NDArray[np.float64]:
@@ -34,13 +33,16 @@ def blaming(task: Environment) -> Iterator[None]:
         yield
     except PluginError:
         raise
+    except ValidationError as error:
+        field, message = describe(error)[0]
+        raise PluginError(f"{type(task).__name__} has a bad {field}: {message}") from error
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if _ENGINE not in Path(frame.filename).parents]
+        own = {kind.__module__ for kind in type(task).__mro__ if issubclass(kind, Environment)}
         place = ""
-        if own:
-            last = [frame for frame in own if frame.filename == own[0].filename][-1]
-            place = f" {word_place(last.filename, last.lineno or 0)}"
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            module = frame.f_globals.get("__name__", "")
+            if module in own and not module.startswith("xcs_engine."):
+                place = f" {word_place(frame.f_code.co_filename, line)}"
         raise PluginError(f"{type(task).__name__} failed{place}. {word_error(error)}") from error
 
 

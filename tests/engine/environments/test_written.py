@@ -170,6 +170,11 @@ def test_wrong_payoffs_are_explained(payoffs, message):
         finished(altered(CountTwo, payoffs=payoffs))
 
 
+def test_a_task_without_inputs_is_explained():
+    with pytest.raises(ValueError, match=r"Mine has a bad input_length: .* equal to 1"):
+        finished(altered(CountTwo, parts=lambda self: {}))
+
+
 def test_a_missing_method_is_named():
     with pytest.raises(PluginError, match="should also define answers, input_names"):
 
