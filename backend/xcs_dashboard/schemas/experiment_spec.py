@@ -13,6 +13,7 @@ from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
 from xcs_engine.model import SpecModel
 from xcs_engine.spec.params import Params
+from xcs_engine.spec.plugins.operators import OPERATORS
 from xcs_engine.spec.run_spec import overlay
 
 MAX_RUNS = 10_000
@@ -59,7 +60,7 @@ class ExperimentSpec(SpecModel):
         for path, values in self.grid.items():
             if not values:
                 raise refusals([(("grid", path), "Give at least one value", values)])
-            if path.partition(".")[0] in ("", "name") or path.endswith("."):
+            if path.partition(".")[0] in ("", "name", "plugins") or path.endswith("."):
                 raise refusals([(("grid", path), "Give a path such as params.beta", values)])
             if path in Params.model_fields:
                 raise refusals([(("grid", path), f"Write this as params.{path}", values)])
@@ -76,12 +77,22 @@ class ExperimentSpec(SpecModel):
         return self
 
     def resolve(self) -> dict[str, RunSpec]:
-        """Each variant's full spec at the first seed, by name. Raises ValidationError."""
-        resolved = [
-            self._resolve_one(index, dict(zip(self.grid, values, strict=True)))
-            for index in range(len(self.variants) or 1)
-            for values in product(*self.grid.values())
-        ]
+        """Each variant's full spec at the first seed, by name. Raises ValidationError.
+
+        An operator's own parameter multiplies only the variants that choose that operator.
+        """
+        distinct: dict[object, RunSpec] = {}
+        idle = set(self.grid)
+        for index in range(len(self.variants) or 1):
+            for point in product(*map(enumerate, self.grid.values())):
+                axes = dict(zip(self.grid, point, strict=True))
+                spec = self._resolve_one(index, {path: value for path, (_, value) in axes.items()})
+                places = {path: place for path, (place, _) in axes.items() if _counts(spec, path)}
+                distinct.setdefault((index, *places.items()), spec)
+                idle -= places.keys()
+        if idle:
+            raise refusals((("grid", path), _never_counts(path), None) for path in sorted(idle))
+        resolved = distinct.values()
         name, uses = Counter(spec.name for spec in resolved).most_common(1)[0]
         if uses > 1:
             message = f"Each variant needs a name or values of its own, but {uses} are '{name}'"
@@ -113,7 +124,9 @@ class ExperimentSpec(SpecModel):
                 for problem in error.errors()
             ) from None
         labels = [spec.name] if variant.get("name") else []
-        labels += [_label(spec, path, value) for path, value in point.items()]
+        labels += [
+            _label(spec, path, value) for path, value in point.items() if _counts(spec, path)
+        ]
         fallback = f"Variant {index + 1}" if self.variants else spec.environment.info().title
         return spec.model_copy(update={"name": (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]})
 
@@ -126,6 +139,20 @@ class ExperimentSpec(SpecModel):
         if self.variants and any(_overlap(path, key) for key in flatten(self.variants[index])):
             return ("variants", index, *location)
         return ("base", *location)
+
+
+def _counts(spec: RunSpec, path: str) -> bool:
+    section, _, key = path.partition(".")
+    return section != "params" or not key or hasattr(spec.params, key)
+
+
+def _never_counts(path: str) -> str:
+    choices = " or ".join(
+        f"params.{operator.hook.parameter} to {operator.name!r}"
+        for operator in OPERATORS.values()
+        if path.partition(".")[2] in operator.parameters
+    )
+    return f"No variant has this parameter. Set {choices or 'its operator'} in at least one"
 
 
 def _label(spec: RunSpec, path: str, value: JsonValue) -> str:

@@ -1,6 +1,6 @@
 """Mean curves for drawing: averaged at full resolution, then thinned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from itertools import takewhile
 from threading import Lock
@@ -68,11 +68,16 @@ def curves_of(comparison: Comparison, query: CurveQuery) -> Curves:
         metric=query.metric,
         label=metrics[query.metric].label,
         metrics=metrics,
-        main_metrics=[name for name in metrics if name in MAIN_METRICS or name not in METRICS],
+        main_metrics=main_metrics(metrics),
         optimum=optima.pop() if query.metric == "performance" and len(optima) == 1 else None,
         curves=[_curve(comparison, each, places[each.name], query, len(chosen)) for each in chosen],
         missing=list(comparison.missing),
     )
+
+
+def main_metrics(names: Iterable[str]) -> list[str]:
+    """Those to show unasked, which include users' own."""
+    return [name for name in names if name in MAIN_METRICS or name not in METRICS]
 
 
 def _curve(

@@ -5,12 +5,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from xcs_dashboard.experiments.comparison import Comparison
-from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
+from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of, main_metrics
 from xcs_dashboard.experiments.exports.drawing import draw_curves
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.settings import exact_text, settings_of
-from xcs_engine.metrics import MAIN_METRICS
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -25,14 +24,14 @@ def experiment_report(
 ) -> str:
     drawn = [
         curves_of(comparison, CurveQuery(metric=metric, variant=variants or []))
-        for metric in MAIN_METRICS
+        for metric in main_metrics(comparison.metrics())
     ]
     differing = comparison.differences()
     shared = {
         path: exact_text(value)
         for variant in comparison.variants[:1]
         for path, value in settings_of(variant.spec).items()
-        if path not in differing and value is not None
+        if path not in differing and value not in (None, ())
     }
     return render_page(
         "experiment.html",
@@ -43,6 +42,7 @@ def experiment_report(
         drawn=len(drawn[0].curves),
         results=results,
         shared=shared,
+        plugins=sorted({key for variant in comparison.variants for key in variant.spec.plugins}),
         spec=spec and spec.model_dump_json(indent=2),
     )
 
