@@ -1,43 +1,38 @@
 import "./experiments.css";
 import type { DraftSpec } from "../api/runs";
 import { valueAt } from "../form/draft";
-import { choiceLabel } from "../form/schema";
+import { strayFields } from "../form/relevance";
+import { choiceLabel, kindTitle, type SpecField } from "../form/schema";
 import { MathSymbol } from "../ui";
 import { useAllFields } from "./fields";
 
-const KIND = "environment.kind";
-
-function useField(path: string) {
-  return useAllFields().find((field) => field.path === path);
-}
-
-export function SettingName({ path }: { path: string }) {
-  const field = useField(path);
-  if (field?.symbol) return <MathSymbol symbol={field.symbol} />;
-  return path === KIND ? "Environment" : (field?.title ?? path);
-}
-
-export function SettingValue({ path, text = "" }: { path: string; text?: string }) {
-  const field = useField(path);
-  if (text === "true" || text === "false") return choiceLabel(text === "true");
-  return choiceLabel(text, field) || "–";
-}
-
 /** What a base spec sets. The rest comes from its preset. */
 export function BaseSettings({ base }: { base: DraftSpec }) {
-  const fields = useAllFields(valueAt(base, KIND));
+  const kind = valueAt(base, "environment.kind");
+  const known = useAllFields(kind);
+  if (known.length === 0) return null;
   const isParameter = (path: string) => Number(path.startsWith("params."));
-  const paths = [KIND, ...fields.map((field) => field.path)]
-    .filter((path) => valueAt(base, path) != null)
-    .sort((a, b) => isParameter(a) - isParameter(b));
+  const isOfTask = ({ path }: SpecField) => path.startsWith("environment.");
+  const fields = [
+    ...known,
+    ...(known.some(isOfTask) ? [] : strayFields("environment", known, base)),
+    ...strayFields("params", known, base),
+  ]
+    .filter(({ path }) => valueAt(base, path) != null)
+    .sort((a, b) => isParameter(a.path) - isParameter(b.path));
   return (
     <ul className="base-settings" aria-label="Settings of the base">
-      {paths.map((path) => (
-        <li key={path} className="truncate">
+      {kind != null && (
+        <li className="truncate">
+          <span className="muted">Environment</span> {kindTitle(String(kind))}
+        </li>
+      )}
+      {fields.map((field) => (
+        <li key={field.path} className="truncate">
           <span className="muted">
-            <SettingName path={path} />
+            {field.symbol ? <MathSymbol symbol={field.symbol} /> : field.title}
           </span>{" "}
-          <SettingValue path={path} text={String(valueAt(base, path))} />
+          {choiceLabel(valueAt(base, field.path), field) || "–"}
         </li>
       ))}
     </ul>

@@ -4,6 +4,8 @@ import { valueAt } from "../../form/draft";
 import { numberOrText } from "../../form/FieldInput";
 import { choiceLabel, type SpecField } from "../../form/schema";
 import { Button, Field, IconButton, toggled } from "../../ui";
+import type { DraftExperiment } from "../api";
+import { counts } from "../fields";
 import { SettingPicker } from "./SettingPicker";
 
 type Grid = Record<string, unknown[]>;
@@ -63,21 +65,25 @@ function Axis({ path, field, values, error, onChange }: AxisProps) {
 }
 
 interface GridEditorProps {
-  grid: Grid;
   fields: SpecField[];
+  draft: DraftExperiment;
   /** The full spec of the base, whose value a new axis starts from. */
   base: unknown;
   errors: Record<string, string>;
   onChange: (grid: Grid) => void;
 }
 
-export function GridEditor({ grid, fields, base, errors, onChange }: GridEditorProps) {
+export function GridEditor({ fields, draft, base, errors, onChange }: GridEditorProps) {
+  const { grid = {} } = draft;
   const set = (path: string, values: unknown[] | undefined) => {
     const { [path]: _, ...others } = grid;
     onChange(values ? { ...grid, [path]: values } : others);
   };
-  const add = ({ path, choices }: SpecField) =>
-    set(path, choices?.slice(0, 2) ?? [valueAt(base, path)].filter((value) => value != null));
+  const add = ({ path, choices, default: usual }: SpecField) =>
+    set(
+      path,
+      choices?.slice(0, 2) ?? [valueAt(base, path) ?? usual].filter((value) => value != null),
+    );
   return (
     <div className="stack">
       {Object.entries(grid).map(([path, values]) => (
@@ -92,7 +98,9 @@ export function GridEditor({ grid, fields, base, errors, onChange }: GridEditorP
       ))}
       <SettingPicker
         label="Vary a setting"
-        fields={fields.filter((field) => !(field.path in grid) && field.type !== "array")}
+        fields={fields.filter(
+          (field) => !(field.path in grid) && field.type !== "array" && counts(field, draft),
+        )}
         onPick={add}
       />
     </div>

@@ -47,7 +47,7 @@ const SEEDS: SpecField = {
 
 export default function NewExperimentPage() {
   const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
-  const { base = FIRST_DRAFT.base, grid = {}, variants = [] } = draft;
+  const { base = FIRST_DRAFT.base, grid = {} } = draft;
   const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, base, ...changes });
   const {
     answer: plan,
@@ -57,7 +57,7 @@ export default function NewExperimentPage() {
   } = useCheck("plan", draft, (options) => api.POST("/api/experiments/plan", options));
   const trouble = error ?? refusal;
   const errors = refusal?.fields ?? {};
-  const shared = { base: useLastResolved(base), errors };
+  const shared = { draft, base: useLastResolved(base), errors };
   const fields = useAllFields(valueAt(base, "environment.kind"));
   const navigate = useNavigate();
   const start = useSingleMutation({
@@ -97,19 +97,10 @@ export default function NewExperimentPage() {
               </div>
             </Card>
             <Card title="Grid of values" aside={gridHelp}>
-              <GridEditor
-                {...shared}
-                grid={grid}
-                fields={fields}
-                onChange={(grid) => edit({ grid })}
-              />
+              <GridEditor {...shared} fields={fields} onChange={(grid) => edit({ grid })} />
             </Card>
             <Card title="Named variants" aside={variantsHelp}>
-              <VariantsEditor
-                {...shared}
-                variants={variants}
-                onChange={(variants) => edit({ variants })}
-              />
+              <VariantsEditor {...shared} onChange={(variants) => edit({ variants })} />
             </Card>
           </div>
           <Card title="Base settings">

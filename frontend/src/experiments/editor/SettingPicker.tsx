@@ -6,7 +6,8 @@ interface SettingPickerProps {
   onPick: (field: SpecField) => void;
 }
 
-function groupOf({ path, group }: SpecField): string {
+function groupOf({ path, group, needs }: SpecField): string {
+  if (needs) return "Plugins";
   if (path.startsWith("params.")) return group ?? "Learner";
   return path.startsWith("environment.") ? "Task" : "Run";
 }

@@ -5,10 +5,12 @@ import { valueAt, withValue } from "../../form/draft";
 import { FieldInput } from "../../form/FieldInput";
 import { kindTitle, type SpecField } from "../../form/schema";
 import { Button, IconButton } from "../../ui";
-import { useAllFields } from "../fields";
+import type { DraftExperiment } from "../api";
+import { counts, useAllFields } from "../fields";
 import { SettingPicker } from "./SettingPicker";
 
 interface Shared {
+  draft: DraftExperiment;
   /** The full spec of the base, which a variant falls back on. */
   base: unknown;
   errors: Record<string, string>;
@@ -21,9 +23,11 @@ interface VariantProps extends Shared {
   onRemove: () => void;
 }
 
-function Variant({ variant, index, base, errors, onChange, onRemove }: VariantProps) {
+function Variant({ variant, index, draft, base, errors, onChange, onRemove }: VariantProps) {
   const ownKind = valueAt(variant, "environment.kind");
-  const fields = useAllFields(ownKind ?? valueAt(base, "environment.kind"));
+  const fields = useAllFields(ownKind ?? valueAt(base, "environment.kind")).filter((field) =>
+    counts(field, { ...draft, variants: [variant] }),
+  );
   // A field stays while it is being edited, although an empty one is not in the variant.
   const [touched, setTouched] = useState<string[]>([]);
   const shown = ({ path }: SpecField) =>
@@ -66,11 +70,11 @@ function Variant({ variant, index, base, errors, onChange, onRemove }: VariantPr
 }
 
 interface VariantsEditorProps extends Shared {
-  variants: DraftSpec[];
   onChange: (variants: DraftSpec[]) => void;
 }
 
-export function VariantsEditor({ variants, onChange, ...shared }: VariantsEditorProps) {
+export function VariantsEditor({ onChange, ...shared }: VariantsEditorProps) {
+  const { variants = [] } = shared.draft;
   // Variants have no identity but their place, so each removal makes the editors start afresh.
   return (
     <div className="stack" key={variants.length}>
