@@ -31,6 +31,8 @@ from xcs_engine.state.snapshot import Counters, Header, Snapshot
 from xcs_engine.version import ENGINE_VERSION, PLATFORM
 
 if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
     from xcs_engine.runtime.operators import BoundOperators
 
 # The kernel comes back about this often, which is how soon Ctrl-C or a deadline is noticed.
@@ -70,6 +72,11 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run of {self.info.title}, seed {self.spec.seed}, at {self.problems_done:,}>"
+
+    def _repr_html_(self) -> str:
+        from xcs_engine.display.summary import run_html
+
+        return run_html(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The environment goes along, since it may hold objects that the bytes cannot.
@@ -117,8 +124,12 @@ class Run:
                 if time.perf_counter() >= deadline:
                     return
 
-    def finish(self) -> None:
-        """Go on to the spec's count, or to its target performance."""
+    def finish(self, progress: bool = False) -> None:
+        """Go on to the spec's count, or to its target performance, with a bar if asked."""
+        if progress:
+            from xcs_engine.display.progress import finish_with_bar
+
+            finish_with_bar(self)
         self.advance_for(math.inf)
 
     @contextmanager
@@ -182,6 +193,12 @@ class Run:
         knows_optimum = len(self._recorder.optimal_conditions) > 0
         names = [name for name in self._point.fields or () if name not in OPTIONAL or knows_optimum]
         return {name: history[name].copy() for name in names}
+
+    def figure(self) -> "Figure":
+        """Performance, system error, macroclassifiers and its own metrics, as a Plotly figure."""
+        from xcs_engine.display.figures import run_figure
+
+        return run_figure(self.spec.name or self.info.title, self.spec, self.metrics())
 
     def take_metrics(self) -> dict[str, NDArray[Any]]:
         """The curves so far, which the run then forgets, for a caller that stores them itself."""
