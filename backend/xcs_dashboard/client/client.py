@@ -30,8 +30,7 @@ class Client:
         return self.run(self._connection.post("/runs", {"pace": pace} | body)["id"])
 
     def start_experiment(self, spec: ExperimentSpec | Mapping[str, Any]) -> RemoteExperiment:
-        body = spec.model_dump(mode="json") if isinstance(spec, ExperimentSpec) else dict(spec)
-        return self.experiment(self._connection.post("/experiments", body)["id"])
+        return self.experiment(self._connection.post("/experiments", dict(spec))["id"])
 
     def run(self, run_id: str) -> RemoteRun:
         """The run with this id, which its page's address ends in."""

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 import httpx
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
@@ -42,8 +43,14 @@ class RunFailedError(ClientError):
     """A run that was waited for has failed."""
 
 
+def to_json(spec: object) -> str:
+    """A spec may hold NumPy's numbers and arrays, ranges, and parts such as an environment."""
+    return json.dumps(spec, default=_plain)
+
+
 def _plain(value: object) -> Any:
-    """NumPy's numbers and arrays, and ranges, as JSON takes them."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json")
     if isinstance(value, np.generic | np.ndarray | range | pd.Series):
         return np.asarray(value).tolist()
     raise TypeError(f"A spec cannot hold a {type(value).__name__}")
@@ -75,9 +82,7 @@ class Connection:
                 method,
                 path,
                 params={name: value for name, value in query.items() if value is not None},
-                content=body
-                if isinstance(body, bytes | None)
-                else json.dumps(body, default=_plain),
+                content=body if isinstance(body, bytes | None) else to_json(body),
                 headers={} if isinstance(body, bytes) else {"Content-Type": "application/json"},
             )
         except httpx.TransportError as error:

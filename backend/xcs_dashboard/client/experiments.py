@@ -1,18 +1,14 @@
 """An experiment on a server."""
 
-import io
 import time
 from collections.abc import Iterator
-from functools import cache
 
 import pandas as pd
-from plotly.graph_objects import Figure
 
-from xcs_dashboard.client import figures
 from xcs_dashboard.client.connection import RunFailedError, wait_while_active
+from xcs_dashboard.client.findings import Findings
 from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.client.runs import RemoteRun
-from xcs_dashboard.schemas.csv_text import from_text
 from xcs_dashboard.schemas.curves import Curves
 from xcs_dashboard.schemas.experiments import Experiment
 from xcs_dashboard.schemas.runs import ACTIVE
@@ -20,7 +16,7 @@ from xcs_dashboard.schemas.runs import ACTIVE
 _RUNS_A_PAGE = 1000
 
 
-class RemoteExperiment(Remote):
+class RemoteExperiment(Remote, Findings):
     _collection = "experiments"
 
     def info(self) -> Experiment:
@@ -44,19 +40,6 @@ class RemoteExperiment(Remote):
             time.sleep(seconds)
         yield self.results()
 
-    def results(self) -> pd.DataFrame:
-        """A row for each variant: problems to the threshold, final values, intervals and tests."""
-        return self._table("results.csv").set_index("variant")
-
-    def metrics(self) -> pd.DataFrame:
-        """A row for each point of each run, with its variant and seed."""
-        return self._table("curves.csv")
-
-    def figure(self, metric: str = "performance") -> Figure:
-        """Each variant's mean with its 95% band, as a Plotly figure."""
-        curves = Curves.model_validate(self._connection.get(f"{self._path}/curves", metric=metric))
-        return figures.experiment_figure(self.info().name, curves)
-
     def runs(self) -> list[RemoteRun]:
         """Its runs, seed by seed."""
         ids = [
@@ -68,11 +51,9 @@ class RemoteExperiment(Remote):
         ]
         return [RemoteRun(self._connection, run_id) for run_id in reversed(ids)]
 
-    def _table(self, name: str) -> pd.DataFrame:
-        content = self._connection.call("GET", f"{self._path}/{name}").content
-        table = pd.read_csv(
-            io.BytesIO(content), dtype={"variant": str}, keep_default_na=False, na_values=""
-        )
-        for name in table.select_dtypes("str"):
-            table[name] = table[name].map(cache(from_text), na_action="ignore")
-        return table
+    def _csv(self, name: str) -> bytes:
+        return self._connection.call("GET", f"{self._path}/{name}").content
+
+    def _curves(self, metric: str) -> tuple[str, Curves]:
+        curves = Curves.model_validate(self._connection.get(f"{self._path}/curves", metric=metric))
+        return self.info().name, curves

@@ -17,6 +17,8 @@ from xcs_engine.limits import MAX_NAME_LENGTH
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from xcs_engine.display.progress import Show
+
 PROGRESS_SECONDS = 0.5
 # An experiment has the first of these statuses that any of its runs has.
 _PRECEDENCE: tuple[Status, ...] = ("running", "queued", "paused", "stopped", "finished", "failed")
@@ -80,22 +82,31 @@ async def comparison_of(lab: Lab, group: Group) -> Comparison:
     return Comparison(lab, group.name, await group_variants(lab, group.id))
 
 
+async def follow(lab: Lab, group_id: str, show: "Show") -> None:
+    """Return once no run is queued or running, and show how far they are until then."""
+    while True:
+        runs = await lab.groups.runs(group_id)
+        done, total = _progress(runs)
+        ended = sum(run.status not in ACTIVE for run in runs)
+        words = f"{ended:,} of {len(runs):,} runs" if done or ended else "Preparing the engine"
+        show(done, total, words)
+        if ended == len(runs):
+            return
+        await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 300))
+
+
 async def wait_with_progress(lab: Lab, group_id: str, console: "Console") -> None:
-    """Return once no run is queued or running, with a progress bar until then."""
+    """Follow the runs with a bar on a command's console."""
     from rich.progress import Progress, TimeElapsedColumn
 
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task("Starting")
-        while True:
-            runs = await lab.groups.runs(group_id)
-            done, total = _progress(runs)
-            ended = sum(run.status not in ACTIVE for run in runs)
-            words = f"{ended:,} of {len(runs):,} runs" if done else "Preparing the engine"
+
+        def show(done: int, total: int, words: str) -> None:
             bar.update(task, completed=done, total=total, description=words)
-            if ended == len(runs):
-                return
-            await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 300))
+
+        await follow(lab, group_id, show)
 
 
 def _progress(runs: list[RunSummary]) -> tuple[int, int]:

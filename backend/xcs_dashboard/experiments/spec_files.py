@@ -51,6 +51,11 @@ def read_spec_file(path: Path) -> SpecFile:
         raise ValueError('A spec should be an object such as {"environment": {"kind": "woods"}}')
     if "pace" in fields:
         raise refusal("pace", "A spec file always runs flat out, so leave this out", fields["pace"])
+    return load_spec(fields, path.parent)
+
+
+def load_spec(fields: dict[str, Any], folder: Path) -> SpecFile:
+    """Check a spec, and read the tables that it names, from `folder` on."""
     tables: dict[str, PreparedTable] = {}
 
     def load(environment: dict[str, Any]) -> dict[str, Any]:
@@ -59,7 +64,7 @@ def read_spec_file(path: Path) -> SpecFile:
             if not isinstance(options.get(key), str):
                 raise refusal(f"environment.{key}", "A table needs this, as text", options.get(key))
         if (key := repr(options)) not in tables:
-            tables[key] = load_table(path.parent / options.pop("file"), **options)
+            tables[key] = load_table(folder / options.pop("file"), **options)
         return tables[key].environment.model_dump(mode="json")
 
     spec: RunSpec | ExperimentSpec
