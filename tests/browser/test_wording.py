@@ -69,6 +69,7 @@ def test_long_notes_keep_their_lines_and_leave_the_curves_in_view(page, server, 
     open_run(page, run)
     assert page.get_by_text("Line 0").inner_text() == notes
     expect(page.locator("[data-metric=performance]")).to_be_in_viewport(ratio=1)
+    expect(page.locator("[aria-busy=false] .swatch").first).to_be_visible()  # No longer faded.
     axe()
 
 
