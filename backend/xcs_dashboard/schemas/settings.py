@@ -31,7 +31,7 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def settings_of(spec: RunSpec) -> dict[str, Any]:
-    fields = spec.model_dump(exclude=NOT_SETTINGS)
+    fields = spec.model_dump(mode="json", exclude=NOT_SETTINGS)
     if spec.environment.kind == "gymnasium":
         fields["environment"].pop("found", None)  # It follows from the id.
     return flatten(fields)
