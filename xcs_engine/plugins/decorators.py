@@ -1,6 +1,7 @@
 """The decorators, which read an operator's arguments and parameters from its signature."""
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeVar
 
@@ -44,7 +45,7 @@ def decorator_for(hook: Hook) -> Decorator:
             requests = tuple(each.name for each in further)
             operator = Operator(hook, name, plain, parameters, requests, values, compile)
             check_names(operator)
-            register(operator)
+            register(operator, sys._getframe(1).f_code)
             return function
 
         return decorate

@@ -123,3 +123,12 @@ def test_a_clash_or_a_mistake_is_refused_where_it_is_made(declare, words):
     with pytest.raises(PluginError, match=words):
         declare()
     assert list(OPERATORS) == ["selection:nth"]
+
+
+def test_a_cell_may_run_again_but_not_define_one_name_twice():
+    cell = "@plugins.selection('copied')\ndef copied(niche, rng):\n    return 0\n"
+    names = {"plugins": plugins, "__name__": "notebook"}
+    exec(cell, names)
+    exec(cell, names)
+    with pytest.raises(plugins.PluginError, match="'copied' is already defined"):
+        exec(cell + cell, names)

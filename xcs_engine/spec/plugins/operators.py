@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -59,10 +60,15 @@ def own_metric(name: str) -> Metric:
     return Metric(title=title_of(name), gist="from a plugin", help=summary, from_zero=False)
 
 
-def register(operator: Operator) -> None:
+def register(operator: Operator, block: CodeType) -> None:
+    """`block` is the file, cell or function that is registering it."""
     for other in OPERATORS.values():
-        # The same definition may run again, as a notebook's cell does.
-        if (other.key, other.origin) != (operator.key, operator.origin):
+        # A definition may run again, as a notebook's cell does, but not stand twice in one block.
+        code = other.function.__code__
+        is_twin = code is not operator.function.__code__ and any(
+            each is code for each in block.co_consts
+        )
+        if is_twin or (other.key, other.origin) != (operator.key, operator.origin):
             _refuse_clash(operator, other)
     OPERATORS[operator.key] = operator
 
