@@ -73,9 +73,16 @@ class SpecModel(BaseModel):
         self.__pydantic_fields_set__.update(values)
 
     @classmethod
+    def _parts(cls) -> list[type["SpecModel"]]:
+        """The topmost models that have a place in a spec."""
+        if cls.place:
+            return [cls]
+        return [part for subclass in cls.__subclasses__() for part in subclass._parts()]
+
+    @classmethod
     def _hint(cls, key: str, more: Iterable[str] = ()) -> str:
         """A key may be a symbol from the literature, belong to another part, or be misspelt."""
-        others = [part for part in SpecModel.__subclasses__() if part.place not in ("", cls.place)]
+        others = [part for part in SpecModel._parts() if part.place != cls.place]
         for part in [cls, *others] if cls.place else [cls]:
             for name, field in part.model_fields.items():
                 hints = field.json_schema_extra

@@ -1,23 +1,17 @@
 """The learner's parameters. The defaults here are the textbook's."""
 
 from functools import partial
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import (
-    ConfigDict,
-    GetJsonSchemaHandler,
-    ModelWrapValidatorHandler,
-    ValidationError,
-    ValidationInfo,
     model_validator,
 )
-from pydantic_core import CoreSchema
 
-from xcs_engine.errors import Location, refusal, refusals
+from xcs_engine.errors import refusal
 from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION, MAX_PROBLEMS
-from xcs_engine.model import SpecModel, setting
-from xcs_engine.spec.plugins import own_parameters
-from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
+from xcs_engine.model import setting
+from xcs_engine.spec.plugins.hooks import Hook
+from xcs_engine.spec.plugins.open_params import OpenParams
 from xcs_engine.spec.plugins.recorded import OpenChoice
 from xcs_engine.spec.point import COLUMNS
 
@@ -29,10 +23,9 @@ _subsumption = partial(setting, group="Subsumption")
 _deletion = partial(setting, group="Deletion")
 
 
-class Params(SpecModel):
+class Params(OpenParams):
     """What is left out takes the value of the run's preset."""
 
-    model_config = ConfigDict(extra="allow")  # for the parameters of users' operators
     place: ClassVar[str] = "under params"
 
     population_size: int = setting(
@@ -297,54 +290,10 @@ class Params(SpecModel):
         (), "Own metrics", "Further curves to record, from plugins.", group="Metrics", max_length=16
     )
 
-    def operator_keys(self) -> list[str]:
-        """The users' operators that these parameters choose, in the order of their hooks."""
-        chosen: list[tuple[Hook, str]] = [
-            (hook, getattr(self, hook.key)) for hook in Hook if hook != Hook.METRIC
-        ]
-        chosen += [(Hook.METRIC, name) for name in self.metrics]
-        return [
-            f"{hook.key}:{name}" for hook, name in chosen if name not in CONTRACTS[hook].built_in
-        ]
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
-        schema = handler(core)
-        model = handler.resolve_ref_schema(schema)
-        model["properties"] |= own_parameters.schemas()
-        model["additionalProperties"] = False
-        return schema
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _refuse_unknown_keys(
-        cls, data: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo
-    ) -> Self:
-        """Along with any other faults, so that a user sees them all at once."""
-        known = sorted(own_parameters.known_names(info.context or {}))
-        unknown = (
-            data.keys() - cls.model_fields.keys() - set(known) if isinstance(data, dict) else ()
-        )
-        if not unknown:
-            return handler(data)
-        faults: list[tuple[Location, str, object]] = [
-            ((str(key),), f"Unknown key. {cls._hint(str(key), known)}", data[key])
-            for key in sorted(unknown, key=str)
-        ]
-        try:
-            handler({key: value for key, value in data.items() if key not in unknown})
-        except ValidationError as error:
-            faults[:0] = map(cls._explain, error.errors())
-        raise refusals(faults)
-
     @model_validator(mode="after")
-    def _resolve_own_parameters(self, info: ValidationInfo) -> Self:
-        """The context is what a stored spec has recorded of its plugins."""
-        given, recorded = self.model_extra or {}, info.context or {}
+    def _metrics_differ(self) -> Self:
         if len(set(self.metrics) - COLUMNS.keys()) < len(self.metrics):
             raise refusal("metrics", "Name each metric once", self.metrics)
-        resolved = own_parameters.resolve(given, self.operator_keys(), recorded)
-        object.__setattr__(self, "__pydantic_extra__", resolved)
         return self
 
     @model_validator(mode="after")

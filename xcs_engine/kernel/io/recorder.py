@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xcs_engine import metrics
 from xcs_engine.encoding import Words, pack_ternary
 from xcs_engine.kernel.numba_support.bundle import Bundle, record_of
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
@@ -45,7 +46,7 @@ def new_recorder(spec: RunSpec, most_problems_at_once: int) -> Recorder:
             payoff_range=float(info.payoff_range),
             solved=SOLVED_ACCURACY if info.measure == "accuracy" else np.nan,
             target=np.nan if spec.target_performance is None else float(spec.target_performance),
-            better=-1.0 if info.measure == "steps" else 1.0,
+            better=-1.0 if metrics.PERFORMANCE[info.measure].lower_is_better else 1.0,
             points=0,
         ),
         score=record_of(performance=0.0, error=0.0, targets=0, prediction=0.0),

@@ -1,7 +1,7 @@
 """The decorators that compile the kernel. All of Numba's options are set here.
 
 `numba.njit` optimises each function and makes its machine code, with all its callees, and then
-does so again for each caller up the chain. That takes a minute for this kernel. So only an
+does so again for each caller up the chain. That takes minutes for this kernel. So only an
 `entry_point` gets machine code, and the functions that it calls are optimised once, as part of it.
 """
 
