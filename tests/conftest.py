@@ -1,8 +1,19 @@
 """Real servers for the tests of the API, the client and the browser."""
 
+from unittest.mock import patch
+
 import pytest
 
 from tests.live import LiveServer
+from xcs_engine.environments.registry import KINDS
+from xcs_engine.spec.plugins.operators import OPERATORS
+
+
+@pytest.fixture
+def forgetting_plugins():
+    """What the test registers is gone afterwards."""
+    with patch.dict(KINDS), patch.dict(OPERATORS):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -27,14 +27,14 @@ def test_a_pages_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
-@pytest.mark.parametrize("page", ["scripting.md", "own-problems.md"])
-def test_a_pages_examples_run(page, server, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["scripting.md", "own-problems.md", "plugins.md"])
+def test_a_pages_examples_run(page, server, forgetting_plugins, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     text = (DOCS / page).read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
     blocks = re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-    assert {language for language, _ in blocks} == {"python", "toml", "sh"}
-    names = {}
+    assert {"python"} <= {language for language, _ in blocks} <= {"python", "toml", "sh"}
+    names = {"__name__": "__main__"}
     for language, code in blocks:
         if language == "python":
             exec(compile(code, page, "exec"), names)

@@ -4,11 +4,8 @@ import doctest
 import pkgutil
 from collections import Counter
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
-
-from xcs_engine.spec.plugins.operators import OPERATORS
 
 ROOT = Path(__file__).parents[1]
 MOST_LOOSE_MODULES = 8
@@ -22,9 +19,8 @@ MODULES = {
 @pytest.mark.parametrize(
     "module", [name for path, name in MODULES.items() if ">>> " in path.read_text("utf-8")]
 )
-def test_a_modules_examples_run_as_written(module):
-    with patch.dict(OPERATORS):  # An example may register one.
-        failed, attempted = doctest.testmod(pkgutil.resolve_name(module), verbose=False)
+def test_a_modules_examples_run_as_written(module, forgetting_plugins):
+    failed, attempted = doctest.testmod(pkgutil.resolve_name(module), verbose=False)
     assert attempted
     assert not failed
 

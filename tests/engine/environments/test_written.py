@@ -14,17 +14,13 @@ from tests.engine.environments.own_tasks import CountTwo, WarmAndDry
 from xcs_engine import Run, analysis
 from xcs_engine.environments.multi_step import MultiStepEnvironment
 from xcs_engine.environments.real import RealEnvironment
-from xcs_engine.environments.registry import KINDS
 from xcs_engine.plugins import PluginError
 from xcs_engine.runtime.cost import estimate
 
 
 @pytest.fixture(autouse=True)
-def _forget_tasks():
-    before = dict(KINDS)
-    yield
-    KINDS.clear()
-    KINDS.update(before)
+def _forget_tasks(forgetting_plugins):
+    pass
 
 
 def finished(task, seed=1):

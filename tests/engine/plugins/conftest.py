@@ -1,11 +1,6 @@
 import pytest
 
-from xcs_engine.spec.plugins.operators import OPERATORS
-
 
 @pytest.fixture(autouse=True)
-def _forget_operators():
-    before = dict(OPERATORS)
-    yield
-    OPERATORS.clear()
-    OPERATORS.update(before)
+def _forget_operators(forgetting_plugins):
+    pass
