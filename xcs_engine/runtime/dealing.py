@@ -5,10 +5,12 @@ from collections import deque
 
 import numpy as np
 
-from xcs_engine.environments.deck import ENDED, TIMED_OUT, LiveEnvironment
+from xcs_engine.environments.deck import ENDED, TIMED_OUT, Deck, LiveEnvironment
 from xcs_engine.errors import StateError
 from xcs_engine.kernel.io.world import RESET, World, new_world
 from xcs_engine.runtime.bridge import PythonHook
+from xcs_engine.runtime.chance import check_same_deal
+from xcs_engine.spec.plugins.recorded import TASK
 from xcs_engine.spec.run_spec import RunSpec
 
 _MOST_PAIRS = 4096
@@ -38,13 +40,18 @@ class Decks:
         if self._number < 0:
             self._dealer = self._spec.environment.dealer(self._data)
         if number != self._number:
-            seed = np.random.SeedSequence(self._spec.seed, spawn_key=(_PROBLEM_STREAM, number))
-            deck = self._dealer(np.random.Generator(np.random.SFC64(seed)), 2 * self.pairs)
+            deck, task = self._deal(number), self._spec.environment
+            if number == 0 and f"{TASK}:{task.kind}" in self._spec.plugins:
+                check_same_deal(task, deck, self._deal(number))
             self.hook = _hook_for(deck.live, self._outcomes) if deck.live else None
             callback = self.hook.address if self.hook else 0
             self._world = new_world(deck, self._info, 2 * self.pairs, callback)
             self._number = number
         return self._world
+
+    def _deal(self, number: int) -> Deck:
+        seed = np.random.SeedSequence(self._spec.seed, spawn_key=(_PROBLEM_STREAM, number))
+        return self._dealer(np.random.Generator(np.random.SFC64(seed)), 2 * self.pairs)
 
     def ends_problem(self, row: int, action: int) -> bool:
         if self.hook:

@@ -9,12 +9,14 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import shorten
 from types import FrameType
 from typing import Any
 
-from xcs_engine.errors import PluginError, word_error, word_place
+from xcs_engine.errors import PluginError, suggest, word_error, word_place
+from xcs_engine.kernel.operators import views
 from xcs_engine.spec.plugins.hooks import CONTRACTS
-from xcs_engine.spec.plugins.operators import Operator
+from xcs_engine.spec.plugins.operators import OPERATORS, Operator
 
 _PATIENCE_SECONDS = 2.0
 
@@ -36,9 +38,9 @@ def explain_failure(
     if isinstance(raised, _EndlessError):
         what = "It does not come to an end"
     elif raised and line is not None:
-        what = word_error(raised)
+        what = word_error(raised) + _hint(raised)
     else:
-        returned = "" if raised is None else f"It returned {watch.returned!r:.80}. "
+        returned = "" if raised is None else f"It returned {shorten(repr(watch.returned), 80)}. "
         what = f"{returned}It should {CONTRACTS[operator.hook].duty}"
     place = word_place(code.co_filename, line or watch.line or code.co_firstlineno)
     failure = PluginError(f"The {operator} failed {place}. {what}")
@@ -53,7 +55,19 @@ def word_compile_error(error: Exception, function: Callable[..., Any]) -> str:
     found = re.search(rf'{re.escape(Path(file).name)}(?:", line | \()(\d+)', text)
     place = f"It stopped {word_place(file, int(found[1]))}. " if found else ""
     complaint = complaints[0].partition(" Raised from")[0] if complaints else type(error).__name__
+    if "yield in a closure" in complaint:
+        complaint = "It takes no generator expression. Write sum([… for …]), with the brackets."
     return f"{place}{complaint:.200}"
+
+
+def _hint(error: BaseException) -> str:
+    """For a name that a rule, a set or the generator does not have."""
+    if not isinstance(error, AttributeError) or type(error.obj).__module__ != views.__name__:
+        return ""
+    for keeper in OPERATORS.values():
+        if error.name in keeper.rule_values:
+            return f". Choose the {keeper} too, which keeps it, or list it in rule_values"
+    return ". " + suggest(error.name, (name for name in dir(error.obj) if name[0] != "_"))
 
 
 def _line_of(error: BaseException | None, file: str) -> int | None:

@@ -114,7 +114,7 @@ class RunSpec(SpecModel):
     def _stand_in_for_a_missing_task(cls, value: Any, info: ValidationInfo) -> Any:
         key = f"{TASK}:{value.get('kind')}" if isinstance(value, dict) else ""
         use = info.data.get("plugins", {}).get(key)
-        problem = use and use.task and problem_with(key, use)
+        problem = use and use.task and problem_with({key: use})
         return stand_in(value, use.task, problem) if problem else value
 
     @model_validator(mode="before")
@@ -184,9 +184,8 @@ class RunSpec(SpecModel):
 
     def check_plugins(self) -> None:
         """Raise PluginError if code that the run needs is missing here, or has changed."""
-        problems = (problem_with(key, use) for key, use in self.plugins.items())
-        if found := [problem for problem in problems if problem]:
-            raise PluginError(". ".join(found))
+        if problem := problem_with(self.plugins):
+            raise PluginError(problem)
         self.environment.check_available()
 
     def _check_fit(self) -> None:

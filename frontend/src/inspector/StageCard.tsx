@@ -9,7 +9,7 @@ import { Working } from "./Working";
 
 type Stage = Schemas["Stage"];
 
-const ESTIMATES = "prediction,error,fitness,numerosity,experience,set_size";
+const ESTIMATES = "prediction,error,fitness,numerosity,experience,set_size,extras";
 const STAMPS = "action,numerosity,time_stamp";
 
 /** The columns that a stage reads or changes, where those are not the usual ones. */
@@ -20,8 +20,8 @@ const COLUMNS_OF: Partial<Record<Stage["kind"], string>> = {
   waiting: STAMPS,
   trigger: STAMPS,
   selection: "action,fitness,numerosity",
-  crossover: "action",
-  mutation: "action",
+  crossover: "action,extras",
+  mutation: "action,extras",
   offspring: ESTIMATES,
   deletion: "action,fitness,numerosity,experience,set_size",
 };

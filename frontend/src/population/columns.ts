@@ -44,13 +44,18 @@ function columnOf([name, described]: [string, Schemas["RuleColumn"]]): Column {
   return { name, title, help, text: TEXTS.get(name) ?? ((rule) => format(value(rule))) };
 }
 
-/** The columns of this page's run that are named between commas, or else its main ones. */
+/**
+ * The columns of this page's run that are named between commas, or else its main ones.
+ * `extras` stands for the values that plugins keep on each rule.
+ */
 export function useColumns(names?: string): Column[] {
   const { rule_columns, main_rule_columns } = useLegend();
   return useMemo(() => {
     const wanted = names?.split(",") ?? main_rule_columns;
     return Object.entries(rule_columns)
-      .filter(([name]) => wanted.includes(name))
+      .filter(
+        ([name, { is_extra }]) => wanted.includes(name) || (is_extra && wanted.includes("extras")),
+      )
       .map(columnOf);
   }, [names, rule_columns, main_rule_columns]);
 }

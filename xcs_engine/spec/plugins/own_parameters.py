@@ -22,7 +22,7 @@ def resolve(given: Mapping[str, Any], keys: Sequence[str], recorded: Recorded) -
     """The values of the chosen operators' parameters. Those of other operators are dropped."""
     values: dict[str, Any] = {}
     for key in keys:
-        if key in recorded and problem_with(key, recorded[key]):
+        if key in recorded and problem_with({key: recorded[key]}):
             values |= {name: _as_stored(name, given.get(name)) for name in recorded[key].parameters}
         elif (operator := OPERATORS[key]).parameters:
             theirs = {name: given[name] for name in operator.parameters if name in given}

@@ -1,5 +1,6 @@
 """How a spec names users' operators and tasks, and what it records of them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
@@ -25,6 +26,7 @@ from xcs_engine.spec.plugins.operators import NAME, OPERATORS, Operator
 from xcs_engine.spec.rule_columns import RULE_NAMES
 
 TASK = "task"
+_MISSING = "is not loaded. Import the plugin that defines it, or give it with --plugin"
 CHANGED = (
     "has changed since the run began, or runs on another version of Python. "
     "Load it as it was, or start a new run"
@@ -61,15 +63,19 @@ def use_of(operator: Operator) -> PluginUse:
     )
 
 
-def problem_with(key: str, use: PluginUse) -> str | None:
-    """Why a run that recorded this plugin cannot be computed here, if it cannot."""
-    loaded = _definition(key) or (load_installed() and _definition(key))
-    named = f"This run's {word_key(key)}"
-    if not loaded:
-        return f"{named} is not loaded. Import the plugin that defines it, or give it with --plugin"
-    if digest_of(loaded) != use.digest:
-        return f"{named} {CHANGED}"
-    return None
+def problem_with(uses: Recorded) -> str | None:
+    """Why a run that recorded these plugins cannot be computed here, if it cannot."""
+    keys_by_problem = defaultdict(list)
+    for key, use in uses.items():
+        loaded = _definition(key) or (load_installed() and _definition(key))
+        if not loaded or digest_of(loaded) != use.digest:
+            keys_by_problem[CHANGED if loaded else _MISSING].append(word_key(key))
+    sentences = []
+    for problem, (first, *rest) in keys_by_problem.items():
+        sentences.append(f"This run's {first} {problem}")
+        if rest:
+            sentences.append(f"The same goes for its {', '.join(rest)}")
+    return ". ".join(sentences) or None
 
 
 def word_key(key: str) -> str:
