@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 
@@ -148,3 +149,14 @@ def test_a_default_data_directory_that_cannot_be_made_gets_a_clear_message(tmp_p
     (message,) = ended.stderr.splitlines()
     assert home in message
     assert "--data-dir" in message
+
+
+def test_ctrl_c_during_a_slow_request_prints_no_traceback(start_server):
+    server = start_server("--workers", 1)
+    head = f"POST /api/runs HTTP/1.1\r\nHost: 127.0.0.1:{server.port}\r\nContent-Length: 9\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port)) as stalled:
+        stalled.sendall(head.encode())
+        server.get("/api/health")
+        server.stop()
+    assert "Cancel 1 running task" in server.output
+    assert "Traceback" not in server.output

@@ -85,7 +85,13 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
         # Uvicorn handles the signal, then raises it again. That must not cut the last save short.
         server = uvicorn.Server(config)
         _on_stop(lambda: setattr(server, "should_exit", True))
+        logging.getLogger("uvicorn.error").addFilter(_is_not_a_cancelled_request)
         await server.serve([listener])
+
+
+def _is_not_a_cancelled_request(record: logging.LogRecord) -> bool:
+    """Uvicorn cancels the requests that outlast a stop, and would log each as a crash."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _listen(host: str, port: int) -> socket.socket:
