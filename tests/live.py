@@ -77,7 +77,9 @@ class LiveServer:
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
         sockets = psutil.Process(self.process.pid).net_connections()
-        self.port = next(s.laddr.port for s in sockets if s.status == psutil.CONN_LISTEN)
+        # With --browser, a second socket is opened later, to hand over the token.
+        listening = (each for each in sockets if each.status == psutil.CONN_LISTEN)
+        self.port = min(listening, key=lambda each: each.fd).laddr.port
         self.url = f"http://127.0.0.1:{self.port}"
         self.token, self.view_token = re.findall(r"token=(\S+)", self.output) or (None, None)
         self._headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
