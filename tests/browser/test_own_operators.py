@@ -65,6 +65,11 @@ def test_an_operator_is_chosen_with_its_parameter_and_metric_and_then_seen(page,
     shown = float(first.locator("[data-column=rate]").inner_text())
     assert shown == pytest.approx(found["rules"][0]["extras"]["rate"], rel=1e-3)
 
+    page.goto(f"/#/runs/{run_id}/step")
+    page.get_by_role("navigation").get_by_role("button", name="Update of [A]").click()
+    expect(page.get_by_role("columnheader", name="Rate", exact=True)).to_be_visible()
+    page.goto(f"/#/runs/{run_id}")
+
     choose(page, "More for", "Fork")
     page.get_by_text("more settings").click()
     expect(field(page, "Rate step")).to_have_attribute("placeholder", "0.8")

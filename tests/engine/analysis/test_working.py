@@ -182,4 +182,4 @@ def test_a_rule_that_is_not_listed_in_a_vast_set_gives_way_to_one_that_is(monkey
     stages = analysis.trace(run, rule=whole.rules[-1].id).stages
     [part] = [stage for stage in stages if stage.kind == "update"]
     assert (part.total, part.rules, part.working) == (whole.total, whole.rules[:2], whole.working)
-    assert part.measures["Rate"] == whole.measures["Rate"][:2]
+    assert part.measures["Learning rate"] == whole.measures["Learning rate"][:2]

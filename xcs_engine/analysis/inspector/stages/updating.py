@@ -49,7 +49,7 @@ def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
 
     if operator := step.operator(Hook.AFTER_UPDATE):
         text += f" Afterwards the plugin's {operator} is given the set."
-    measures = {"Rate": sheet.values["rate"], "Accuracy share": sheet.values["share"]}
+    measures = {"Learning rate": sheet.values["rate"], "Accuracy share": sheet.values["share"]}
     return make_stage(
         step,
         "update",
