@@ -7,6 +7,7 @@ import sys
 
 from environment import install_development_tools, python, require
 
+DEBIANS_BROWSER = "chromium-headless-shell"
 OPEN_PLAYWRIGHTS_BROWSER = """
 import sys
 from playwright.sync_api import Error, sync_playwright
@@ -20,7 +21,7 @@ with sync_playwright() as playwright:
 
 def install_browser() -> None:
     """Make sure of a Chromium: the one on PATH, else Playwright's, else the system's package."""
-    if os.environ.get("CHROMIUM") or shutil.which("chromium"):
+    if os.environ.get("CHROMIUM") or shutil.which(DEBIANS_BROWSER) or shutil.which("chromium"):
         return
     if install_playwrights_browser() or install_debians_browser():
         return
@@ -40,14 +41,15 @@ def install_debians_browser() -> bool:
     apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
     if not shutil.which(apt[0]):
         return False
-    print(
-        f"Playwright has no working browser. Trying: {' '.join(apt)} install chromium", flush=True
-    )
+    install = [*apt, "install", "-qq", "--no-install-recommends", DEBIANS_BROWSER]
+    print(f"Playwright has no working browser. Trying: {' '.join(install)}", flush=True)
     subprocess.call([*apt, "update", "-qq"])
-    return subprocess.call([*apt, "install", "-qq", "--no-install-recommends", "chromium"]) == 0
+    return subprocess.call(install) == 0
 
 
 if __name__ == "__main__":
+    # The tests start hundreds of processes, and each would compile every library's source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install_development_tools()
     install_browser()
     # Otherwise every test process and every worker of theirs would compile at the same time.

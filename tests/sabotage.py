@@ -17,5 +17,6 @@ def while_loading(folder, code):
         "def sabotaged():\n"
         f"    {code}\n"
         "    prepare()\n"
-        "slices.prepare = sabotaged\n",
+        "if 'xcs_dashboard' not in sys.orig_argv:\n"  # The server loads the engine too.
+        "    slices.prepare = sabotaged\n",
     )

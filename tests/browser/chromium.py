@@ -13,7 +13,8 @@ _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--
 @contextmanager
 def running_chromium():
     """The one that $CHROMIUM names, else the one on PATH, else Playwright's own."""
-    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    on_path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    executable = os.environ.get("CHROMIUM") or on_path
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=executable, args=_OFFLINE) as browser,

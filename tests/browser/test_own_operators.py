@@ -46,6 +46,7 @@ def test_an_operator_is_chosen_with_its_parameter_and_metric_and_then_seen(page,
     expect(page.get_by_role("alert")).to_contain_text("at most 2")
     beside.fill("0.8")
     page.get_by_role("checkbox", name="Mean rate").check()
+    expect(page.get_by_text("setting to correct")).to_have_count(0)
     axe()
     page.get_by_role("tab", name="Flat out").click()
     button(page, "Start run").click()
