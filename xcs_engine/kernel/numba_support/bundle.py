@@ -6,6 +6,7 @@ of its fields' addresses and shapes, from which compiled code reads what it need
 """
 
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any, Self
 
 import numba
@@ -44,13 +45,17 @@ class Bundle:
     """
 
     def __post_init__(self) -> None:
+        # This runs for every deck, so it makes as few calls of NumPy as it can.
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        table = np.zeros((len(values), _ENTRY_WORDS), np.int64)
-        for entry, value in zip(table, values.values(), strict=True):
-            array: Any = value.base if isinstance(value, np.void) else value
+        words, kinds = list[int](), []
+        for value in values.values():
+            is_record = isinstance(value, np.void)
+            array: Any = value.base if is_record else value
+            shape = () if is_record else array.shape
             assert array.flags.c_contiguous
-            entry[: 1 + value.ndim] = array.ctypes.data, *value.shape
-        layout = (type(self), *((value.dtype, value.ndim) for value in values.values()))
+            words += (array.ctypes.data, *shape, *[0] * (_ENTRY_WORDS - 1 - len(shape)))
+            kinds.append((array.dtype, len(shape)))
+        table, layout = np.array(words, np.int64), (type(self), *kinds)
         if layout not in _TYPES:
             members = tuple((name, _member_type(value)) for name, value in values.items())
             _TYPES[layout] = BundleType(type(self).__name__, members)
@@ -78,8 +83,13 @@ def record(dtype: np.dtype[Any], **values: Any) -> Any:
 
 def record_of(**values: Any) -> Any:
     """The same, with the type of each field taken from its first value."""
-    layout = np.dtype([(name, type(value)) for name, value in values.items()], align=True)
-    return record(layout, **values)
+    layout = _layout_of(tuple(zip(values, map(type, values.values()), strict=True)))
+    return np.array([tuple(values.values())], layout)[0]
+
+
+@cache
+def _layout_of(members: tuple[Any, ...]) -> np.dtype[Any]:
+    return np.dtype((np.record, np.dtype(list(members), align=True)))
 
 
 def _member_type(value: Any) -> Any:
