@@ -1,10 +1,12 @@
 """Runs the web server on a lab, from opening the port to the last save."""
 
 import asyncio
+import ctypes
 import errno
 import gc
 import logging
 import os
+import platform
 import re
 import signal
 import socket
@@ -29,6 +31,7 @@ from xcs_dashboard.workers.protocol import Workers
 
 MOST_DEFAULT_WORKERS = 8
 EVERY_ADDRESS = ("0.0.0.0", "::")
+_M_ARENA_MAX = -8
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,19 @@ def serve(settings: Settings) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     # A handler that computes in a thread must hand the interpreter back to the event loop soon.
     sys.setswitchinterval(0.0005)
+    _share_one_heap()
     with _listen(settings.host, settings.port) as listener:
         loop = asyncio.new_event_loop()
         serving = loop.create_task(_serve(settings, listener))
         _on_stop(lambda: loop.call_soon_threadsafe(serving.cancel))
         with suppress(asyncio.CancelledError):
             loop.run_until_complete(serving)
+
+
+def _share_one_heap() -> None:
+    """Glibc gives threads heaps of their own, and each would keep the most that it ever needed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _on_stop(action: Callable[[], object]) -> None:
