@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -70,16 +71,21 @@ def walk(run: Run, cell: int | None = None, steps: int | None = None, seed: int 
     here = int(rng.integers(len(grid.cells))) if cell is None else cell
     if not 0 <= here < len(grid.cells):
         raise refusal("cell", f"The map's blank cells are 0 to {len(grid.cells) - 1}", cell)
+
+    @cache  # A lost animat meets the same inputs again and again.
+    def look(seen: bytes) -> tuple[list[float | None], list[int]]:
+        predictions = run.predict(np.frombuffer(seen, grid.senses.dtype)[None])[0]
+        return offered(predictions), _best_actions(predictions, run.spec)
+
     moves: list[Move] = []
     outcome: Outcome = "walking"
     without_choice: set[int] = set()
     while outcome == "walking" and len(moves) < (woods.max_steps if steps is None else steps):
-        predictions = run.predict(grid.senses[here][None])[0]
-        best = _best_actions(predictions, run.spec)
+        predictions, best = look(grid.senses[here].tobytes())
         action = int(rng.choice(best))
         following = int(grid.successors[here, action])
         to = None if following == ENDED else following
-        moves.append(Move(cell=here, predictions=offered(predictions), action=action, to=to))
+        moves.append(Move(cell=here, predictions=predictions, action=action, to=to))
         without_choice = without_choice | {here} if len(best) == 1 else set()
         outcome = "food" if to is None else "stuck" if to in without_choice else "walking"
         here = following
