@@ -12,7 +12,7 @@ from xcs_engine.limits import MAX_ESTIMATE
 from xcs_engine.model import setting
 from xcs_engine.plugins.taken_names import check_names
 from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
-from xcs_engine.spec.plugins.operators import NAME, Operator, register
+from xcs_engine.spec.plugins.operators import NAME, Operator, register, title_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -78,7 +78,7 @@ def _declared(argument: inspect.Parameter) -> FieldInfo:
     _check_name(argument.name)
     field = argument.default
     if not isinstance(field, FieldInfo):
-        field = setting(field, argument.name.replace("_", " ").capitalize(), "")
+        field = setting(field, title_of(argument.name), "")
     kind = argument.annotation if argument.annotation in (int, float) else type(field.default)
     if kind not in (int, float, bool):
         raise PluginError(f"The parameter {argument.name!r} should be a number, True or False")
