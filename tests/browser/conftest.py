@@ -11,6 +11,12 @@ from tests.browser.chromium import LAPTOP, running_chromium
 PATIENCE_MS = 60_000  # The first run on a machine waits for the engine to compile.
 # Chromium logs every refused request, although the page shows these to the user as it should.
 REFUSAL = re.compile(r"Failed to load resource: .* status of (409|413|422)")
+# A stale answer is faded on purpose, and a live one may go stale in the middle of an audit.
+NEVER_FADE = """() => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('[aria-busy="true"] > * { opacity: 1 !important; }');
+  document.adoptedStyleSheets = [sheet];
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -52,6 +58,8 @@ def axe(page):
     """Call it to assert that the page as it stands has no serious fault of accessibility."""
 
     def check():
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+        page.evaluate(NEVER_FADE)
         faults = [
             (violation["id"], [node["html"] for node in violation["nodes"]])
             for violation in Axe().run(page).response["violations"]
