@@ -18,6 +18,7 @@ from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
 from xcs_engine.tables.sheets.options import TableOptions
 from xcs_engine.tables.sheets.sheet import Sheet, loosely, read_sheet
 from xcs_engine.tables.sheets.values import Categories, Numbers
+from xcs_engine.tables.splitting import split_rows
 
 Indices = NDArray[np.intp]
 
@@ -47,7 +48,7 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
     ignored = {class_column, *map(sheet.find, options.ignore)}
     categorical = set(map(sheet.find, options.categorical))
     sheet = sheet.settle_decimal(n for n in sheet.columns if n not in ignored | categorical)
-    training, held_out = _split(classes.codes, options)
+    training, held_out = split_rows(classes.codes, options)
     rows = np.concatenate([training, held_out])
 
     fitted = []
@@ -138,15 +139,3 @@ def _note_lookalikes(column: str, names: list[str]) -> list[str]:
         if twin != name:
             return [f"The column {column!r} has both {twin!r} and {name!r}. They count as two."]
     return []
-
-
-def _split(labels: Indices, options: TableOptions) -> tuple[Indices, Indices]:
-    """Hold out the same share of each class, and keep at least one row of each for training."""
-    shuffled = np.random.default_rng(options.split_seed).permutation(np.flatnonzero(labels >= 0))
-    held_out = np.zeros(len(labels), bool)
-    for label in range(labels.max() + 1):
-        members = shuffled[labels[shuffled] == label]
-        held_out[members[: min(round(len(members) * options.test_share), len(members) - 1)]] = True
-    if options.test_share and not held_out.any():
-        raise TableError("There are too few rows to hold any out. Raise test_share or set it to 0.")
-    return np.flatnonzero(~held_out & (labels >= 0)), np.flatnonzero(held_out)
