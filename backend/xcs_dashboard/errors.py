@@ -62,3 +62,11 @@ class StorageError(DashboardError):
 
 class StartupError(DashboardError):
     """The data directory, the port or the cluster cannot be used."""
+
+
+class InUseError(StartupError):
+    """Another process has the store open."""
+
+
+class FolderTakenError(DashboardError):
+    """A folder for results holds something else than earlier work of the same spec."""

@@ -1,15 +1,15 @@
 """`run_experiment`: an experiment on this machine's cores, from a script or a notebook."""
 
-import asyncio
 import json
 import os
 import warnings
-from collections.abc import Coroutine, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from xcs_dashboard.batch.folders import working_in
+from xcs_dashboard.batch.labs import temporary_lab
+from xcs_dashboard.batch.stopping import run_until_stopped
 from xcs_dashboard.client.connection import RunFailedError, to_json
 from xcs_dashboard.client.findings import Findings
 from xcs_dashboard.experiments import running
@@ -17,19 +17,14 @@ from xcs_dashboard.experiments.comparison import Comparison, off_loop
 from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
 from xcs_dashboard.experiments.exports.spreadsheets import curves_csv, results_csv
 from xcs_dashboard.experiments.results.table import results_of
-from xcs_dashboard.experiments.spec_files import load_spec, read_spec_file
+from xcs_dashboard.experiments.spec_files import SpecFile, load_spec, read_spec_file
 from xcs_dashboard.schemas.curves import Curves
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
-from xcs_dashboard.service.temporary import temporary_lab
+from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.workers.local import usable_cores
-from xcs_engine.display.progress import REFRESH_SECONDS, Show, progress_bar
+from xcs_engine.display.progress import Show, progress_bar
 from xcs_engine.errors import suggest
 from xcs_engine.tables.preparing import PreparedTable
-
-Result = TypeVar("Result")
-
-# On Windows, Jupyter makes the default a kind of loop that cannot start processes.
-_Loop = getattr(asyncio, "ProactorEventLoop", asyncio.SelectorEventLoop)
 
 
 class FinishedExperiment(Findings):
@@ -65,10 +60,13 @@ class FinishedExperiment(Findings):
 def run_experiment(
     spec: ExperimentSpec | Mapping[str, Any] | str | os.PathLike[str],
     *,
+    out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     progress: bool = True,
 ) -> FinishedExperiment:
     """Run a spec, or a spec file, to its end, with one worker a core unless `workers` is given.
+
+    With `out`, that folder gets the files of `xcs-dashboard run`, and a later call goes on there.
 
     Failed runs give a warning and are in no average. If all fail, this raises RunFailedError.
     """
@@ -84,8 +82,13 @@ def run_experiment(
         for note in table.notes:
             warnings.warn(note, stacklevel=2)
 
+    cores = min(workers or usable_cores(), len(loaded.spec.resolve()) * loaded.spec.seeds)
     with progress_bar(progress) as show:
-        found = _in_own_loop(_run(loaded.spec, loaded.tables, workers or usable_cores(), show))
+        found = run_until_stopped(
+            _run(loaded.spec, loaded.tables, cores, show)
+            if out is None
+            else _run_in(Path(out), loaded, cores, show)
+        )
 
     if found.failures:
         label, message = next(iter(found.failures.items()))
@@ -99,32 +102,20 @@ def run_experiment(
 async def _run(
     spec: ExperimentSpec, tables: list[PreparedTable], workers: int, show: Show
 ) -> FinishedExperiment:
-    async with temporary_lab(min(workers, len(spec.resolve()) * spec.seeds)) as lab:
+    async with temporary_lab(workers) as lab:
         for table in tables:
             await lab.put_table(table.data)
-        group = await running.start(lab, spec)
-        await running.follow(lab, group.id, show)
-        comparison = await running.comparison_of(lab, group)
-        return await off_loop(lambda: FinishedExperiment(comparison))
+        return await _finish(lab, (await running.start(lab, spec)).id, show)
 
 
-def _in_own_loop(work: Coroutine[Any, Any, Result]) -> Result:
-    """A notebook's thread has a running loop already. Ctrl-C cancels the work and waits for it."""
-    runner = asyncio.Runner(loop_factory=_Loop)
-    loop = runner.get_loop()
-    task = loop.create_task(work)
+async def _run_in(folder: Path, batch: SpecFile, workers: int, show: Show) -> FinishedExperiment:
+    async with working_in(folder, batch, workers) as work:
+        found = await _finish(work.lab, work.id, show)
+        await work.write_experiment()
+        return found
 
-    def run() -> Result:
-        with runner:
-            return loop.run_until_complete(task)
 
-    with ThreadPoolExecutor(1) as thread:
-        ending = thread.submit(run)
-        try:
-            # On Windows, a wait with no end would not notice Ctrl-C.
-            while not wait([ending], REFRESH_SECONDS).done:
-                pass
-        finally:
-            with suppress(RuntimeError):  # The work has ended, and closed the loop.
-                loop.call_soon_threadsafe(task.cancel)
-    return ending.result()
+async def _finish(lab: Lab, group_id: str, show: Show) -> FinishedExperiment:
+    await running.follow(lab, group_id, show)
+    comparison = await running.comparison_of(lab, await lab.groups.get(group_id))
+    return await off_loop(lambda: FinishedExperiment(comparison))

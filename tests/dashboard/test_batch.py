@@ -58,8 +58,10 @@ def test_a_run_writes_results_that_the_dashboard_opens(run_file, folder, server)
     imported = Client(server.url).import_file(outcome["archive"])
     assert server.metrics(imported.id) == as_lists(local.metrics())
 
-    again = run_file("mux.json", json.dumps(MUX), "--out", "mux-results")
-    assert (again.exit_code, "not empty" in again.stderr) == (2, True)
+    other = run_file("mux.json", json.dumps(MUX | {"seed": 99}), "--out", "mux-results")
+    assert (other.exit_code, "not empty" in other.stderr) == (2, True)
+    unseeded = run_file("mux.json", json.dumps(MUX | {"seed": None}), "--out", "mux-results")
+    assert unseeded.exit_code == 0
 
 
 def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(run_file, server):

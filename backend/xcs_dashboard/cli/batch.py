@@ -10,15 +10,14 @@ from rich.text import Text
 
 import xcs_engine
 from xcs_dashboard import archive
+from xcs_dashboard.batch.folders import EXPERIMENT_EXPORT, RUN_EXPORT, Work, working_in
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.exports import files
 from xcs_dashboard.experiments.exports.spreadsheets import to_csv
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.experiments.spec_files import SpecFile
-from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model, RunView
 from xcs_dashboard.service.lab import Lab
-from xcs_dashboard.service.temporary import temporary_lab
 from xcs_engine import RunSpec, analysis
 from xcs_engine.metrics import MAIN_METRICS
 
@@ -58,14 +57,9 @@ class ExperimentReceipt(_Receipt):
 async def run_batch(
     batch: SpecFile, folder: Path, workers: int, console: Console
 ) -> RunReceipt | ExperimentReceipt:
-    spec = batch.spec
-    async with temporary_lab(1 if isinstance(spec, RunSpec) else workers) as lab:
-        await _wait_for_engine(lab, console)
-        for table in batch.tables:
-            await lab.put_table(table.data)
-        if isinstance(spec, RunSpec):
-            return await _run(lab, spec, folder, console)
-        return await _experiment(lab, spec, folder, console)
+    is_run = isinstance(batch.spec, RunSpec)
+    async with working_in(folder, batch, 1 if is_run else workers) as work:
+        return await (_run if is_run else _experiment)(work, folder, console)
 
 
 async def _wait_for_engine(lab: Lab, console: Console) -> None:
@@ -76,11 +70,13 @@ async def _wait_for_engine(lab: Lab, console: Console) -> None:
             await asyncio.sleep(PROGRESS_SECONDS / 10)
 
 
-async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunReceipt:
-    run = await lab.create(spec)
+async def _run(work: Work, folder: Path, console: Console) -> RunReceipt:
+    lab = work.lab
+    await _wait_for_engine(lab, console)
+    run = await lab.get(work.id)
     ending = asyncio.create_task(lab.wait(run.id))
     with Progress(console=console, transient=True) as bar:
-        task = bar.add_task("Starting", total=spec.problems)
+        task = bar.add_task("Starting", total=run.problems)
         while not (await asyncio.wait([ending], timeout=PROGRESS_SECONDS))[0]:
             if done := (await lab.get(run.id)).problems_done:
                 bar.update(task, completed=done, description=f"{done:,} problems")
@@ -88,31 +84,24 @@ async def _run(lab: Lab, spec: RunSpec, folder: Path, console: Console) -> RunRe
 
     metrics = await lab.metrics(run.id)
     rows = zip(*(column.tolist() for column in metrics.values()), strict=True)
-    (folder / "metrics.csv").write_text(to_csv([metrics, *rows]), "utf-8", newline="")
+    (work.drafts / "metrics.csv").write_text(to_csv([metrics, *rows]), "utf-8", newline="")
     failure = None if run.status == "finished" else f"The run is {run.status}: {run.message}"
     if not failure:
         rules = analysis.export_population(await lab.state(run.id), "csv")
-        (folder / "rules.csv").write_bytes(rules)
-    receipt = RunReceipt(archive=folder / "run.xcs.zip", failure=failure, run=run)
-    with receipt.archive.open("wb") as file:
+        (work.drafts / "rules.csv").write_bytes(rules)
+    with (work.drafts / RUN_EXPORT).open("wb") as file:
         await archive.export_run(lab, run.id, file)
-    return receipt
+    return RunReceipt(archive=folder / RUN_EXPORT, failure=failure, run=run)
 
 
-async def _experiment(
-    lab: Lab, spec: ExperimentSpec, folder: Path, console: Console
-) -> ExperimentReceipt:
-    group = await running.start(lab, spec)
-    await running.wait_with_progress(lab, group.id, console)
-    runs = await lab.groups.runs(group.id)
+async def _experiment(work: Work, folder: Path, console: Console) -> ExperimentReceipt:
+    await running.wait_with_progress(work.lab, work.id, console)
+    runs = await work.lab.groups.runs(work.id)
     unfinished = [run for run in runs if run.status != "finished"]
-    receipt = ExperimentReceipt(
-        archive=folder / "experiment.xcs.zip",
+    return ExperimentReceipt(
+        archive=folder / EXPERIMENT_EXPORT,
         failure=f"{len(unfinished):,} of {len(runs):,} runs did not finish: {unfinished[0].message}"
         if unfinished
         else None,
-        results=await files.write_results(lab, group, folder),
+        results=await work.write_experiment(),
     )
-    with receipt.archive.open("wb") as file:
-        await archive.export_group(lab, group.id, file)
-    return receipt

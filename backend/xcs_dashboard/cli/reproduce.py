@@ -1,13 +1,13 @@
 """`xcs-dashboard reproduce`."""
 
-import asyncio
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from xcs_dashboard.errors import DashboardError, NotFoundError
+from xcs_dashboard.cli.interruption import run_resumably
+from xcs_dashboard.errors import DashboardError, InUseError, NotFoundError
 
 if TYPE_CHECKING:
     from xcs_dashboard.reproduction.catalog import Figure
@@ -36,6 +36,7 @@ def command(
 ) -> None:
     """Run the papers' figures, and hold each claim against what is measured."""
     from xcs_dashboard.reproduction.reporting import TABLE_END, TABLE_START
+    from xcs_dashboard.reproduction.running import fingerprint
     from xcs_dashboard.workers.local import usable_cores
 
     chosen = _choose(figures or [], quick)
@@ -49,8 +50,14 @@ def command(
     if update and TABLE_END not in update.read_text("utf-8").partition(TABLE_START)[2]:
         message = f"The page needs the lines {TABLE_START} and {TABLE_END}."
         raise typer.BadParameter(message, param_hint="--update")
+    # Each choice of figures and seeds has a store of its own, so none can spoil another's.
+    store = report.with_name(f"{report.stem}-{fingerprint(chosen, seeds)}.xcs-store")
+    work = _reproduce(chosen, seeds, workers or usable_cores(), store, report, update)
     try:
-        finished = asyncio.run(_reproduce(chosen, seeds, workers or usable_cores(), report, update))
+        finished = run_resumably(work, store)
+    except InUseError:
+        typer.echo(f"The same command is at work already, in {store}.", err=True)
+        raise typer.Exit(1) from None
     except (OSError, DashboardError) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
@@ -70,21 +77,21 @@ def _choose(ids: list[str], quick: bool) -> "list[Figure]":
 
 
 async def _reproduce(
-    figures: "list[Figure]", seeds: int, workers: int, report: Path, page: Path | None
+    figures: "list[Figure]", seeds: int, workers: int, store: Path, report: Path, page: Path | None
 ) -> bool:
     """Return whether every run finished."""
     from rich.console import Console
 
+    from xcs_dashboard.batch.labs import resumable_lab
     from xcs_dashboard.experiments.comparison import off_loop
     from xcs_dashboard.reproduction import reporting
     from xcs_dashboard.reproduction.running import reproduce
-    from xcs_dashboard.service.temporary import temporary_lab
 
-    async with temporary_lab(workers) as lab:
+    async with resumable_lab(store, workers) as lab:
         done = await reproduce(lab, figures, seeds, Console(stderr=True))
         Console().print(reporting.terminal_table(done))
         report.write_text(await off_loop(lambda: reporting.html_report(done)), "utf-8")
-    if page:
-        page.write_text(reporting.with_markdown_table(page.read_text("utf-8"), done), "utf-8")
+        if page:
+            page.write_text(reporting.with_markdown_table(page.read_text("utf-8"), done), "utf-8")
     typer.echo(f"{reporting.tally(done)} The report is {report}.")
     return all(each.judgement.verdict != "incomplete" for each in done)

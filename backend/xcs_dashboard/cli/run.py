@@ -1,14 +1,16 @@
 """`xcs-dashboard run`."""
 
-import asyncio
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 from pydantic import ValidationError
 
+from xcs_dashboard.cli.interruption import run_resumably
 from xcs_dashboard.cli.plugins import REFUSED, Plugins, load_plugins
-from xcs_dashboard.errors import DashboardError
+from xcs_dashboard.errors import DashboardError, FolderTakenError
 from xcs_engine.errors import describe
 
 FAILED = 1
@@ -23,7 +25,11 @@ def command(
     ],
     out: Annotated[
         Path | None,
-        typer.Option(help="A new or empty folder.", file_okay=False, show_default="NAME-results"),
+        typer.Option(
+            help="A new or empty folder, or one with earlier work of this spec to go on with.",
+            file_okay=False,
+            show_default="NAME-results",
+        ),
     ] = None,
     workers: Annotated[
         int | None, typer.Option(help="Worker processes.", min=1, show_default="one a core")
@@ -50,15 +56,16 @@ def command(
         for note in table.notes:
             typer.echo(f"{table.environment.source.file}: {note}", err=True)
 
-    folder = out or _unused_folder(spec_file.stem)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            _exit(f"{folder} is not empty, and results are never overwritten.", REFUSED)
-        cores = workers or usable_cores()
-        receipt = asyncio.run(run_batch(batch, folder, cores, Console(stderr=True)))
-    except (OSError, DashboardError) as error:
-        _exit(str(error), FAILED)
+    cores = workers or usable_cores()
+    for folder in [out] if out else _default_folders(spec_file.stem):
+        try:
+            receipt = run_resumably(run_batch(batch, folder, cores, Console(stderr=True)), folder)
+            break
+        except FolderTakenError as error:
+            if out:
+                _exit(f"{error} Nothing was changed. Choose another --out.", REFUSED)
+        except (OSError, DashboardError) as error:
+            _exit(str(error), FAILED)
 
     if as_json:
         typer.echo(receipt.model_dump_json(indent=2))
@@ -69,12 +76,14 @@ def command(
         _exit(receipt.failure, FAILED)
 
 
-def _unused_folder(stem: str) -> Path:
-    folder, number = Path(f"{stem}-results"), 1
-    while folder.is_file() or any(folder.glob("*")):
-        number += 1
-        folder = Path(f"{stem}-results-{number}")
-    return folder
+def _default_folders(stem: str) -> Iterator[Path]:
+    """Each that is unused, or whose work was cut off and may be this spec's."""
+    from xcs_dashboard.batch.folders import STORE
+
+    for number in count(1):
+        folder = Path(f"{stem}-results-{number}" if number > 1 else f"{stem}-results")
+        if (folder / STORE).exists() or not (folder.is_file() or any(folder.glob("*"))):
+            yield folder
 
 
 def _exit(message: str, code: int) -> NoReturn:

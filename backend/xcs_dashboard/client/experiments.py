@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -32,6 +33,11 @@ class RemoteExperiment(Remote, Findings):
         if failed := info.counts["failed"]:
             raise RunFailedError(f"{failed:,} of {info.runs:,} runs failed. See {self.url}")
         return info
+
+    def grow(self, **changes: Any) -> None:
+        """Replace keys of its spec, as in `grow(seeds=30)`. Only the new runs are started."""
+        spec = dict(self.info().spec) | changes
+        self._connection.call("PUT", f"{self._path}/spec", body=spec)
 
     def stream(self, seconds: float = 1) -> Iterator[pd.DataFrame]:
         """Yield the results table every so many seconds, the final one last."""

@@ -2,17 +2,16 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 from xcs_dashboard.experiments.comparison import Comparison, group_variants
-from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, task_titles
 from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
 from xcs_dashboard.schemas.runs import ACTIVE, Group, Model, Name, RunSummary, Status
-from xcs_dashboard.schemas.settings import NOT_SETTINGS, flatten
 from xcs_dashboard.service.lab import Lab
 from xcs_engine import RunSpec
-from xcs_engine.limits import MAX_NAME_LENGTH
+from xcs_engine.spec.run_spec import overlay
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -29,30 +28,30 @@ class Definition(Model):
 
     spec: ExperimentSpec
     figure: Name | None = None
+    tasks: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, spec: ExperimentSpec, variants: Sequence[RunSpec], figure: str | None) -> Self:
+        return cls(spec=spec, figure=figure, tasks=tuple(task_titles(variants)))
 
 
 async def start(lab: Lab, spec: ExperimentSpec, figure: str | None = None) -> Group:
     """Queue every run of the experiment, or none."""
     runs = await asyncio.to_thread(spec.runs)
-    name = spec.name.strip() or _default_name(spec, runs[0][1])[:MAX_NAME_LENGTH]
-    definition = Definition(spec=spec, figure=figure).model_dump(mode="json")
-    return await lab.groups.create(name, definition, runs)
+    variants = list(dict(runs).values())
+    definition = Definition.of(spec, variants, figure).model_dump(mode="json")
+    return await lab.groups.create(spec.title(variants), definition, runs)
 
 
-def _default_name(spec: ExperimentSpec, first: RunSpec) -> str:
-    """Such as "11-multiplexer by selection and beta"."""
-    changed = [
-        path
-        for variant in spec.variants
-        for path in flatten(variant)
-        if path.partition(".")[0] not in NOT_SETTINGS
-    ]
-    paths = dict.fromkeys([*changed, *spec.grid])
-    varied = " and ".join(path.rpartition(".")[2].replace("_", " ") for path in paths)
-    if any(path.startswith("environment") for path in paths):
-        return f"Tasks by {varied}"
-    title = first.environment.info().title
-    return f"{title} by {varied}" if varied else title
+async def relabel(lab: Lab, group_id: str, name: str | None, notes: str | None) -> None:
+    """A new name goes into the spec too, so that copies have it."""
+    async with lab.groups.changing:
+        group = await lab.groups.get(group_id)
+        changes: dict[str, Any] = {} if notes is None else {"notes": notes}
+        if name is not None and name != group.name:
+            named = overlay(group.definition, {"spec": {"name": name}})
+            changes |= {"name": name, "definition": named}
+        await lab.groups.edit(group_id, **changes)
 
 
 def summarise(group: Group, counts: Mapping[Status, int]) -> ExperimentSummary:
@@ -69,9 +68,11 @@ def summarise(group: Group, counts: Mapping[Status, int]) -> ExperimentSummary:
 async def describe(lab: Lab, group_id: str) -> Experiment:
     group, runs = await lab.groups.get(group_id), await lab.groups.runs(group_id)
     problems_done, problems = _progress(runs)
+    definition = Definition.model_validate(group.definition)
     return Experiment(
         **dict(summarise(group, Counter(run.status for run in runs))),
-        spec=Definition.model_validate(group.definition).spec,
+        spec=definition.spec,
+        tasks=list(definition.tasks),
         variants=list(dict.fromkeys(run.variant or run.name for run in runs)),
         problems=problems,
         problems_done=problems_done,

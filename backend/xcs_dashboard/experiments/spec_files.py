@@ -34,6 +34,8 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 class SpecFile:
     spec: RunSpec | ExperimentSpec
     tables: list[PreparedTable]
+    has_seed: bool
+    """Whether a run's seed was given, not drawn."""
 
 
 def read_spec_file(path: Path) -> SpecFile:
@@ -74,7 +76,7 @@ def load_spec(fields: dict[str, Any], folder: Path) -> SpecFile:
         spec.resolve()
     else:
         spec = RunSpec.model_validate(_replace_tables(fields, load))
-    return SpecFile(spec, list(tables.values()))
+    return SpecFile(spec, list(tables.values()), fields.get("seed") is not None)
 
 
 def _spell_out_tables(experiment: ExperimentSpec) -> dict[str, Any]:

@@ -14,7 +14,13 @@ from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Model
 
 Verdict = Literal[
-    "not run", "running", "incomplete", "reproduced", "partly reproduced", "not reproduced"
+    "not run",
+    "running",
+    "paused",
+    "incomplete",
+    "reproduced",
+    "partly reproduced",
+    "not reproduced",
 ]
 
 _WORDS = {
@@ -64,6 +70,8 @@ def judge(figure: Figure, comparison: Comparison | None) -> Judgement:
         unsettled = None if statuses == {"finished"} else "incomplete"
         if comparison.active:
             unsettled = "running"
+        elif "paused" in statuses:
+            unsettled = "paused"
     claims = [_judge_claim(figure, claim, evidence, unsettled) for claim in figure.claims]
     return Judgement(
         verdict=unsettled or _tally([claim.verdict == "reproduced" for claim in claims], claims),

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
 
-from xcs_dashboard.schemas.settings import flatten, name_of
+from xcs_dashboard.schemas.settings import NOT_SETTINGS, exact_text, flatten, name_of
 from xcs_engine import RunSpec
 from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
@@ -18,11 +19,22 @@ from xcs_engine.spec.run_spec import overlay
 
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000
+MOST_TASKS_NAMED = 3
 
 _SPEAK_FOR_THEMSELVES = {"selection", "map", "preset", "kind"}
+_ONE_PLACE = "Vary it in one place only"
 
 Draft = dict[str, JsonValue]
 """A run spec with any part left out."""
+
+
+class ResolvedVariant(NamedTuple):
+    spec: RunSpec
+    """At the first seed."""
+    origin: int
+    """The place among the named variants of the one that it comes from."""
+    asked: frozenset[str]
+    """The paths that this named variant and the grid give."""
 
 
 class ExperimentSpec(SpecModel):
@@ -77,27 +89,27 @@ class ExperimentSpec(SpecModel):
         return self
 
     def resolve(self) -> dict[str, RunSpec]:
-        """Each variant's full spec at the first seed, by name. Raises ValidationError.
+        """Each variant's full spec at the first seed, by name. Raises ValidationError."""
+        return {variant.spec.name: variant.spec for variant in self.resolved_variants()}
 
-        An operator's own parameter multiplies only the variants that choose that operator.
-        """
-        distinct: dict[object, RunSpec] = {}
+    def resolved_variants(self) -> list[ResolvedVariant]:
+        """An operator's own parameter multiplies only the variants that choose that operator."""
+        distinct: dict[object, ResolvedVariant] = {}
         idle = set(self.grid)
         for index in range(len(self.variants) or 1):
             for point in product(*map(enumerate, self.grid.values())):
                 axes = dict(zip(self.grid, point, strict=True))
-                spec = self._resolve_one(index, {path: value for path, (_, value) in axes.items()})
-                places = {path: place for path, (place, _) in axes.items() if _counts(spec, path)}
-                distinct.setdefault((index, *places.items()), spec)
+                one = self._resolve_one(index, {path: value for path, (_, value) in axes.items()})
+                places = {path: at for path, (at, _) in axes.items() if _counts(one.spec, path)}
+                distinct.setdefault((index, *places.items()), one)
                 idle -= places.keys()
         if idle:
             raise refusals((("grid", path), _never_counts(path), None) for path in sorted(idle))
-        resolved = distinct.values()
-        name, uses = Counter(spec.name for spec in resolved).most_common(1)[0]
+        name, uses = Counter(one.spec.name for one in distinct.values()).most_common(1)[0]
         if uses > 1:
             message = f"Each variant needs a name or values of its own, but {uses} are '{name}'"
             raise refusal("variants" if self.variants else "grid", message, name)
-        return {spec.name: spec for spec in resolved}
+        return list(distinct.values())
 
     def runs(self) -> list[tuple[str, RunSpec]]:
         """Every run with its variant's name, seed by seed so that each variant shows early."""
@@ -108,12 +120,29 @@ class ExperimentSpec(SpecModel):
             for name, spec in variants.items()
         ]
 
-    def _resolve_one(self, index: int, point: Draft) -> RunSpec:
+    def is_same_but_for_seeds(self, other: "ExperimentSpec") -> bool:
+        """Their names may differ too."""
+        return self.model_copy(update={"name": other.name, "seeds": other.seeds}) == other
+
+    def title(self, variants: Sequence[RunSpec]) -> str:
+        """Its name, or one such as "11-multiplexer by selection and learning rate"."""
+        changed = (path for variant in self.variants for path in flatten(variant))
+        tasks = task_titles(variants)
+        if len(tasks) > 1:  # What follows a comma, such as the noise, is a setting of one task.
+            tasks = list(dict.fromkeys(task.partition(", ")[0] for task in tasks))
+        varied = {
+            _in_sentence(name_of(variants[0], path).title): None
+            for path in (*changed, *self.grid)
+            if (section := path.partition(".")[0]) not in NOT_SETTINGS
+            and (section != "environment" or len(tasks) == 1)
+        }
+        subject = _listed(tasks) if len(tasks) <= MOST_TASKS_NAMED else f"{len(tasks)} tasks"
+        automatic = f"{subject} by {_listed(list(varied))}" if varied else subject
+        return self.name.strip() or automatic[:MAX_NAME_LENGTH]
+
+    def _resolve_one(self, index: int, point: Draft) -> ResolvedVariant:
         variant = self.variants[index] if self.variants else {}
-        draft = overlay(self.base, variant)
-        # What replaces a whole section goes first, or it would silently undo the other values.
-        for path in sorted(point, key=lambda path: ("." in path, path != "environment.kind")):
-            draft = overlay(draft, _nest(path, point[path]))
+        draft, asked = self._lay_over_base(index, variant, point)
         try:
             if draft.get("seed") is not None:
                 raise refusal("seed", "An experiment sets this: use seeds and first_seed", None)
@@ -128,7 +157,31 @@ class ExperimentSpec(SpecModel):
             _label(spec, path, value) for path, value in point.items() if _counts(spec, path)
         ]
         fallback = f"Variant {index + 1}" if self.variants else spec.environment.info().title
-        return spec.model_copy(update={"name": (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]})
+        name = (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]
+        return ResolvedVariant(spec.model_copy(update={"name": name}), index, frozenset(asked))
+
+    def _lay_over_base(
+        self, index: int, variant: Draft, point: Draft
+    ) -> tuple[Draft, dict[str, str]]:
+        """The whole draft, and who gave each path. No axis may undo what another has asked for."""
+        name = str(variant.get("name") or f"Variant {index + 1}").strip()
+        draft = overlay(self.base, variant)
+        asked = dict.fromkeys(flatten(variant), f"The variant '{name}'")
+        # What replaces a whole section goes first, or it would undo the other values.
+        for axis in sorted(point, key=lambda path: ("." in path, path != "environment.kind")):
+            if len(self.grid[axis]) > 1 and str(point[axis]).casefold() == name.casefold():
+                clash = f"The variant '{name}' is named after one of these values, but runs all"
+                raise refusals([(("grid", axis), f"{clash}. {_ONE_PLACE}", point[axis])])
+            layer = _nest(axis, point[axis])
+            before, draft = flatten(draft), overlay(draft, layer)
+            after = flatten(draft)
+            for path, asker in asked.items():
+                if after.get(path) != before.get(path):
+                    clash = f"{asker} sets {path} to {exact_text(before[path]) or 'null'}"
+                    message = f"{clash}, which these values would undo. {_ONE_PLACE}"
+                    raise refusals([(("grid", axis), message, point[axis])])
+            asked |= dict.fromkeys(flatten(layer), f"The grid's {axis}")
+        return draft, asked
 
     def _origin(self, location: Location, index: int) -> Location:
         """Where in the experiment the value at `location` of a run spec was written."""
@@ -139,6 +192,19 @@ class ExperimentSpec(SpecModel):
         if self.variants and any(_overlap(path, key) for key in flatten(self.variants[index])):
             return ("variants", index, *location)
         return ("base", *location)
+
+
+def task_titles(specs: Iterable[RunSpec]) -> list[str]:
+    return list(dict.fromkeys(spec.environment.info().title for spec in specs))
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _in_sentence(title: str) -> str:
+    """A title such as "Population size" loses its capital, and "GA threshold" does not."""
+    return title[0].lower() + title[1:] if title[1:2].islower() else title
 
 
 def _counts(spec: RunSpec, path: str) -> bool:

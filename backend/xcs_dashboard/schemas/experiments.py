@@ -24,6 +24,7 @@ class ExperimentSummary(Model):
 
 class Experiment(ExperimentSummary):
     spec: ExperimentSpec
+    tasks: list[str] = Field(description="Their titles. Empty for an experiment of format 1.")
     variants: list[str]
     problems: int = Field(description="Of all runs together. One that ends early counts as done.")
     problems_done: int

@@ -166,3 +166,6 @@ class Group(Model):
     notes: Notes = ""
     created_at: datetime
     definition: dict[str, JsonValue]
+    order: list[str] = Field(
+        default=[], description="Its variants, once it has grown and its runs are out of turn."
+    )

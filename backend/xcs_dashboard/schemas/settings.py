@@ -37,6 +37,11 @@ def settings_of(spec: RunSpec) -> dict[str, Any]:
     return flatten(fields)
 
 
+def identity_of(spec: RunSpec) -> str:
+    """The same for two specs that give the same run from the same seed."""
+    return json.dumps(spec.model_dump(mode="json", exclude={"name", "seed"}), sort_keys=True)
+
+
 def name_of(spec: RunSpec, path: str) -> SettingName:
     if path == "environment.kind":
         return SettingName("Environment", None)
@@ -61,6 +66,16 @@ def readable_text(spec: RunSpec, path: str, value: object) -> str:
     field, text = _field(spec, path), exact_text(value)
     is_choice = field is not None and text.isidentifier()
     return str(_hints(field).get("labels", {}).get(text, _as_words(text) if is_choice else text))
+
+
+def word_difference(old: RunSpec, new: RunSpec) -> str:
+    """The first setting that is not as it was. Where there is none, a plugin has changed."""
+    before, after = ({"seed": spec.seed} | settings_of(spec) for spec in (old, new))
+    for path in before | after:
+        if before.get(path) != after.get(path):
+            was, now = (exact_text(each.get(path)) or "not set" for each in (before, after))
+            return f"{path} was {was:.80} and is now {now:.80}"
+    return "the code of a plugin is not as it was"
 
 
 def _field(spec: RunSpec, path: str) -> FieldInfo | None:

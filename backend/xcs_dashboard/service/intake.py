@@ -64,7 +64,7 @@ class Intake:
             record.summary.update(number=next(self._numbers), group_id=group and group.id)
 
         def insert(db: Connection) -> None:
-            if group:
+            if group and not groups.find(db, group.id):
                 groups.insert(db, group)
             keys = [record.details.spec.environment.data_hash() for record in records]
             for record, key in zip(records, keys, strict=True):

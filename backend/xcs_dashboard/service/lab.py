@@ -143,7 +143,8 @@ class Lab:
 
     async def _control(self, run_id: str, action: controls.Action) -> RunView:
         job = self.job_cache.job(run_id)
-        controls.require(job, controls.TRANSITIONS[action][0], action)
+        allowed = controls.statuses_allowing(action, in_group=bool(job.run.group_id))
+        controls.require(job, allowed, action)
         await controls.apply(self.scheduler, action, [job])
         return job.record.view()
 

@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import filelock
 
-from xcs_dashboard.errors import StartupError, StorageError
+from xcs_dashboard.errors import InUseError, StartupError, StorageError
 
 # The script `formats/N.sql` takes a store from format N − 1 to N.
 FORMAT_VERSION = 2
@@ -96,7 +96,7 @@ def open_database(data_dir: Path) -> Iterator[Database]:
             _prepare(path)
             database = stack.enter_context(closing(Database(path)))
         except filelock.Timeout:
-            raise StartupError(
+            raise InUseError(
                 f"Another xcs-dashboard is using {data_dir}. Stop it, or give this one "
                 "its own --data-dir."
             ) from None

@@ -1,6 +1,7 @@
 """The `groups` table."""
 
 from sqlite3 import Connection
+from typing import Any
 
 from xcs_dashboard.schemas.runs import Group
 
@@ -9,7 +10,7 @@ def insert(db: Connection, group: Group) -> None:
     db.execute("INSERT INTO groups VALUES (?, ?)", (group.id, group.model_dump_json()))
 
 
-def edit(db: Connection, group_id: str, changes: dict[str, str]) -> None:
+def edit(db: Connection, group_id: str, changes: dict[str, Any]) -> None:
     if group := find(db, group_id):
         document = group.model_copy(update=changes).model_dump_json()
         db.execute("UPDATE groups SET document = ? WHERE id = ?", (document, group_id))

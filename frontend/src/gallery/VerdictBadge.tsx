@@ -6,6 +6,7 @@ type Verdict = Schemas["Judgement"]["verdict"];
 const TONES: Record<Verdict, Tone> = {
   "not run": "neutral",
   running: "accent",
+  paused: "neutral",
   incomplete: "neutral",
   reproduced: "good",
   "partly reproduced": "warn",

@@ -19,6 +19,12 @@ TRANSITIONS: dict[Action, tuple[tuple[Status, ...], Status]] = {
 }
 
 
+def statuses_allowing(action: Action, *, in_group: bool) -> tuple[Status, ...]:
+    """A stopped run by itself goes on by being extended, which one of a group cannot be."""
+    allowed = TRANSITIONS[action][0]
+    return (*allowed, "stopped") if in_group and action == "resume" else allowed
+
+
 def require(job: Job, allowed: Sequence[Status], action: str) -> None:
     if job.lacks_plugin and job.run.status not in allowed:
         raise ConflictError(job.run.message)
@@ -30,12 +36,15 @@ def require(job: Job, allowed: Sequence[Status], action: str) -> None:
 
 async def apply(scheduler: Scheduler, action: Action, jobs: Sequence[Job]) -> None:
     """Do the action to each run whose status allows it."""
-    allowed, status = TRANSITIONS[action]
-    chosen = [job for job in jobs if job.run.status in allowed]
+    chosen = [
+        job
+        for job in jobs
+        if job.run.status in statuses_allowing(action, in_group=bool(job.run.group_id))
+    ]
     if action == "resume":
         check_can_go_on(*(job.record for job in chosen))
     for job in chosen:
-        scheduler.set_status(job, status)
+        scheduler.set_status(job, TRANSITIONS[action][1])
     await scheduler.commit()
 
 

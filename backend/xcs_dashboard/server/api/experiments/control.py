@@ -3,28 +3,19 @@
 from contextlib import suppress
 
 from fastapi import APIRouter
-from pydantic import Field
 
 from xcs_dashboard.errors import ConflictError, NotFoundError
-from xcs_dashboard.experiments import running
+from xcs_dashboard.experiments import growing, running
+from xcs_dashboard.experiments.planning import Plan, plan
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
-from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import LabDep, changes_nothing
 from xcs_dashboard.server.api.runs.control import Labels
 from xcs_dashboard.service.lab import Lab
-from xcs_dashboard.service.scheduler.controls import TRANSITIONS, Action
-from xcs_engine.runtime.cost import estimate
+from xcs_dashboard.service.scheduler.controls import Action, statuses_allowing
 
 router = APIRouter(prefix="/experiments", tags=["experiments"])
-
-
-class Plan(Model):
-    variants: list[str]
-    runs: int
-    problems: int
-    seconds: float = Field(description="On one core. It can be off by a few times.")
 
 
 @router.post("", status_code=201)
@@ -34,17 +25,20 @@ async def create_experiment(lab: LabDep, spec: ExperimentSpec) -> Experiment:
 
 @changes_nothing
 def plan_experiment(spec: ExperimentSpec) -> Plan:
-    """Check a spec and give its size, without starting it."""
-    variants = spec.resolve()
-    return Plan(
-        variants=list(variants),
-        runs=len(variants) * spec.seeds,
-        problems=sum(variant.problems for variant in variants.values()) * spec.seeds,
-        seconds=sum(estimate(variant).seconds for variant in variants.values()) * spec.seeds,
-    )
+    """Check a spec, and give its size and each variant's settings, without starting it."""
+    return plan(spec)
+
+
+@changes_nothing
+async def plan_growth(lab: LabDep, experiment_id: str, spec: ExperimentSpec) -> Plan:
+    """The same for what `PUT /spec` would add."""
+    return await growing.plan(lab, experiment_id, spec)
 
 
 router.add_api_route("/plan", plan_experiment, methods=["POST"], route_class_override=CostlyRoute)
+router.add_api_route(
+    "/{experiment_id}/plan", plan_growth, methods=["POST"], route_class_override=CostlyRoute
+)
 
 
 @router.get("")
@@ -64,7 +58,14 @@ async def get_experiment(lab: LabDep, experiment_id: str) -> Experiment:
 
 @router.patch("/{experiment_id}")
 async def edit_experiment(lab: LabDep, experiment_id: str, labels: Labels) -> Experiment:
-    await lab.groups.edit(experiment_id, labels.name, labels.notes)
+    await running.relabel(lab, experiment_id, labels.name, labels.notes)
+    return await running.describe(lab, experiment_id)
+
+
+@router.put("/{experiment_id}/spec")
+async def grow_experiment(lab: LabDep, experiment_id: str, spec: ExperimentSpec) -> Experiment:
+    """Replace the spec by one with more seeds or variants. No run is done again."""
+    await growing.grow(lab, experiment_id, spec)
     return await running.describe(lab, experiment_id)
 
 
@@ -81,6 +82,7 @@ async def pause_experiment(lab: LabDep, experiment_id: str) -> Experiment:
 
 @router.post("/{experiment_id}/resume")
 async def resume_experiment(lab: LabDep, experiment_id: str) -> Experiment:
+    """Go on with the paused and the stopped runs, and try the failed ones again."""
     return await _control(lab, experiment_id, "resume")
 
 
@@ -91,7 +93,7 @@ async def stop_experiment(lab: LabDep, experiment_id: str) -> Experiment:
 
 async def _control(lab: Lab, experiment_id: str, action: Action) -> Experiment:
     counts = await lab.groups.counts(experiment_id)
-    if not any(counts.get(status) for status in TRANSITIONS[action][0]):
+    if not any(counts.get(status) for status in statuses_allowing(action, in_group=True)):
         status = running.summarise(await lab.groups.get(experiment_id), counts).status
         raise ConflictError(f"This experiment is {status}, so it has no run to {action}.")
     await getattr(lab.groups, action)(experiment_id)

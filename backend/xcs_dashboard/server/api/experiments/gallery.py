@@ -43,7 +43,7 @@ async def list_figures(lab: LabDep) -> list[Exhibit]:
 async def run_all_figures(lab: LabDep, seeds: Seeds = PAPERS_SEEDS) -> list[Experiment]:
     """Start each figure that has not been run."""
     groups = await lab.groups.all()
-    missing = [figure for figure in figures().values() if not _latest(figure, groups)]
+    missing = [figure for figure in figures().values() if not _attempts(figure, groups)]
     lab.intake.check_room(seeds * sum(len(figure.experiment.variants) for figure in missing))
     return [await run_figure(lab, figure.id, seeds) for figure in missing]
 
@@ -71,9 +71,8 @@ async def download_fit(lab: LabDep, figure_id: str, suffix: ImageFormat) -> Resp
 
 
 async def _exhibit(lab: Lab, figure: Figure, groups: list[Group]) -> Exhibit:
-    group = _latest(figure, groups)
-    if group:
-        with suppress(NotFoundError):  # It was deleted meanwhile.
+    with suppress(NotFoundError):  # It was deleted meanwhile.
+        if group := await _shown(lab, _attempts(figure, groups)):
             comparison = await running.comparison_of(lab, group)
             summary = running.summarise(group, await lab.groups.counts(group.id))
             judgement = await off_loop(lambda: judge(figure, comparison))
@@ -82,11 +81,21 @@ async def _exhibit(lab: Lab, figure: Figure, groups: list[Group]) -> Exhibit:
     return Exhibit(figure=figure, experiment=None, judgement=judgement)
 
 
-def _latest(figure: Figure, groups: list[Group]) -> Group | None:
-    """The newest experiment with just this figure's settings. An import may have others."""
-    for group in groups:
-        if group.definition.get("figure") == figure.id:
-            spec = running.Definition.model_validate(group.definition).spec
-            if spec.model_copy(update={"seeds": figure.experiment.seeds}) == figure.experiment:
-                return group
-    return None
+def _attempts(figure: Figure, groups: list[Group]) -> list[Group]:
+    """The experiments with just this figure's settings. An import may have others."""
+    return [
+        group
+        for group in groups
+        if group.definition.get("figure") == figure.id
+        and figure.experiment.is_same_but_for_seeds(
+            running.Definition.model_validate(group.definition).spec
+        )
+    ]
+
+
+async def _shown(lab: Lab, attempts: list[Group]) -> Group | None:
+    """The newest, but one that was stopped does not take the place of an earlier verdict."""
+    for group in attempts:
+        if running.summarise(group, await lab.groups.counts(group.id)).status != "stopped":
+            return group
+    return next(iter(attempts), None)

@@ -1,0 +1,126 @@
+"""What an experiment would run: its size, and each variant's settings side by side."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue
+
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, ResolvedVariant
+from xcs_dashboard.schemas.runs import Model
+from xcs_dashboard.schemas.settings import (
+    exact_text,
+    flatten,
+    identity_of,
+    name_of,
+    readable_text,
+    settings_of,
+)
+from xcs_engine.runtime.cost import estimate
+
+Source = Literal["asked", "usual", "unasked"]
+
+
+class Value(Model):
+    value: JsonValue
+    text: str
+    source: Source = Field(
+        description="`asked` if a named variant or the grid gives it. Of the other values of a "
+        "setting, the commonest is `usual`, and any that departs from it is `unasked`."
+    )
+
+
+class Setting(Model):
+    path: str
+    title: str
+    symbol: str | None
+    values: list[Value | None] = Field(
+        description="One if all variants share it. Otherwise each variant's, or null for none."
+    )
+
+
+class PlannedVariant(Model):
+    task: str
+    origin: int = Field(description="The place of its named variant in the spec.")
+    same_as: str | None = Field(description="An earlier variant with just the same settings.")
+
+
+class Plan(Model):
+    name: str
+    variants: list[str]
+    details: list[PlannedVariant] = Field(description="In the order of `variants`.")
+    settings: list[Setting]
+    runs: int = Field(description="Those that are to be started.")
+    kept: int = Field(description="The runs that the experiment has already.")
+    problems: int
+    seconds: float = Field(description="On one core. It can be off by a few times.")
+
+
+def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
+    """`kept` has the variant of each run that need not be started."""
+    variants = spec.resolved_variants()
+    held = Counter(kept)
+    new = [(each.spec, spec.seeds - held[each.spec.name]) for each in variants]
+    firsts: dict[str, str] = {}
+    details = []
+    for each in variants:
+        first = firsts.setdefault(identity_of(each.spec), each.spec.name)
+        details.append(
+            PlannedVariant(
+                task=each.spec.environment.info().title,
+                origin=each.origin,
+                same_as=None if first == each.spec.name else first,
+            )
+        )
+    return Plan(
+        name=spec.title([each.spec for each in variants]),
+        variants=[each.spec.name for each in variants],
+        details=details,
+        settings=_settings(variants, flatten(spec.base)),
+        runs=sum(count for _, count in new),
+        kept=len(kept),
+        problems=sum(run.problems * count for run, count in new),
+        seconds=sum(estimate(run).seconds * count for run, count in new),
+    )
+
+
+def _settings(variants: list[ResolvedVariant], base: Collection[str]) -> list[Setting]:
+    tables = [_chosen_settings(each) for each in variants]
+    settings = []
+    for path in dict.fromkeys(path for table in tables for path in table):
+        holders = {place: table[path] for place, table in enumerate(tables) if path in table}
+        texts = {place: exact_text(value) for place, value in holders.items()}
+        left = Counter(texts[at] for at in holders if not _is_asked(variants[at], path, base))
+        usual = max(left, key=left.__getitem__, default=None)
+        is_shared = len(holders) == len(variants) and len(set(texts.values())) == 1
+        values: list[Value | None] = [None] * (1 if is_shared else len(variants))
+        for place in [0] if is_shared else holders:
+            variant, value = variants[place], holders[place]
+            source: Source = "usual" if texts[place] == usual else "unasked"
+            values[place] = Value(
+                value=value,
+                text=readable_text(variant.spec, path, value),
+                source="asked" if _is_asked(variant, path, base) else source,
+            )
+        title, symbol = name_of(variants[next(iter(holders))].spec, path)
+        settings.append(Setting(path=path, title=title, symbol=symbol, values=values))
+    return settings
+
+
+def _chosen_settings(variant: ResolvedVariant) -> dict[str, Any]:
+    """Without all that a table takes from its file."""
+    settings = settings_of(variant.spec)
+    if variant.spec.environment.kind != "table":
+        return settings
+    return {
+        path: value
+        for path, value in settings.items()
+        if not path.startswith("environment.") or path.startswith("environment.source.")
+    }
+
+
+def _is_asked(variant: ResolvedVariant, path: str, base: Collection[str]) -> bool:
+    """To name a task is to ask for its defaults, except where the base has said otherwise."""
+    names_task = not variant.asked.isdisjoint(("environment.kind", "environment.map"))
+    comes_with_task = names_task and path.startswith("environment.") and path not in base
+    return comes_with_task or path in variant.asked
