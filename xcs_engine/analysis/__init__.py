@@ -7,6 +7,7 @@
 8
 """
 
+from xcs_engine.analysis.classifying.counting import count_kinds, kind_curve
 from xcs_engine.analysis.compacting.compaction import compact
 from xcs_engine.analysis.explanation import explain
 from xcs_engine.analysis.inspector.tracing import trace
@@ -20,8 +21,10 @@ from xcs_engine.analysis.woods.maps import survey_map
 
 __all__ = [
     "compact",
+    "count_kinds",
     "explain",
     "export_population",
+    "kind_curve",
     "picture",
     "policy",
     "probe",

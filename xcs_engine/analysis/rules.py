@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
+from xcs_engine.analysis.classifying.judging import classify
+from xcs_engine.analysis.classifying.kinds import kinds_of
 from xcs_engine.analysis.compacting.cases import Cases, cases_of
 from xcs_engine.analysis.compacting.cover import find_cover
 from xcs_engine.analysis.conditions import Mask, conditions_of
@@ -119,6 +121,12 @@ class Rules:
         wanted = set(row_bytes(self.conditions.read(known)).tolist())
         held = row_bytes(self.population.conditions).tolist()
         return np.fromiter(map(wanted.__contains__, held), np.bool_, len(held))
+
+    @cached_property
+    def kinds(self) -> dict[str, Mask]:
+        """The rules of each kind. Empty where the task's true payoffs do not tell."""
+        can_tell = kinds_of(self.spec.environment)
+        return classify(self.population, self.spec, self.optimal) if can_tell else {}
 
     @cached_property
     def cases(self) -> Cases:

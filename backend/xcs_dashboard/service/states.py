@@ -93,7 +93,7 @@ class States:
         size = min(max(OPEN_SIZE * details.full_state_bytes, LEAST_ENTRY_BYTES), MOST_ENTRY_BYTES)
         while self._cache.currsize + size > CACHE_BYTES:  # Make room before it is taken.
             self._cache.popitem()
-        run = await to_thread.run_sync(lambda: _replay(open_run(details.spec, state, data), at))
+        run = await to_thread.run_sync(lambda: replay(open_run(details.spec, state, data), at))
         self._cache[job.run.id, at] = run, size
         yield run
 
@@ -108,7 +108,8 @@ class States:
         return found.state if found else None, at
 
 
-def _replay(run: Run, at: int) -> Run:
+def replay(run: Run, at: int) -> Run:
+    """For a thread of AnyIO's: advance a copy of a run to a count that the run has passed."""
     deadline = time.monotonic() + 2 * limits.MAX_REPLAY_SECONDS
     while run.problems_done < at:
         if run.finished or time.monotonic() > deadline:

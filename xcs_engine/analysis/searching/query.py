@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from xcs_engine.analysis.classifying.kinds import UNKNOWN
 from xcs_engine.analysis.conditions import Floats, Mask, Ternary
 from xcs_engine.analysis.rules import Rules
 from xcs_engine.encoding import Words, pack_bits
@@ -59,6 +60,8 @@ def _compare(rules: Rules, name: str, sign: str, text: str) -> Mask:
     name = name.lower()
     if name == "condition" and sign in ("=", "=="):
         return _fit_pattern(rules, text)
+    if name == "kind":
+        return _of_kind(rules, sign, text.lower())
     if name not in (known := rules.number_columns):
         raise ValueError(f"No column of numbers has this name. {suggest(name, known)}")
     if sign not in _OPERATORS:
@@ -67,6 +70,16 @@ def _compare(rules: Rules, name: str, sign: str, text: str) -> Mask:
         return _OPERATORS[sign](*_in_typed_units(rules.column(name), text))
     names = (rules.info.action_names or []) if name == "action" else []
     return _OPERATORS[sign](rules.column(name), _number(text, names))
+
+
+def _of_kind(rules: Rules, sign: str, kind: str) -> Mask:
+    if not rules.kinds:
+        raise ValueError(UNKNOWN)
+    if kind not in rules.kinds:
+        raise ValueError(f"The kinds here are {', '.join(rules.kinds)}")
+    if sign not in ("=", "==", "!="):
+        raise ValueError("Compare a kind with = or !=")
+    return _OPERATORS[sign](rules.kinds[kind], True)
 
 
 def _in_typed_units(shares: Floats, text: str) -> tuple[Floats, float]:
