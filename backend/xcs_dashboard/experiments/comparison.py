@@ -16,6 +16,7 @@ from xcs_dashboard.schemas.settings import settings_of
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
 from xcs_engine import RunSpec
+from xcs_engine.analysis.rules import Rules, rules_of
 from xcs_engine.environments.info import TaskDescription
 from xcs_engine.errors import suggest
 from xcs_engine.metrics import METRICS, Metric, common_ground
@@ -111,8 +112,8 @@ class Comparison:
             values = points.get(metric, np.empty(0)).astype(np.float64)
             yield run, Series(points["problems"][: len(values)], values)
 
-    def rules(self, run: RunSummary) -> list[dict[str, Any]]:
-        return anyio.from_thread.run(self.lab.state, run.id).rules()
+    def rules(self, run: RunSummary) -> Rules:
+        return rules_of(anyio.from_thread.run(self.lab.state, run.id))
 
 
 async def off_loop(work: Callable[[], Result]) -> Result:

@@ -16,7 +16,8 @@ from xcs_engine.spec.run_spec import overlay
 PAPERS_SEEDS = 10
 MAX_SEEDS = 200
 
-SeedMeasure = Literal["performance", "macroclassifiers", "solved_share", "solved_at", "fit_rules"]
+SeedMeasure = Literal["performance", "macroclassifiers", "solved_share", "solved_at", "random_walk"]
+RuleMeasure = Literal["rules", "fit_rules", "fitness", "numerosity", "overlap"]
 FitMeasure = Literal["exponent", "constant", "r_squared"]
 
 
@@ -27,10 +28,12 @@ class _Entry(Model):
 class Check(_Entry):
     """A measurement of each listed variant (or of all), and the range in which it must lie."""
 
-    measure: SeedMeasure | FitMeasure
+    measure: SeedMeasure | RuleMeasure | FitMeasure
     variants: tuple[str, ...] = ()
     at: int | None = Field(default=None, description="Read the curve here, not at its end.")
     over: str | None = Field(default=None, description="Divide by this variant's measurement.")
+    among: str = Field(default="", description="A search for the rules to measure.")
+    over_among: str | None = Field(default=None, description="Divide by that of these rules.")
     times_below: float | None = Field(default=None, description="Divide this by the measurement.")
     at_least: float | None = None
     at_most: float | None = None

@@ -10,11 +10,10 @@ from xcs_dashboard.experiments.comparison import Comparison, Variant
 from xcs_dashboard.experiments.curves.means import mean_curve
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.reproduction.catalog import Check
+from xcs_dashboard.reproduction.rule_measures import RULE_MEASURES
 from xcs_dashboard.reproduction.scaling import Fit
-
-# Wilson's "high fitness and numerosity".
-FIT_RULE_FITNESS = 0.1
-FIT_RULE_COPIES = 5
+from xcs_engine.analysis.searching.query import select
+from xcs_engine.environments.deck import ENDED, Deck
 
 
 class Span(NamedTuple):
@@ -42,8 +41,9 @@ class Evidence:
         if name is None:
             return exactly(getattr(self.fit, check.measure)) if self.fit else None
         value = self._of_variant(check, name)
-        if value and check.over:
-            divisor = self._of_variant(check, check.over)
+        if value and (check.over or check.over_among):
+            other = check.model_copy(update={"among": check.over_among or check.among})
+            divisor = self._of_variant(other, check.over or name)
             return value.over(divisor) if divisor and divisor.high else None
         return exactly(check.times_below).over(value) if value and check.times_below else value
 
@@ -56,25 +56,34 @@ class Evidence:
             curve = mean_curve(self.comparison, variant, check.measure)
             values = curve.mean[curve.problems == check.at]
             return exactly(float(values[0])) if len(values) else None
+        if check.measure in RULE_MEASURES:
+            return self._of_rules(check, variant)
         match check.measure:
             case "solved_share":
                 return exactly(row.reached / row.seeds)
             case "solved_at":
                 median = row.problems
                 return Span(median.value, math.inf if median.lower_bound else median.value)
-            case "fit_rules":
-                return self._fit_rules(variant)
+            case "random_walk":
+                deck = variant.spec.environment.exam(None)
+                return exactly(random_walk_steps(deck)) if deck else None
             case _:
                 cell = row.cells[check.measure]
                 return exactly(cell.value) if cell else None
 
-    def _fit_rules(self, variant: Variant) -> Span | None:
-        counts = [
-            sum(
-                rule["fitness"] >= FIT_RULE_FITNESS and rule["numerosity"] >= FIT_RULE_COPIES
-                for rule in self.comparison.rules(run)
-            )
-            for run in variant.runs
-            if run.status == "finished"
-        ]
-        return exactly(float(np.mean(counts))) if counts else None
+    def _of_rules(self, check: Check, variant: Variant) -> Span | None:
+        values = []
+        for run in variant.runs:
+            if run.status == "finished":
+                rules = self.comparison.rules(run)
+                values += RULE_MEASURES[check.measure](rules.take(select(rules, check.among)))
+        return exactly(float(np.mean(values))) if values else None
+
+
+def random_walk_steps(deck: Deck) -> float:
+    """The exact mean length of a multi-step deck's problems, if every action is drawn at random."""
+    assert deck.successors is not None
+    steps = np.zeros(len(deck.successors))
+    for _ in range(deck.max_steps):
+        steps = 1 + np.where(deck.successors == ENDED, 0, steps[deck.successors]).mean(axis=1)
+    return float(steps[deck.starts].mean())

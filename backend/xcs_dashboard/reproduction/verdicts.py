@@ -28,7 +28,12 @@ _WORDS = {
     "macroclassifiers": "rules",
     "solved_share": "seeds that solve it",
     "solved_at": "problems to solve",
+    "random_walk": "steps of a random walk",
+    "rules": "rules",
     "fit_rules": "fit and numerous rules",
+    "fitness": "mean fitness of rules",
+    "numerosity": "mean numerosity of rules",
+    "overlap": "pairs covered more than once by rules",
     "exponent": "exponent",
     "constant": "constant",
     "r_squared": "R² of the fit",
@@ -131,6 +136,10 @@ def _holds(check: Check, span: Span | None) -> bool:
 
 def _label(check: Check, name: str | None) -> str:
     what = _WORDS[check.measure]
+    if check.among:
+        what += f" with {check.among}"
+    if check.over_among:
+        what += f" ÷ with {check.over_among}"
     if check.at is not None:
         what += f" at {check.at:,}"
     if check.over:
@@ -161,6 +170,6 @@ def _measured(check: Check, span: Span | None) -> str:
 
 
 def _number(check: Check, value: float, digits: int = 3) -> str:
-    if check.measure == "solved_share":
+    if check.measure in ("solved_share", "overlap"):
         return f"{value:.0%}"
     return f"{value:,.0f}" if value >= 1000 else f"{value:.{digits}g}"

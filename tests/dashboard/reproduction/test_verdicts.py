@@ -14,6 +14,7 @@ from xcs_dashboard.service.lab import open_lab
 
 LEARNS, CANNOT = {"variants": ["Learns"]}, {"variants": ["Cannot"]}
 SHARE, TIME = {"measure": "solved_share"}, {"measure": "solved_at"}
+OPTIMAL = {"measure": "rules", "among": "kind=optimal"} | LEARNS
 CASES = {
     "true": (SHARE | LEARNS | {"at_least": 0.8}, "reproduced"),
     "false": (SHARE | CANNOT | {"at_least": 0.8}, "not reproduced"),
@@ -28,6 +29,8 @@ CASES = {
     "at the end": ({"measure": "performance", "at_most": 0.8} | LEARNS, "not reproduced"),
     "off the curve": ({"measure": "performance", "at": 7, "at_most": 1}, "not reproduced"),
     "four rules": ({"measure": "macroclassifiers", "at_most": 4} | CANNOT, "reproduced"),
+    "all of [O]": (OPTIMAL | {"at_least": 16, "at_most": 16}, "reproduced"),
+    "few in [O]": (OPTIMAL | {"over_among": "-kind=optimal", "at_most": 0.1}, "not reproduced"),
     "no five copies": ({"measure": "fit_rules", "at_least": 1} | CANNOT, "not reproduced"),
 }
 MADE_UP = Figure(
