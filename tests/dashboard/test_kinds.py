@@ -2,6 +2,7 @@
 
 from tests.live import eventually
 from tests.reference import MUX, assert_undisturbed
+from xcs_dashboard.client import Client
 from xcs_engine import Run, analysis
 from xcs_engine.analysis.classifying.counting import KindCurve
 
@@ -35,6 +36,7 @@ def test_the_curve_follows_a_run_its_extension_and_a_fork(server):
     original.advance(3000)
     counts = server.get(f"/api/runs/{run_id}/kinds", at=3000)
     assert counts == analysis.count_kinds(original).model_dump()
+    assert Client(server.url).run(run_id).kinds().loc[3000].to_dict() == counts["rules"]
     fork = server.post(f"/api/runs/{run_id}/fork", {"at": 3000, "changes": changes})
     assert_curve_follows(server, server.wait(fork["id"])["id"], original.fork(changes))
 

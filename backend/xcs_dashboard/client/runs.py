@@ -79,6 +79,14 @@ class RemoteRun(Remote):
         frame = pd.DataFrame(rules, columns=list(Rule.model_fields))
         return frame.drop(columns=["extras", "sensors", "intervals"]).set_index("id")
 
+    def kinds(self, copies: bool = False) -> pd.DataFrame:
+        """The rules of each kind, or their copies, by problems done. The server replays the run."""
+        goal = self.info().problems_done
+        while (curve := self._connection.get(f"{self._path}/kinds/curve"))["problems_done"] < goal:
+            pass  # Each answer has counted further.
+        problems = pd.Index(curve["problems"], name="problems")
+        return pd.DataFrame(curve["copies" if copies else "rules"], index=problems)
+
     def figure(self) -> Figure:
         """Performance, system error, macroclassifiers and its own metrics, as a Plotly figure."""
         run = self.info()

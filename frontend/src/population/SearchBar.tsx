@@ -1,4 +1,5 @@
 import { useId } from "react";
+import { useLegend } from "../run/WithRun";
 import { Button, Help, toggled } from "../ui";
 import { actionName, type Info } from "./rules";
 import { useTypedUrlState } from "./useTypedUrlState";
@@ -13,7 +14,7 @@ const FILTERS = [
   { term: "is:optimal", label: "In [O]", title: "One of the task's ideal rules" },
 ];
 
-function syntax(info: Info): [string, string][] {
+function syntax(info: Info, kinds: string[]): [string, string][] {
   const action = actionName(info, 1).replaceAll(" ", "_");
   const conditions: [string, string][] =
     info.conditions === "ternary"
@@ -28,6 +29,8 @@ function syntax(info: Info): [string, string][] {
           ["matches:0.2,0.7", "Rules that match a value for each input. Write _ for a space."],
           ["general:@12", "More general than rule 12. Also specific:@12."],
         ];
+  if (kinds.length > 0)
+    conditions.push([`kind=${kinds.at(-1)}`, `Or ${kinds.slice(0, -1).join(", ")}.`]);
   return [
     ...conditions,
     ["numerosity>=5", "Any column, with = != < <= > or >=."],
@@ -45,6 +48,7 @@ interface SearchBarProps {
 
 export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
   const [text, setTyped] = useTypedUrlState("q");
+  const kinds = Object.keys(useLegend().kinds);
   const errorId = useId();
   const terms = text.split(/\s+/).filter(Boolean);
   return (
@@ -65,7 +69,7 @@ export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
         <Help topic="searching">
           <p>Terms are separated by spaces, and all must hold.</p>
           <dl className="search-help">
-            {syntax(info).map(([example, meaning]) => (
+            {syntax(info, kinds).map(([example, meaning]) => (
               <div key={example}>
                 <dt className="mono">{example}</dt>
                 <dd className="muted">{meaning}</dd>

@@ -1,4 +1,4 @@
-import { ImageDown, LoaderCircle, SlidersHorizontal, ZoomOut } from "lucide-react";
+import { ChartArea, ImageDown, LoaderCircle, SlidersHorizontal, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { api, apiUrl, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
@@ -17,6 +17,7 @@ import {
 import { CurveChart } from "./CurveChart";
 import { BASELINE_COLOR, type Curve, type View } from "./curveFigure";
 import { useMoment } from "./HistorySlider";
+import { KindsChart, useKindsUnit } from "./KindsChart";
 import { NoPoints } from "./NoPoints";
 import type { Columns } from "./stream";
 import { useReadings } from "./useReadings";
@@ -67,6 +68,7 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
   const [at] = useMoment();
   const readingOf = useReadings(run, columns);
   const baseline = useBaseline(run);
+  const kinds = useKindsUnit();
   const { metrics } = useLegend();
   const { optimum } = run.environment;
 
@@ -90,7 +92,7 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
         metric: metrics[name] as Metric,
         x: shown.problems,
         y: shown[name],
-        isLast: index === names.length - 1,
+        isLast: !kinds.unit && index === names.length - 1,
       };
       if (name === "performance" && optimum !== null)
         curve.level = { label: "Optimum", value: optimum, color: "var(--muted)" };
@@ -102,7 +104,19 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
         curve.level = { label: "Q-table", value: rival.table_size, color: BASELINE_COLOR };
       return curve;
     });
-  }, [names, learner, metrics, optimum, shown, baseline.data, start, end, spacing, zoom]);
+  }, [
+    names,
+    learner,
+    metrics,
+    optimum,
+    shown,
+    baseline.data,
+    start,
+    end,
+    spacing,
+    zoom,
+    kinds.unit,
+  ]);
 
   const choices = Object.entries(metrics).filter(
     ([name, { optional }]) => !optional || name in run.latest || names.includes(name),
@@ -132,6 +146,17 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
             <i className="curve-key" style={{ color: BASELINE_COLOR }} />
           )}
           Q-learning
+        </Button>
+      )}
+      {kinds.offered && (
+        <Button
+          compact
+          icon={ChartArea}
+          aria-pressed={!!kinds.unit}
+          onClick={() => kinds.setUnit(kinds.unit ? "off" : "rules")}
+          title="Show what the population is made of"
+        >
+          Kinds
         </Button>
       )}
       <Menu compact iconOnly icon={SlidersHorizontal} label="Choose curves">
@@ -169,6 +194,7 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
           onZoom={setZoom}
         />
       ))}
+      {kinds.unit && <KindsChart run={run} view={view} onZoom={setZoom} />}
       <p className="curves-axis muted small">
         Problems explored<span className="mouse-only"> · drag across a curve to zoom</span>
       </p>

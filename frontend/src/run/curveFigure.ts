@@ -1,4 +1,4 @@
-import type { Data, Layout } from "plotly.js";
+import type { Data, Layout, LayoutAxis } from "plotly.js";
 import { type Metric, metricAxis } from "../metrics/formats";
 import type { Figure, Range } from "../plot";
 
@@ -30,6 +30,9 @@ const WHOLE_LOG_LABELS = { minorloglabels: "complete" };
 
 const NARROW = matchMedia("(width < 560px)");
 
+/** In pixels, around the last curve. */
+export const MARGIN = { l: 52, r: 24, t: 6, b: 26 };
+
 export const BASELINE_COLOR = "var(--series-2)";
 
 export function curveFigure(
@@ -58,12 +61,23 @@ export function curveFigure(
   }
   const mode = x.length === 1 ? "markers" : "lines";
   data.push({ name: learner, x, y, mode, line: { color: "var(--accent)", width: 1.75 } });
+  return {
+    data,
+    layout: curveLayout(view, { visible: x.length > 0, ...metricAxis(metric) }, isLast),
+  };
+}
 
+/** The frame that lets the curves share one x axis. */
+export function curveLayout(
+  view: View,
+  yaxis: Partial<LayoutAxis>,
+  isLast: boolean,
+): Partial<Layout> {
   const moment = { x0: view.at, x1: view.at, yref: "paper", y0: 0, y1: 1 } as const;
-  const layout: Partial<Layout> = {
+  return {
     uirevision: `${view.range} ${view.logarithmic}`,
     showlegend: false,
-    margin: { l: 52, r: 24, t: 6, b: isLast ? 26 : 10 },
+    margin: { ...MARGIN, b: isLast ? MARGIN.b : 10 },
     xaxis: {
       type: view.logarithmic ? "log" : "linear",
       range: view.logarithmic ? view.range.map(Math.log10) : view.range,
@@ -79,16 +93,10 @@ export function curveFigure(
       hoverformat: ",d",
       automargin: false,
     },
-    yaxis: {
-      visible: x.length > 0,
-      ...metricAxis(metric),
-      nticks: 4,
-      automargin: false,
-    },
+    yaxis: { ...yaxis, nticks: 4, automargin: false },
     shapes:
       view.at === undefined
         ? []
         : [{ type: "line", ...moment, line: { color: "var(--text)", width: 1 } }],
   };
-  return { data, layout };
 }

@@ -59,7 +59,7 @@ def count_kinds(run: Run) -> KindCounts:
 
 
 def kind_curve(run: Run, points: int = 100, since: Run | None = None) -> KindCurve:
-    """Play the run again, and count at even steps. That takes about as long as the run did.
+    """Play the run again, and count at even steps. That takes a little longer than the run did.
 
     A run that began as a fork or from given rules is played from `since`, an earlier copy of it.
     """

@@ -55,7 +55,7 @@ def _pieces(spec: RunSpec) -> tuple[Words, Floats]:
 def _levels(payoffs: Floats, tolerance: float) -> NDArray[np.intp]:
     """Number the payoffs, so that equal ones have the same number."""
     values, places = np.unique(payoffs, return_inverse=True)
-    return np.cumsum(np.diff(values, prepend=values[0]) > tolerance)[places]
+    return np.cumsum(np.diff(values, prepend=values[0]) > tolerance, dtype=np.intp)[places]
 
 
 def _judge(conditions: Words, pieces: Words, levels: NDArray[np.intp]) -> tuple[Mask, Mask]:
