@@ -65,7 +65,11 @@ def test_curves_grow_live_and_the_experiment_is_controlled_as_one(page, server):
     expect(button(page, "Resume")).to_be_visible()
     assert server.get(f"/api/experiments/{experiment_id}")["counts"]["paused"] == 12
     button(page, "Stop").click()
+    button(page, "Stop the runs").click()
     expect(page.get_by_text("stopped", exact=True)).to_be_visible()
+    button(page, "Resume").click()
+    button(page, "Pause").click()
+    expect(page.get_by_text("paused", exact=True)).to_be_visible()
 
     button(page, "More for this experiment").click()
     page.get_by_role("menuitem", name="Delete").click()

@@ -6,8 +6,16 @@ import { choiceLabel, kindTitle, type SpecField } from "../form/schema";
 import { MathSymbol } from "../ui";
 import { useAllFields } from "./fields";
 
+interface BaseSettingsProps {
+  base: DraftSpec;
+  /** The titles of the tasks that were run. */
+  tasks?: string[];
+  /** Paths that the grid replaces in every variant. */
+  varied?: string[];
+}
+
 /** What a base spec sets. The rest comes from its preset. */
-export function BaseSettings({ base }: { base: DraftSpec }) {
+export function BaseSettings({ base, tasks = [], varied = [] }: BaseSettingsProps) {
   const kind = valueAt(base, "environment.kind");
   const known = useAllFields(kind);
   if (known.length === 0) return null;
@@ -18,11 +26,16 @@ export function BaseSettings({ base }: { base: DraftSpec }) {
     ...(known.some(isOfTask) ? [] : strayFields("environment", known, base)),
     ...strayFields("params", known, base),
   ]
-    .filter(({ path }) => valueAt(base, path) != null)
+    .filter(({ path }) => valueAt(base, path) != null && !varied.includes(path))
     .sort((a, b) => isParameter(a.path) - isParameter(b.path));
   return (
     <ul className="base-settings" aria-label="Settings of the base">
-      {kind != null && (
+      {tasks.map((task) => (
+        <li key={task} className="truncate">
+          <span className="muted">Task</span> {task}
+        </li>
+      ))}
+      {kind != null && tasks.length === 0 && (
         <li className="truncate">
           <span className="muted">Environment</span> {kindTitle(String(kind))}
         </li>

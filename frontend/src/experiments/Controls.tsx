@@ -1,8 +1,9 @@
 import { Pause, Play, Square } from "lucide-react";
+import { useState } from "react";
 import { api } from "../api/client";
 import { isActive } from "../api/runs";
 import { useCanControl } from "../api/server";
-import { Badge, Button, Progress, StatusBadge } from "../ui";
+import { Badge, Button, ConfirmDialog, Progress, StatusBadge } from "../ui";
 import { type ExperimentSummary, ofExperiment, useExperimentChange } from "./api";
 
 export function ExperimentStatus({ experiment }: { experiment: ExperimentSummary }) {
@@ -28,7 +29,11 @@ export function ExperimentProgress({ value, max }: { value: number; max: number 
 export function Controls({ experiment }: { experiment: ExperimentSummary }) {
   const change = useExperimentChange();
   const active = isActive(experiment);
-  if (!useCanControl() || !(active || experiment.status === "paused")) return null;
+  const [confirming, setConfirming] = useState(false);
+  const underWay = active || experiment.status === "paused";
+  const canGoOn = experiment.counts.finished !== experiment.runs;
+  if (!useCanControl() || !canGoOn) return null;
+  const goOn = underWay || experiment.status === "stopped" ? "Resume" : "Try the failed runs again";
   const send = (action: "pause" | "resume" | "stop") =>
     change.mutate(
       api.POST(`/api/experiments/{experiment_id}/${action}`, ofExperiment(experiment.id)),
@@ -40,11 +45,26 @@ export function Controls({ experiment }: { experiment: ExperimentSummary }) {
         icon={active ? Pause : Play}
         onClick={() => send(active ? "pause" : "resume")}
       >
-        {active ? "Pause" : "Resume"}
+        {active ? "Pause" : goOn}
       </Button>
-      <Button icon={Square} onClick={() => send("stop")}>
-        Stop
-      </Button>
+      {underWay && (
+        <Button icon={Square} onClick={() => setConfirming(true)}>
+          Stop
+        </Button>
+      )}
+      {confirming && (
+        <ConfirmDialog
+          title="Stop this experiment?"
+          action="Stop the runs"
+          onConfirm={() => send("stop")}
+          onClose={() => setConfirming(false)}
+        >
+          <p>
+            Its unfinished runs end where they are. Resume, on the experiment’s page, goes on from
+            there.
+          </p>
+        </ConfirmDialog>
+      )}
     </>
   );
 }

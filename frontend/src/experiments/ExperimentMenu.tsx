@@ -1,5 +1,5 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { Copy, Pencil, Trash2 } from "lucide-react";
+import { Copy, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, unwrap } from "../api/client";
@@ -31,6 +31,12 @@ export function ExperimentMenu({ experiment }: { experiment: Experiment }) {
       <Menu iconOnly label="More for this experiment">
         <MenuItem icon={Pencil} onClick={() => setOpen("rename")}>
           Rename
+        </MenuItem>
+        <MenuItem
+          icon={Plus}
+          onClick={() => navigate(`${editorLink(experiment.spec)}&grow=${experiment.id}`)}
+        >
+          Add seeds or variants
         </MenuItem>
         <MenuItem icon={Copy} onClick={() => navigate(editorLink(experiment.spec))}>
           Edit a copy

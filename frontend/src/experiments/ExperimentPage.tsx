@@ -57,7 +57,7 @@ function Details({ experiment }: { experiment: Experiment }) {
       <MeanCurves view={view} />
       <ResultsTable view={view} />
       <Card title="Base settings">
-        <BaseSettings base={spec.base} />
+        <BaseSettings base={spec.base} tasks={experiment.tasks} varied={Object.keys(spec.grid)} />
       </Card>
     </Page>
   );

@@ -44,13 +44,18 @@ export function useExperiments() {
   });
 }
 
-/** Sends a call that changes an experiment, then brings every view of it up to date. */
-export function useExperimentChange() {
+/** Brings every view of an experiment up to date. */
+export function useExperimentsRefresh() {
   const queries = useQueryClient();
+  return () => {
+    queries.invalidateQueries({ queryKey: [EXPERIMENTS] });
+  };
+}
+
+/** Sends a call that changes an experiment, then does the same. */
+export function useExperimentChange() {
   return useMutation({
     mutationFn: (call: Call) => unwrap(call),
-    onSettled: () => {
-      queries.invalidateQueries({ queryKey: [EXPERIMENTS] });
-    },
+    onSettled: useExperimentsRefresh(),
   });
 }

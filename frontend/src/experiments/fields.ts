@@ -2,14 +2,16 @@ import { valueAt } from "../form/draft";
 import { type SpecField, useSpecSchema } from "../form/schema";
 import type { DraftExperiment } from "./api";
 
-/** Every setting that a variant can change. Those of environments of this `kind` only, if given. */
-export function useAllFields(kind?: unknown): SpecField[] {
+/** Every setting that a variant can change. Of a task's, those that all these kinds have. */
+export function useAllFields(...kinds: unknown[]): SpecField[] {
   const schema = useSpecSchema().data;
   if (!schema) return [];
-  const environments = schema.environments.filter((each) => !kind || each.kind === kind);
+  const [first = [], ...others] = kinds.map(
+    (kind) => schema.environments.find((each) => each.kind === kind)?.fields ?? [],
+  );
   return [
     ...schema.params.filter((field) => !field.idle),
-    ...environments.flatMap((environment) => environment.fields),
+    ...first.filter(({ path }) => others.every((own) => own.some((each) => each.path === path))),
     ...schema.run.filter(({ path }) => path !== "name" && path !== "seed"),
   ];
 }

@@ -1,20 +1,23 @@
 import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
-import { Answered, Field, Notice } from "../ui";
-import { useLastResolved, useVerdict, valueAt, withValue } from "./draft";
+import { Answered, Notice } from "../ui";
+import { useLastResolved, useVerdict, withLeftOut } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
 import { paramsThatCount } from "./relevance";
 import { type SpecField, useSpecSchema } from "./schema";
+import { TaskFields, taskFields } from "./TaskFields";
 
 interface SpecFormProps {
   draft: DraftSpec;
   onChange: (draft: DraftSpec) => void;
-  /** Paths to leave out. */
+  /** Paths to leave out. `environment` leaves out the whole task. */
   hide?: string[];
+  /** By path, what a field gets if it is left out, where the draft alone does not decide that. */
+  leftOut?: Record<string, unknown>;
 }
 
 /** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
-export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
+export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormProps) {
   const answer = useSpecSchema();
   const schema = answer.data;
   const verdict = useVerdict(draft);
@@ -24,58 +27,32 @@ export function SpecForm({ draft, onChange, hide = [] }: SpecFormProps) {
   const forLength = useLastResolved({ environment: chosen, preset, problems });
   if (!schema) return <Answered answer={answer} />;
 
-  const kind = valueAt(draft, "environment.kind");
-  const environment = schema.environments.find((candidate) => candidate.kind === kind);
   const shown = (fields: SpecField[]) => fields.filter((field) => !hide.includes(field.path));
-  // Noise is inherited by every Boolean task, so the schema has it ahead of what defines the task.
-  const isNoise = (field: SpecField) => Number(field.path === "environment.noise_sd");
-  const task = shown(environment?.offered ? environment.fields : []).sort(
-    (a, b) => isNoise(a) - isNoise(b),
-  );
+  const task = taskFields(schema, draft);
   const params = shown(paramsThatCount(schema.params, draft, recommended));
   const settings = [...shown(schema.run), ...params];
   const placed = new Set([...task, ...settings].map((field) => field.path));
-  const fallbacks = {
+  const usual = {
     ...(forLength ?? recommended),
     problems: recommended?.problems,
     preset: "recommended",
     seed: "random",
   };
-  const editing = { draft, fallbacks, errors, onChange };
-  // A map is either named or drawn, so giving one takes the place of the other.
-  const changeTask = (next: DraftSpec) => {
-    const paths = ["environment.map", "environment.rows"];
-    const both = paths.every((path) => valueAt(next, path) != null);
-    const older = paths.find((path) => valueAt(draft, path) != null);
-    onChange(both && older ? withValue(next, older, undefined) : next);
-  };
+  const editing = { draft, fallbacks: withLeftOut(usual, draft, leftOut), errors, onChange };
 
   return (
     <div className="spec-form">
-      <fieldset className="form-group">
-        <legend>Task</legend>
-        <div className="fields">
-          <Field label="Environment">
-            <select
-              value={environment?.kind ?? ""}
-              onChange={({ target }) => onChange({ ...draft, environment: { kind: target.value } })}
-            >
-              {!environment && <option value="" />}
-              {schema.environments
-                .filter((candidate) => candidate.offered || candidate === environment)
-                .map(({ kind, title }) => (
-                  <option key={kind} value={kind}>
-                    {title}
-                  </option>
-                ))}
-            </select>
-          </Field>
-          <Fields fields={task} {...editing} onChange={changeTask} />
-        </div>
-        <p className="muted">
-          {environment?.offered ? environment.description : verdict.resolved?.environment.title}
-        </p>
-      </fieldset>
+      {!hide.includes("environment") && (
+        <fieldset className="form-group">
+          <legend>Task</legend>
+          <TaskFields
+            schema={schema}
+            hide={hide}
+            title={verdict.resolved?.environment.title}
+            {...editing}
+          />
+        </fieldset>
+      )}
       <fieldset className="form-group">
         <legend>Run</legend>
         <div className="fields">

@@ -19,6 +19,13 @@ export function withValue(spec: DraftSpec, path: string, value: unknown): DraftS
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }
 
+/** `usual`, but with the values that `leftOut` has, by path, for what `draft` leaves out. */
+export function withLeftOut(usual: object, draft: DraftSpec, leftOut: Record<string, unknown>) {
+  return Object.entries(leftOut)
+    .filter(([path]) => valueAt(draft, path) == null)
+    .reduce((spec, [path, value]) => withValue(spec, path, value), usual as DraftSpec);
+}
+
 /** A draft kept as JSON in the URL. A link that was cut short gives `fallback`. */
 export function useUrlDraft<Draft extends object>(key: string, fallback: Draft) {
   const [text, setText] = useUrlState(key);

@@ -1,12 +1,13 @@
 import { X } from "lucide-react";
 import { useState } from "react";
-import { valueAt } from "../../form/draft";
 import { numberOrText } from "../../form/FieldInput";
 import { choiceLabel, type SpecField } from "../../form/schema";
 import { Button, Field, IconButton, toggled } from "../../ui";
 import type { DraftExperiment } from "../api";
-import { counts } from "../fields";
+import { counts, useAllFields } from "../fields";
+import { VARIES } from "./plan";
 import { SettingPicker } from "./SettingPicker";
+import { kindsOf } from "./tasks";
 
 type Grid = Record<string, unknown[]>;
 
@@ -20,6 +21,7 @@ interface AxisProps {
 
 // The comma of "0,05" or "1,000" separates nothing, so the server refuses such a value.
 const SEPARATORS = /(?:\s|;|,(?!\d))+|,(?=\d+\.)/;
+const COMMA_HINT = "Put a space after each comma, as in 0, 100, and write a decimal as 0.5";
 
 function Axis({ path, field, values, error, onChange }: AxisProps) {
   const [typed, setTyped] = useState(values.join(", "));
@@ -42,7 +44,7 @@ function Axis({ path, field, values, error, onChange }: AxisProps) {
       symbol={field?.symbol}
       help={field?.description}
       aside={remove}
-      error={error}
+      error={error && values.some((value) => /\d,\d/.test(String(value))) ? COMMA_HINT : error}
       hint={!field?.choices && "Several values, such as 0.1, 0.2"}
     >
       {field?.choices ? (
@@ -65,15 +67,15 @@ function Axis({ path, field, values, error, onChange }: AxisProps) {
 }
 
 interface GridEditorProps {
-  fields: SpecField[];
   draft: DraftExperiment;
-  /** The full spec of the base, whose value a new axis starts from. */
-  base: unknown;
+  /** What the variants run with, by path, which a new axis starts from. */
+  values: Record<string, unknown>;
   errors: Record<string, string>;
   onChange: (grid: Grid) => void;
 }
 
-export function GridEditor({ fields, draft, base, errors, onChange }: GridEditorProps) {
+export function GridEditor({ draft, values: running, errors, onChange }: GridEditorProps) {
+  const fields = useAllFields(...kindsOf(draft));
   const { grid = {} } = draft;
   const set = (path: string, values: unknown[] | undefined) => {
     const { [path]: _, ...others } = grid;
@@ -82,20 +84,23 @@ export function GridEditor({ fields, draft, base, errors, onChange }: GridEditor
   const add = ({ path, choices, default: usual }: SpecField) =>
     set(
       path,
-      choices?.slice(0, 2) ?? [valueAt(base, path) ?? usual].filter((value) => value != null),
+      choices?.slice(0, 2) ??
+        [running[path] ?? usual].filter((value) => value != null && value !== VARIES),
     );
   return (
     <div className="stack">
-      {Object.entries(grid).map(([path, values]) => (
-        <Axis
-          key={path}
-          path={path}
-          field={fields.find((field) => field.path === path)}
-          values={values}
-          error={errors[`grid.${path}`]}
-          onChange={(next) => set(path, next)}
-        />
-      ))}
+      {Object.entries(grid)
+        .filter(([path]) => path !== "environment")
+        .map(([path, values]) => (
+          <Axis
+            key={path}
+            path={path}
+            field={fields.find((field) => field.path === path)}
+            values={values}
+            error={errors[`grid.${path}`]}
+            onChange={(next) => set(path, next)}
+          />
+        ))}
       <SettingPicker
         label="Vary a setting"
         fields={fields.filter(

@@ -1,11 +1,9 @@
-import "../experiments.css";
+import "./editor.css";
 import { Play } from "lucide-react";
-import type { FormEvent } from "react";
 import { useNavigate } from "react-router";
 import { api, unwrap } from "../../api/client";
 import { useCanControl } from "../../api/server";
-import { useCheck } from "../../api/useCheck";
-import { useLastResolved, useUrlDraft, valueAt } from "../../form/draft";
+import { useUrlDraft } from "../../form/draft";
 import { FieldInput } from "../../form/FieldInput";
 import { SpecForm } from "../../form/SpecForm";
 import type { SpecField } from "../../form/schema";
@@ -18,11 +16,15 @@ import {
   Page,
   plural,
   useSingleMutation,
+  useUrlState,
 } from "../../ui";
-import type { DraftExperiment } from "../api";
-import { useAllFields } from "../fields";
+import { type DraftExperiment, ofExperiment, useExperimentsRefresh } from "../api";
 import { GridEditor } from "./GridEditor";
+import { type Plan, usePlan, valuesRun } from "./plan";
+import { TasksEditor } from "./TasksEditor";
+import { tasksOf } from "./tasks";
 import { VariantsEditor } from "./VariantsEditor";
+import { isUnasked, WhatRuns } from "./WhatRuns";
 
 const FIRST_DRAFT: DraftExperiment = {
   base: { environment: { kind: "multiplexer" } },
@@ -45,30 +47,56 @@ const SEEDS: SpecField = {
   description: "How many runs each variant gets. Every variant has the same seeds.",
 };
 
+function Size({ plan }: { plan: Plan }) {
+  const unasked = plan.settings.filter(isUnasked).length;
+  return (
+    <>
+      <strong>{plural(plan.runs, plan.kept ? "new run" : "run")}</strong>
+      <span className="muted">
+        {plan.kept > 0 && ` · ${plural(plan.kept, "run")} kept`}
+        {" · "}
+        {plural(plan.variants.length, "variant")} · {formatCompact(plan.problems)} problems in all ·{" "}
+        {formatForecast(plan.seconds)} on one core
+      </span>
+      {unasked > 0 && (
+        <span className="unasked-count">
+          {" · "}
+          {plural(unasked, "difference")} that you did not ask for
+        </span>
+      )}
+    </>
+  );
+}
+
+/** With `grow` in its address, it edits the spec of that experiment, which can only gain runs. */
 export default function NewExperimentPage() {
-  const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
-  const { base = FIRST_DRAFT.base, grid = {} } = draft;
-  const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, base, ...changes });
-  const {
-    answer: plan,
-    refusal,
-    stale,
-    error,
-  } = useCheck("plan", draft, (options) => api.POST("/api/experiments/plan", options));
+  const [given, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
+  const draft = { ...given, base: given.base ?? FIRST_DRAFT.base };
+  const [growing] = useUrlState("grow");
+  const { base, grid = {} } = draft;
+  const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, ...changes });
+  const { answer: plan, last, refusal, stale, error } = usePlan(draft, growing);
   const trouble = error ?? refusal;
   const errors = refusal?.fields ?? {};
-  const shared = { draft, base: useLastResolved(base), errors };
-  const fields = useAllFields(valueAt(base, "environment.kind"));
+  const values = valuesRun(last);
   const navigate = useNavigate();
+  const refresh = useExperimentsRefresh();
   const start = useSingleMutation({
-    mutationFn: () => unwrap(api.POST("/api/experiments", { body: draft as never })),
-    onSuccess: ({ id }) => navigate(`/experiments/${id}`),
+    mutationFn: () => {
+      const body = draft as never;
+      return unwrap(
+        growing
+          ? api.PUT("/api/experiments/{experiment_id}/spec", { ...ofExperiment(growing), body })
+          : api.POST("/api/experiments", { body }),
+      );
+    },
+    onSuccess: ({ id }) => {
+      refresh();
+      navigate(`/experiments/${id}`);
+    },
   });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    start.mutate();
-  };
 
+  const tasksHelp = <Help topic="tasks">Every variant is run on each of these tasks.</Help>;
   const gridHelp = <Help topic="the grid">Every combination of these values is run.</Help>;
   const variantsHelp = (
     <Help topic="named variants">
@@ -76,68 +104,88 @@ export default function NewExperimentPage() {
     </Help>
   );
   return (
-    <Page title="New experiment" lead="Choose what to vary. Everything else is shared.">
-      <form className="stack" onSubmit={submit}>
-        <div className="experiment-editor">
-          <div className="stack">
-            <Card>
-              <div className="experiment-labels">
-                <FieldInput
-                  field={NAME}
-                  value={draft.name}
-                  error={errors.name}
-                  onChange={(name) => edit({ name: name as string })}
-                />
-                <FieldInput
-                  field={SEEDS}
-                  value={draft.seeds}
-                  fallback={10}
-                  onChange={(seeds) => edit({ seeds })}
-                />
-              </div>
-            </Card>
-            <Card title="Grid of values" aside={gridHelp}>
-              <GridEditor {...shared} fields={fields} onChange={(grid) => edit({ grid })} />
-            </Card>
-            <Card title="Named variants" aside={variantsHelp}>
-              <VariantsEditor {...shared} onChange={(variants) => edit({ variants })} />
-            </Card>
-          </div>
-          <Card title="Base settings">
-            <SpecForm
-              draft={base}
-              hide={["name", "seed", ...Object.keys(grid)]}
-              onChange={(base) => edit({ base })}
+    <Page
+      title={growing ? "Add seeds or variants" : "New experiment"}
+      lead={
+        growing
+          ? "The runs that the experiment has are kept, and are not run again."
+          : "Choose the tasks and what to vary. Each variant’s settings are shown at the foot."
+      }
+    >
+      <div className="experiment-editor">
+        <div className="stack">
+          <Card>
+            <div className="experiment-labels">
+              <FieldInput
+                field={NAME}
+                value={draft.name}
+                fallback={last?.name}
+                error={errors.name}
+                onChange={(name) => edit({ name: name as string })}
+              />
+              <FieldInput
+                field={SEEDS}
+                value={draft.seeds}
+                fallback={10}
+                onChange={(seeds) => edit({ seeds })}
+              />
+            </div>
+          </Card>
+          <Card title="Grid of values" aside={gridHelp}>
+            <GridEditor
+              draft={draft}
+              values={values}
+              errors={errors}
+              onChange={(grid) => edit({ grid })}
+            />
+          </Card>
+          <Card title="Named variants" aside={variantsHelp}>
+            <VariantsEditor
+              draft={draft}
+              plan={last}
+              errors={errors}
+              keepsBase={Boolean(growing)}
+              onChange={(variants) => edit({ variants })}
             />
           </Card>
         </div>
-        <div className="card form-footer row">
-          <p role="status" aria-busy={stale}>
-            {trouble && <span className="field-error">{trouble.message}</span>}
-            {plan && (
-              <>
-                <strong>{plural(plan.runs, "run")}</strong>
-                <span className="muted">
-                  {" · "}
-                  {plural(plan.variants.length, "variant")} · {formatCompact(plan.problems)}{" "}
-                  problems in all · {formatForecast(plan.seconds)} on one core
-                </span>
-              </>
-            )}
-          </p>
-          {useCanControl() && (
-            <Button
-              type="submit"
-              className="push"
-              variant="primary"
-              icon={Play}
-              disabled={refusal !== undefined || start.isPending}
-            >
-              Start experiment
-            </Button>
-          )}
+        <div className="stack">
+          <Card title="Tasks" aside={tasksHelp}>
+            <TasksEditor
+              draft={draft}
+              values={values}
+              error={errors["grid.environment"]}
+              onChange={setDraft}
+            />
+          </Card>
+          <Card title="Base settings">
+            <SpecForm
+              draft={{ ...base, environment: tasksOf(draft)[0] }}
+              hide={["name", "seed", "environment", ...Object.keys(grid)]}
+              leftOut={values}
+              onChange={(next) => edit({ base: { ...next, environment: base.environment } })}
+            />
+          </Card>
         </div>
-      </form>
+      </div>
+      <WhatRuns plan={plan} stale={stale} />
+      <div className="card form-footer row">
+        <p role="status" aria-busy={stale}>
+          {trouble && <span className="field-error">{trouble.message}</span>}
+          {plan && <Size plan={plan} />}
+        </p>
+        {useCanControl() && (
+          <Button
+            className="push"
+            variant="primary"
+            icon={Play}
+            disabled={refusal !== undefined || plan?.runs === 0 || start.isPending}
+            onClick={() => start.mutate()}
+          >
+            {growing ? "Start the new runs" : "Start experiment"}
+          </Button>
+        )}
+      </div>
     </Page>
   );
 }

@@ -7,12 +7,13 @@ import { kindTitle, type SpecField } from "../../form/schema";
 import { Button, IconButton } from "../../ui";
 import type { DraftExperiment } from "../api";
 import { counts, useAllFields } from "../fields";
+import { type Plan, VARIES, valuesRun } from "./plan";
 import { SettingPicker } from "./SettingPicker";
+import { kindsOf } from "./tasks";
 
 interface Shared {
   draft: DraftExperiment;
-  /** The full spec of the base, which a variant falls back on. */
-  base: unknown;
+  plan: Plan | undefined;
   errors: Record<string, string>;
 }
 
@@ -23,18 +24,24 @@ interface VariantProps extends Shared {
   onRemove: () => void;
 }
 
-function Variant({ variant, index, draft, base, errors, onChange, onRemove }: VariantProps) {
+function Variant({ variant, index, draft, plan, errors, onChange, onRemove }: VariantProps) {
   const ownKind = valueAt(variant, "environment.kind");
-  const fields = useAllFields(ownKind ?? valueAt(base, "environment.kind")).filter((field) =>
+  const fields = useAllFields(...(ownKind ? [ownKind] : kindsOf(draft))).filter((field) =>
     counts(field, { ...draft, variants: [variant] }),
   );
-  // A field stays while it is being edited, although an empty one is not in the variant.
+  const running = { ...valuesRun(plan), ...valuesRun(plan, index) };
+  // A text field stays while it is being edited, although an empty one is not in the variant.
   const [touched, setTouched] = useState<string[]>([]);
-  const shown = ({ path }: SpecField) =>
-    touched.includes(path) || valueAt(variant, path) !== undefined;
-  const set = (path: string, value: unknown) => {
-    setTouched([...touched, path]);
+  const isGiven = (path: string) => valueAt(variant, path) !== undefined;
+  const shown = ({ path }: SpecField) => touched.includes(path) || isGiven(path);
+  const set = ({ path, choices }: SpecField, value: unknown) => {
+    if (!choices) setTouched([...touched, path]);
     onChange(withValue(variant, path, value));
+  };
+  // A list cannot be empty, so the variant takes the choice that it shows.
+  const add = (field: SpecField) => {
+    const now = running[field.path] ?? VARIES;
+    set(field, field.choices && (now === VARIES ? field.choices[0] : now));
   };
   return (
     <fieldset className="variant-editor stack" aria-label={`Variant ${index + 1}`}>
@@ -43,7 +50,7 @@ function Variant({ variant, index, draft, base, errors, onChange, onRemove }: Va
           aria-label="Variant name"
           placeholder={`Variant ${index + 1}`}
           defaultValue={String(variant.name ?? "")}
-          onChange={({ target }) => set("name", target.value)}
+          onChange={({ target }) => onChange({ ...variant, name: target.value })}
         />
         <IconButton icon={Trash2} label="Remove this variant" onClick={onRemove} />
       </div>
@@ -55,26 +62,29 @@ function Variant({ variant, index, draft, base, errors, onChange, onRemove }: Va
           key={field.path}
           field={field}
           value={valueAt(variant, field.path)}
-          fallback={valueAt(base, field.path) ?? field.default}
+          fallback={isGiven(field.path) ? undefined : (running[field.path] ?? field.default)}
           error={errors[`variants.${index}.${field.path}`]}
-          onChange={(value) => set(field.path, value)}
+          onChange={(value) => set(field, value)}
         />
       ))}
       <SettingPicker
         label="Change a setting"
         fields={fields.filter((field) => !shown(field))}
-        onPick={({ path }) => setTouched([...touched, path])}
+        onPick={add}
       />
     </fieldset>
   );
 }
 
 interface VariantsEditorProps extends Shared {
+  /** Whether the base has been run, and so must stay a variant once there are others. */
+  keepsBase: boolean;
   onChange: (variants: DraftSpec[]) => void;
 }
 
-export function VariantsEditor({ onChange, ...shared }: VariantsEditorProps) {
+export function VariantsEditor({ keepsBase, onChange, ...shared }: VariantsEditorProps) {
   const { variants = [] } = shared.draft;
+  const kept = keepsBase && variants.length === 0 ? [{ name: "Base" }] : variants;
   // Variants have no identity but their place, so each removal makes the editors start afresh.
   return (
     <div className="stack" key={variants.length}>
@@ -89,7 +99,7 @@ export function VariantsEditor({ onChange, ...shared }: VariantsEditorProps) {
           onRemove={() => onChange(variants.toSpliced(index, 1))}
         />
       ))}
-      <Button icon={Plus} onClick={() => onChange([...variants, {}])}>
+      <Button icon={Plus} onClick={() => onChange([...kept, {}])}>
         Add a variant
       </Button>
     </div>

@@ -1,0 +1,75 @@
+"""What the editor of experiments shows is what runs."""
+
+import json
+import re
+from urllib.parse import quote
+
+from playwright.sync_api import expect
+
+from tests.browser.pages import button
+
+
+def cells(page, setting):
+    table = page.get_by_role("region", name="What will run")
+    heading = page.get_by_role("rowheader", name=re.compile(f"^{setting}"))
+    return table.get_by_role("row").filter(has=heading).get_by_role("cell")
+
+
+def specs_run(page, server):
+    runs = server.get("/api/runs", group=page.url.rpartition("/")[2])["runs"]
+    return [run["spec"] for run in reversed(runs)]
+
+
+def test_two_schemes_on_three_tasks_run_as_shown_and_gain_seeds(page, server, axe):
+    page.goto("/#/experiments/new")
+    page.get_by_label("Bits", exact=True).fill("6")
+    for number, kind in [(2, "carry"), (3, "woods")]:
+        button(page, "Add a task").click()
+        task = page.get_by_role("group", name=f"Task {number}")
+        task.get_by_label("Environment").select_option(kind)
+    page.get_by_label("Seeds", exact=True).fill("1")
+    problems = page.get_by_label("Problems", exact=True)
+    expect(problems).to_have_attribute("placeholder", "Varies")
+    problems.fill("100")
+    problems.press("Enter")
+    expect(cells(page, "Problems")).to_have_count(0)
+    sizes = cells(page, "Population size")
+    expect(sizes).to_have_count(6)
+    expect(sizes.last.get_by_role("img", name="Not asked for")).to_be_visible()
+    expect(cells(page, "Selection").get_by_role("img")).to_have_count(0)
+    axe()
+    shown = [int(text) for text in sizes.all_inner_texts()]
+
+    button(page, "Start experiment").click()
+    expect(page.get_by_text("6 of 6 runs finished")).to_be_visible()
+    assert [spec["params"]["population_size"] for spec in specs_run(page, server)] == shown
+    expect(page.get_by_label("Settings of the base")).to_contain_text("6-multiplexer")
+
+    button(page, "More for this experiment").click()
+    page.get_by_role("menuitem", name="Add seeds or variants").click()
+    problems.fill("200")
+    expect(page.locator(".form-footer")).to_contain_text("problems was 100 and is now 200")
+    problems.fill("100")
+    page.get_by_label("Seeds", exact=True).fill("2")
+    expect(page.locator(".form-footer")).to_contain_text("6 new runs · 6 runs kept")
+    button(page, "Start the new runs").click()
+    expect(page.get_by_text("12 of 12 runs finished")).to_be_visible()
+
+
+def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, server):
+    spec = server.get("/api/figures/wilson-4")["figure"]["experiment"]
+    page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")
+    expect(cells(page, "GA subsumption").first).to_have_text("Off")
+    variant = page.get_by_role("group", name="Variant 1")
+    variant.get_by_label("Change a setting").select_option("params.ga_subsumption")
+    expect(variant.get_by_role("combobox", name="GA subsumption")).to_have_value("off")
+
+    page.get_by_label("Vary a setting").select_option("params.ga_subsumption")
+    expect(page.locator(".form-footer")).to_contain_text("The variant 'GA in [M]' sets")
+    expect(button(page, "Start experiment")).to_be_disabled()
+    button(page, "Stop varying GA subsumption").click()
+
+    page.get_by_label("Vary a setting").select_option("params.theta_ga")
+    grid = page.get_by_role("region", name="Grid of values")
+    grid.get_by_role("textbox").fill("0,100")
+    expect(grid.get_by_role("alert")).to_contain_text("Put a space after each comma")
