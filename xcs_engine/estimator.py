@@ -1,17 +1,22 @@
 """XCS as a scikit-learn classifier. Needs the `sklearn` extra."""
 
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from xcs_engine.encoding import pack_reals
+from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.runtime.run import Run
+from xcs_engine.tables.lists.decision_list import DecisionList
+from xcs_engine.tables.lists.drawing import draw_lists
+from xcs_engine.tables.lists.influence import Influence
+from xcs_engine.tables.lists.report import listed_rules
 from xcs_engine.tables.preparing import PreparedTable, assemble
 from xcs_engine.tables.sheets.columns import NumericColumn
 from xcs_engine.tables.sheets.limits import MAX_COLUMNS, MAX_NAME_LENGTH
@@ -31,6 +36,9 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
+    max_rules : int, optional
+        Predict from an ordered list of at most this many rules and a default, drawn from the
+        population. Cross-validation on the training rows may choose fewer.
     problems : int, optional
         How many training rows to draw, with replacement.
     population_size, epsilon_0, nu, p_hash : optional
@@ -45,13 +53,19 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     classes_ : ndarray
+    feature_importances_ : ndarray
     run_ : Run
         The finished run, with its resolved `spec` and its `metrics()` on the training rows.
     """
 
+    # For a model that was pickled without them.
+    max_rules: int | None = None
+    _list: DecisionList | None = None
+
     def __init__(
         self,
         *,
+        max_rules: int | None = None,
         problems: int | None = None,
         population_size: int | None = None,
         epsilon_0: float | None = None,
@@ -60,6 +74,7 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         params: dict[str, Any] | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
+        self.max_rules = max_rules
         self.problems = problems
         self.population_size = population_size
         self.epsilon_0 = epsilon_0
@@ -69,6 +84,8 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803 (scikit-learn's name)
+        if self.max_rules is not None:
+            check_scalar(self.max_rules, "max_rules", Integral, min_val=1)
         rows, targets = validate_data(self, X, y, **_NUMBERS)
         check_classification_targets(targets)
         self.classes_, labels = np.unique(targets, return_inverse=True)
@@ -88,6 +105,7 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         }
         self.run_ = Run(spec, table.data)
         self.run_.finish()
+        self._list = draw_lists(self.run_, self.max_rules).suggested() if self.max_rules else None
         self._columns = table.environment.columns
         self._class_shares = np.bincount(labels) / len(labels)
         return self
@@ -108,7 +126,7 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:  # noqa: N803
-        """Each class's share of the predicted payoff. These are not calibrated."""
+        """Each class's share of the predicted payoff, or of the training rows of a list's rule."""
         check_is_fitted(self, "run_")
         rows = validate_data(self, X, reset=False, **_NUMBERS)
         inputs = [
@@ -116,8 +134,13 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             for column, values in zip(self._columns, rows.T, strict=True)
             if isinstance(column, NumericColumn)
         ]
+        return self._shares(np.stack(inputs, axis=1))
+
+    def _shares(self, inputs: Words) -> NDArray[np.float64]:
+        if self._list is not None:
+            return self._list.class_shares(inputs)
         # The small extra keeps a row whose rules all predict 0 from dividing by it.
-        weights = np.nan_to_num(self.run_.predict_packed(np.stack(inputs, axis=1)) + 1e-9)
+        weights = np.nan_to_num(self.run_.predict_packed(inputs) + 1e-9)
         weights[~weights.any(axis=1)] = self._class_shares
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
@@ -126,10 +149,28 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[best])
 
     def rules(self) -> list[dict[str, Any]]:
-        """The rules in X's names and units, the most numerous first, each with its `class`."""
+        """The rules in X's names and units, each with its `condition` and `class`.
+
+        They are the population's, the most numerous first. With `max_rules` they are the list's,
+        in order and with the default last, each with its `support` and `precision` on X.
+        """
         check_is_fitted(self, "run_")
         classes = self.classes_.tolist()
-        return [rule | {"class": classes[rule["action"]]} for rule in self.run_.rules()]
+        if self._list is None:
+            return [rule | {"class": classes[rule["action"]]} for rule in self.run_.rules()]
+        return [
+            {"condition": rule.condition, "class": classes[label]}
+            | rule.model_dump(include={"support", "precision"})
+            for rule, label in zip(
+                listed_rules(self.run_, self._list), self._list.classes, strict=True
+            )
+        ]
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share of the change in `predict_proba` when one column is shuffled."""
+        check_is_fitted(self, "run_")
+        return Influence(self.run_, self._shares).of_columns(range(self.n_features_in_))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -76,7 +76,7 @@ class Table(Environment):
         return self.data
 
     def dealer(self, data: bytes | None) -> Dealer:
-        rows = self._rows(data)
+        rows = self.rows(data)
         first_test_row = self.training_rows if self.held_out_rows else 0
 
         def deal(rng: np.random.Generator, count: int) -> Deck:
@@ -89,9 +89,9 @@ class Table(Environment):
         return deal
 
     def exam(self, data: bytes | None) -> Deck:
-        return self._deck_of(self._rows(data)[-self.held_out_rows :])
+        return self._deck_of(self.rows(data)[-self.held_out_rows :])
 
-    def _rows(self, data: bytes | None) -> Words:
+    def rows(self, data: bytes | None) -> Words:
         """View the constant without copying it."""
         shape = (self.training_rows + self.held_out_rows, len(self.columns) + 1)
         if data is None or len(data) != 4 * math.prod(shape):

@@ -5,6 +5,7 @@ import { EnvironmentView } from "../inspector/EnvironmentView";
 import { formatWithUnit } from "../metrics/formats";
 import { loadPlotly } from "../plot/plotly";
 import { PopulationPanel } from "../population/PopulationPanel";
+import { RuleListPanel } from "../tables/list/RuleListPanel";
 import { Badge, Empty, LinkButton, Notes, Notice, Page, StatusBadge } from "../ui";
 import { Controls } from "./Controls";
 import { Curves, useShownMetrics } from "./Curves";
@@ -18,6 +19,7 @@ import { WithRun } from "./WithRun";
 const SLOW_VIEWS_MS = 500;
 const Actions = memo(RunActions);
 const Environment = memo(EnvironmentView);
+const RuleList = memo(RuleListPanel);
 const Population = memo(PopulationPanel);
 
 const missing = (
@@ -63,6 +65,11 @@ function LiveRun({ stored }: { stored: Run }) {
         </Notice>
       ))}
       <Controls run={run} />
+      {run.environment.views.includes("table") && (
+        <ErrorBoundary>
+          <RuleList run={slowRun} />
+        </ErrorBoundary>
+      )}
       <div className="run-views">
         <Curves run={run} columns={curves} waiting={connection === "opening"} />
         <ErrorBoundary>

@@ -3,81 +3,144 @@ import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { useLive } from "../population/useLive";
 import { Answered, formatCount, formatPercent, plural } from "../ui";
+import { useDecider } from "./Decider";
 
-/** More classes than this would make a grid too large to read or to draw live. */
-const MOST_CLASSES = 40;
+type Confusion = Schemas["Confusion"];
+
+/** A grid of more classes than this would be too large to read or to draw live. */
+const MOST_CLASSES = 24;
+const MISTAKES_SHOWN = 3;
 
 const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
 
-function Matrix({
-  classes,
-  counts,
-  accuracy,
-  baseline,
-  unmatched,
-  held_out,
-}: Schemas["Confusion"]) {
+function ClassHeader({ name, scope }: { name: string; scope: "row" | "col" }) {
+  return (
+    <th scope={scope} title={name}>
+      <span className="truncate">{name}</span>
+    </th>
+  );
+}
+
+function Grid({ classes, counts, precision, recall }: Confusion) {
   const many = classes.length > 6;
-  const columns = classes.length > MOST_CLASSES ? [] : classes;
+  return (
+    <table
+      className="confusion num"
+      data-many={many}
+      data-upright={many && classes.some((name) => name.length > 3)}
+    >
+      <thead>
+        <tr>
+          <th scope="col">True ↓ Predicted →</th>
+          {classes.map((name) => (
+            <ClassHeader key={name} name={name} scope="col" />
+          ))}
+          <th scope="col" title="The share of a class's rows that are found">
+            Recall
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {counts.map((row, truth) => (
+          <tr key={classes[truth]}>
+            <ClassHeader name={classes[truth] ?? ""} scope="row" />
+            {row.map((count, predicted) => (
+              <td
+                key={classes[predicted]}
+                data-right={predicted === truth}
+                data-empty={!count}
+                style={{ "--share": count / (sum(row) || 1) } as CSSProperties}
+              >
+                {formatCount(count)}
+              </td>
+            ))}
+            <td>{formatPercent(recall[truth], 0)}</td>
+          </tr>
+        ))}
+      </tbody>
+      <tfoot>
+        <tr>
+          <th scope="row" title="The share of the rows given a class that are of it">
+            Precision
+          </th>
+          {classes.map((name, predicted) => (
+            <td key={name}>{formatPercent(precision[predicted], 0)}</td>
+          ))}
+        </tr>
+      </tfoot>
+    </table>
+  );
+}
+
+/** "B (5), C (2), others (3)" */
+function mistakes(row: number[], truth: number, classes: string[]) {
+  const wrong = row
+    .map((count, predicted) => ({ count, name: classes[predicted] }))
+    .filter(({ count }, predicted) => count && predicted !== truth)
+    .sort((one, other) => other.count - one.count);
+  const rest = sum(wrong.slice(MISTAKES_SHOWN).map(({ count }) => count));
+  return [...wrong.slice(0, MISTAKES_SHOWN), ...(rest ? [{ name: "others", count: rest }] : [])]
+    .map(({ name, count }) => `${name} (${formatCount(count)})`)
+    .join(", ");
+}
+
+function ClassByClass({ classes, counts, precision, recall }: Confusion) {
+  return (
+    <table className="table">
+      <caption className="small muted">
+        With {classes.length} classes, each lists what its rows are mistaken for.
+      </caption>
+      <thead>
+        <tr>
+          <th scope="col">Class</th>
+          {["Rows", "Recall", "Precision"].map((title) => (
+            <th key={title} scope="col" className="num">
+              {title}
+            </th>
+          ))}
+          <th scope="col">Mistaken for</th>
+        </tr>
+      </thead>
+      <tbody>
+        {counts.map((row, truth) => (
+          <tr key={classes[truth]}>
+            <ClassHeader name={classes[truth] ?? ""} scope="row" />
+            <td className="num">{formatCount(sum(row))}</td>
+            <td className="num">{formatPercent(recall[truth], 0)}</td>
+            <td className="num">{formatPercent(precision[truth], 0)}</td>
+            <td>{mistakes(row, truth, classes)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Matrix(confusion: Confusion) {
+  const { classes, counts, accuracy, baseline, unmatched, held_out } = confusion;
+  const Classes = classes.length > MOST_CLASSES ? ClassByClass : Grid;
   return (
     <div className="stack table-view">
       <p className="table-score">
         <strong className="num">{formatPercent(accuracy)}</strong>
         <span className="muted">
           of {plural(sum(counts.map(sum)), held_out ? "held-out row" : "training row")} are right.
-          Always naming the commonest class gets {formatPercent(baseline)}.
-          {unmatched > 0 && ` No rule matches ${formatCount(unmatched)}, so they get that class.`}
+          Always naming the commonest class gets {formatPercent(baseline)}. Balanced accuracy, the
+          mean of the classes' recalls, is {formatPercent(confusion.balanced_accuracy)}
+          {confusion.weighs_classes_evenly && ", and classes were weighed evenly to raise it"}.
+          {unmatched > 0 && ` No rule matches ${plural(unmatched, "row")}.`}
         </span>
       </p>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard */}
       <section className="table-scroll" aria-label="Confusion matrix" tabIndex={0}>
-        <table
-          className="confusion num"
-          data-many={many}
-          data-upright={many && classes.some((name) => name.length > 3)}
-        >
-          <thead>
-            <tr>
-              <th scope="col">True ↓ Predicted →</th>
-              {columns.map((name) => (
-                <th key={name} scope="col" title={name}>
-                  <span className="truncate">{name}</span>
-                </th>
-              ))}
-              <th scope="col">Right</th>
-            </tr>
-          </thead>
-          <tbody>
-            {counts.map((row, truth) => {
-              const total = sum(row);
-              return (
-                <tr key={classes[truth]}>
-                  <th scope="row" title={classes[truth]}>
-                    <span className="truncate">{classes[truth]}</span>
-                  </th>
-                  {columns.map((name, predicted) => (
-                    <td
-                      key={name}
-                      data-right={predicted === truth}
-                      data-empty={!row[predicted]}
-                      style={{ "--share": (row[predicted] ?? 0) / (total || 1) } as CSSProperties}
-                    >
-                      {formatCount(row[predicted])}
-                    </td>
-                  ))}
-                  <td>{formatPercent(total ? (row[truth] ?? 0) / total : null, 0)}</td>
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
+        <Classes {...confusion} />
       </section>
     </div>
   );
 }
 
 export function ConfusionMatrix({ run }: { run: Run }) {
-  const answer = useLive(run, "confusion", {}, (request) =>
+  const answer = useLive(run, "confusion", useDecider(), (request) =>
     api.GET("/api/runs/{run_id}/confusion", request),
   );
   return <Answered answer={answer}>{(confusion) => <Matrix {...confusion} />}</Answered>;

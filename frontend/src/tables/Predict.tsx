@@ -1,23 +1,23 @@
 import { skipToken, useMutation } from "@tanstack/react-query";
-import { Download } from "lucide-react";
+import { Download, RefreshCw } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { api, type Schemas, unwrap, upload } from "../api/client";
 import type { Run } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
-import { usePickedRule } from "../population/rules";
 import { useMoment } from "../run/HistorySlider";
 import {
   Answered,
-  Badge,
   Button,
   downloadAnswer,
   Field,
   FileButton,
-  formatPercent,
+  formatCount,
   Notice,
   plural,
 } from "../ui";
+import { useDecider } from "./Decider";
 import { type FileFormat, FormatFields, TABLE_FILES } from "./FormatFields";
+import { Verdict } from "./Verdict";
 
 const SHOWN_ROWS = 50;
 
@@ -65,52 +65,42 @@ function RowFields({ columns }: { columns: Columns }) {
   );
 }
 
-function Verdict({ row, showsLine }: { row: Schemas["Prediction"]; showsLine: boolean }) {
-  const [, pick] = usePickedRule();
-  return (
-    <li>
-      <div className="row">
-        {showsLine && <span className="small muted num">Line {row.line}</span>}
-        <Badge tone="accent">{row.predicted}</Badge>
-        <span className="small muted">
-          {row.rules.length ? "mostly because of" : "is the commonest class. No rule matches."}
-        </span>
-      </div>
-      {row.rules.map(({ id, condition, weight }) => (
-        <button key={id} type="button" onClick={() => pick(id)}>
-          <span className="num muted" title="Its share of the vote for this class">
-            {formatPercent(weight, 0)}
-          </span>
-          {condition}
-        </button>
-      ))}
-    </li>
-  );
+function rowLabel({ line, id }: Schemas["Prediction"], idColumn: string | null) {
+  return idColumn === null ? `Line ${line}` : `${idColumn} ${id}`;
 }
 
-export function Predict({ run, columns }: { run: Run; columns: Columns }) {
+export function Predict({ run }: { run: Run }) {
+  const { columns, classes } = run.spec.environment as Schemas["Table"];
   const [at] = useMoment();
+  const decider = useDecider();
   // The count tells each request from the one before, which may be for the same rows.
   const [{ rows, count }, setAsked] = useState<{ rows?: Rows; count: number }>({ count: 0 });
   const ask = (next?: Rows) => setAsked({ rows: next, count: count + 1 });
   const chosen = rows?.file instanceof File ? rows : undefined;
-  const request = ({ file, format }: Rows, limit?: number) => ({
+  const request = ({ file, format }: Rows, query: { at?: number; limit?: number }) => ({
     ...upload(file),
-    params: { path: { run_id: run.id }, query: { ...format, at, limit } },
+    params: { path: { run_id: run.id }, query: { ...format, ...decider, ...query } },
   });
   const predictions = useAnswer({
-    queryKey: ["predictions", run.id, at, count],
+    queryKey: ["predictions", run.id, at, decider, count],
     queryFn: rows
-      ? () => unwrap(api.POST("/api/runs/{run_id}/predictions", request(rows, SHOWN_ROWS)))
+      ? () =>
+          unwrap(
+            api.POST("/api/runs/{run_id}/predictions", request(rows, { at, limit: SHOWN_ROWS })),
+          )
       : skipToken,
     staleTime: "static",
     gcTime: 0,
     placeholderData: undefined,
   });
   const save = useMutation({
-    mutationFn: (rows: Rows) =>
+    // The file is of the moment on the screen, however far the run has gone since.
+    mutationFn: ({ rows, at }: { rows: Rows; at: number }) =>
       downloadAnswer(
-        api.POST("/api/runs/{run_id}/predictions.csv", { ...request(rows), parseAs: "blob" }),
+        api.POST("/api/runs/{run_id}/predictions.csv", {
+          ...request(rows, { at }),
+          parseAs: "blob",
+        }),
       ),
   });
   const predictTyped = (event: FormEvent<HTMLFormElement>) => {
@@ -134,7 +124,11 @@ export function Predict({ run, columns }: { run: Run; columns: Columns }) {
             Predict a file
           </FileButton>
           {chosen && data && (
-            <Button icon={Download} disabled={save.isPending} onClick={() => save.mutate(chosen)}>
+            <Button
+              icon={Download}
+              disabled={save.isPending}
+              onClick={() => save.mutate({ rows: chosen, at: data.problems_done })}
+            >
               Save {plural(data.total, "prediction")}
             </Button>
           )}
@@ -150,11 +144,27 @@ export function Predict({ run, columns }: { run: Run; columns: Columns }) {
       )}
       {!!data?.notes.length && <Notice tone="warn">{data.notes.join("\n")}</Notice>}
       {data && (
-        <ol className="verdicts" aria-label="Predictions" ref={bringIntoView}>
-          {data.rows.map((row) => (
-            <Verdict key={row.line} row={row} showsLine={chosen !== undefined} />
-          ))}
-        </ol>
+        <>
+          <p className="row small muted num">
+            By {data.size === null ? "the population" : `the list of ${plural(data.size, "rule")}`}{" "}
+            after {formatCount(data.problems_done)} problems.
+            {at === undefined && data.problems_done < run.problems_done && (
+              <Button compact icon={RefreshCw} onClick={() => ask(rows)}>
+                Use the latest rules
+              </Button>
+            )}
+          </p>
+          <ol className="verdicts" aria-label="Predictions" ref={bringIntoView}>
+            {data.rows.map((row) => (
+              <Verdict
+                key={row.line}
+                row={row}
+                label={chosen && rowLabel(row, data.id_column)}
+                classes={classes}
+              />
+            ))}
+          </ol>
+        </>
       )}
       {data && data.total > SHOWN_ROWS && (
         <p className="small muted">

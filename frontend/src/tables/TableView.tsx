@@ -1,9 +1,11 @@
 import "./tables.css";
+import "./answers.css";
 import type { Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { Regions } from "../regions/Regions";
 import { Card, Tabs, useUrlState } from "../ui";
 import { ConfusionMatrix } from "./ConfusionMatrix";
+import { DeciderSwitch } from "./Decider";
 import { Predict } from "./Predict";
 
 const VIEWS = [
@@ -14,12 +16,13 @@ const VIEWS = [
 
 export function TableView({ run }: { run: Run }) {
   const [view, setView] = useUrlState<(typeof VIEWS)[number]["value"]>("view", "confusion");
-  const { source, columns } = run.spec.environment as Schemas["Table"];
+  const { source } = run.spec.environment as Schemas["Table"];
   const tabs = <Tabs label="View of the table" value={view} onChange={setView} options={VIEWS} />;
   return (
     <Card className="environment" title={`Predicting ${source.class_column}`} actions={tabs}>
+      {view !== "regions" && <DeciderSwitch />}
       {view === "predict" ? (
-        <Predict run={run} columns={columns} />
+        <Predict run={run} />
       ) : view === "regions" ? (
         <Regions run={run} />
       ) : (

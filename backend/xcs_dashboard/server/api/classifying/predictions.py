@@ -1,14 +1,15 @@
 """Score a table's run on held-out rows, and predict new ones."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from xcs_dashboard.experiments.exports.spreadsheets import MARK, to_csv
 from xcs_dashboard.schemas.csv_text import as_text
+from xcs_dashboard.schemas.runs import Count
+from xcs_dashboard.server.api.classifying.rule_lists import SIZE_HELP, SizeQuery
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import (
     FILE_BODY,
@@ -20,57 +21,72 @@ from xcs_dashboard.server.api.dependencies import (
 from xcs_dashboard.server.api.downloads import download, json_in_pieces, moment_name
 from xcs_engine.tables.predicting import (
     Confusion,
+    Decider,
     Prediction,
     Predictions,
     confusion,
     predict_sheet,
 )
 from xcs_engine.tables.sheets.options import FileFormat
-from xcs_engine.tables.sheets.sheet import read_sheet
+from xcs_engine.tables.sheets.sheet import Sheet, read_sheet
 
 ROWS_A_PIECE = 2000
+SAVED_COLUMNS = ("line", "predicted", "rule", "rule_number", "doubts", "problems_done")
 
-router = APIRouter(tags=["tables"], route_class=CostlyRoute)
+router = APIRouter(prefix="/runs", tags=["tables"], route_class=CostlyRoute)
 
 
 class PredictionQuery(FileFormat):
     limit: int | None = Field(default=None, ge=1, description="Only the first rows.")
     at: int | None = Field(default=None, description="Use the rules as they were at this problem.")
+    by: Decider = "population"
+    size: Count | None = Field(default=None, description=SIZE_HELP)
 
 
-@router.get("/runs/{run_id}/confusion")
-def get_confusion(state: StateDep) -> Confusion:
+Asked = Annotated[PredictionQuery, Query()]
+
+
+@router.get("/{run_id}/confusion")
+def get_confusion(state: StateDep, by: Decider = "population", size: SizeQuery = None) -> Confusion:
     """How a table's run classifies every held-out row."""
-    return confusion(state)
+    return confusion(state, by, size)
 
 
-def _predictions(
-    state: StateDep, file: UploadDep, query: Annotated[PredictionQuery, Query()]
-) -> Predictions:
-    return predict_sheet(state, read_sheet(file, query), query.limit)
-
-
-PredictionsDep = Annotated[Predictions, Depends(_predictions)]
-
-
-def _blocks(rows: list[Prediction]) -> Iterator[list[Prediction]]:
-    return (rows[start : start + ROWS_A_PIECE] for start in range(0, len(rows), ROWS_A_PIECE))
-
-
-@router.post("/runs/{run_id}/predictions", response_model=Predictions, openapi_extra=FILE_BODY)
+@router.post("/{run_id}/predictions", response_model=Predictions, openapi_extra=FILE_BODY)
 @changes_nothing
-def predict_rows(predictions: PredictionsDep) -> Response:
-    """Classify each row of a CSV or TSV file, and give the rules that decided it."""
-    return json_in_pieces(predictions, "rows", _blocks(predictions.rows))
+def predict_rows(state: StateDep, file: UploadDep, query: Asked) -> Response:
+    """Classify each row of a file, and give the rules that decided it."""
+    found = predict_sheet(state, read_sheet(file, query), query.limit, query.by, query.size)
+    return json_in_pieces(found, "rows", (found.rows[piece] for piece in _pieces(found)))
 
 
-@router.post("/runs/{run_id}/predictions.csv", response_class=Response, openapi_extra=FILE_BODY)
+@router.post("/{run_id}/predictions.csv", response_class=Response, openapi_extra=FILE_BODY)
 @changes_nothing
-def download_predictions(run: RunDep, state: StateDep, predictions: PredictionsDep) -> Response:
-    """Each row's line in the file, its class, and the weightiest rule behind it."""
-    rows = (
-        (row.line, as_text(row.predicted), as_text(row.rules[0].condition) if row.rules else "")
-        for row in predictions.rows
-    )
-    text = MARK + to_csv(chain([("line", "predicted", "rule")], rows))
-    return download(text, f"{moment_name(run, state.problems_done)} predictions", "csv", "text/csv")
+def download_predictions(run: RunDep, state: StateDep, file: UploadDep, query: Asked) -> Response:
+    """Each row's class and the weightiest rule behind it, and then the file's own columns."""
+    sheet = read_sheet(file, query)
+    found = predict_sheet(state, sheet, query.limit, query.by, query.size)
+    decider = "" if found.size is None else f"list of {found.size}"
+    name = f"{moment_name(run, found.problems_done)} {decider} predictions"
+    return download(_saved(found, sheet), name, "csv", "text/csv")
+
+
+def _pieces(found: Predictions) -> Iterator[slice]:
+    count = len(found.rows)
+    return (slice(at, min(at + ROWS_A_PIECE, count)) for at in range(0, count, ROWS_A_PIECE))
+
+
+def _saved(found: Predictions, sheet: Sheet) -> Iterator[str]:
+    own = (f"{name} (input)" if name in SAVED_COLUMNS else name for name in sheet.columns)
+    yield MARK + to_csv([[*SAVED_COLUMNS, *map(as_text, own)]])
+    for piece in _pieces(found):
+        cells = zip(*(column[piece].tolist() for column in sheet.columns.values()), strict=True)
+        yield to_csv(
+            [*_verdict(row), found.problems_done, *map(as_text, inputs)]
+            for row, inputs in zip(found.rows[piece], cells, strict=True)
+        )
+
+
+def _verdict(row: Prediction) -> tuple[object, ...]:
+    rule, number = (row.rules[0].condition, row.rules[0].number) if row.rules else ("", None)
+    return row.line, as_text(row.predicted), as_text(rule), number, as_text("; ".join(row.doubts))

@@ -1,0 +1,54 @@
+import type { Schemas } from "../api/client";
+import { usePickedRule } from "../population/rules";
+import { Badge, formatPercent } from "../ui";
+import { ClassName } from "./ClassName";
+
+interface VerdictProps {
+  row: Schemas["Prediction"];
+  /** What tells the row from the others of its file. */
+  label?: string;
+  classes: string[];
+}
+
+function Reasons({ rules }: Pick<Schemas["Prediction"], "rules">) {
+  const [, pick] = usePickedRule();
+  return rules.map(({ id, condition, weight, number }) =>
+    number ? (
+      <p key={number}>{condition}</p>
+    ) : (
+      <button key={id} type="button" onClick={() => pick(id ?? undefined)}>
+        <span className="num muted" title="Its share of the vote for this class">
+          {formatPercent(weight, 0)}
+        </span>
+        {condition}
+      </button>
+    ),
+  );
+}
+
+function because([first]: Schemas["DecidingRule"][]) {
+  if (!first) return "by default. No rule matches in its favour.";
+  return first.number ? `by rule ${first.number} of the list` : "mostly because of";
+}
+
+export function Verdict({ row, label, classes }: VerdictProps) {
+  return (
+    <li>
+      <div className="row">
+        {label && <span className="small muted num truncate">{label}</span>}
+        <ClassName name={row.predicted} classes={classes} />
+        <span className="small muted">{because(row.rules)}</span>
+      </div>
+      <Reasons rules={row.rules} />
+      {row.doubts.length > 0 && (
+        <div className="row">
+          {row.doubts.map((doubt) => (
+            <Badge key={doubt} tone="warn">
+              {doubt}
+            </Badge>
+          ))}
+        </div>
+      )}
+    </li>
+  );
+}

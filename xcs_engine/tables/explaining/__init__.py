@@ -1,0 +1,1 @@
+"""Why a new row gets its class."""

@@ -1,0 +1,72 @@
+"""The values of new rows that are blank, or that training never saw, and what they count as."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.tables.environment import Table
+from xcs_engine.tables.sheets import values
+from xcs_engine.tables.sheets.columns import CategoricalColumn, Column
+from xcs_engine.tables.sheets.sheet import Sheet
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass
+class Doubts:
+    blanks: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By row, those that rules can speak of, since training had such blanks too."""
+    stand_ins: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    """By row and column, those that count as the column's usual value."""
+    notes: list[str] = field(default_factory=list)
+    """The latter for the whole file."""
+
+    def of_row(self, row: int) -> list[str]:
+        return [*self.stand_ins.get(row, {}).values(), *self.blanks.get(row, ())]
+
+
+def find_doubts(table: Table, sheet: Sheet, rows: int) -> Doubts:
+    """Only the first `rows` get words of their own."""
+    doubts = Doubts()
+    for position, column in enumerate(table.columns):
+        name, usual = column.name, _usual(column)
+        cells = sheet.columns[sheet.find(name)]
+        blank, unseen = _blank_and_unseen(sheet, column)
+        if unseen.any():
+            doubts.notes.append(
+                f"The column {name!r} has values that training never saw, such as "
+                f"{str(cells[unseen.argmax()])!r:.60}. They count as {usual!r}."
+            )
+        for row in np.flatnonzero(unseen[:rows]).tolist():
+            words = f"{name} is {cells[row]:.60} (never seen, so taken as {usual})"
+            doubts.stand_ins[row][position] = words
+
+        if column.gaps:
+            words = f"{name} is blank"
+            for row in np.flatnonzero(blank[:rows]).tolist():
+                doubts.blanks[row].append(words)
+        elif blank.any():
+            doubts.notes.append(
+                f"The column {name!r} has blanks, and training had none. They count as {usual!r}."
+            )
+            for row in np.flatnonzero(blank[:rows]).tolist():
+                doubts.stand_ins[row][position] = f"{name} is blank (taken as {usual})"
+    return doubts
+
+
+def _usual(column: Column) -> str:
+    if isinstance(column, CategoricalColumn):
+        return column.categories[column.usual]
+    return f"{column.usual:g}"
+
+
+def _blank_and_unseen(sheet: Sheet, column: Column) -> tuple[Mask, Mask]:
+    name = sheet.find(column.name)
+    if not isinstance(column, CategoricalColumn):
+        blank = np.isnan(values.require_numbers(sheet, name))
+        return blank, np.zeros_like(blank)
+    found, known = values.read_categories(sheet, name), set(column.categories)
+    is_new = np.array([*(each not in known for each in found.names), False])
+    return found.codes < 0, is_new[found.codes]

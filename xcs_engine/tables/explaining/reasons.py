@@ -1,0 +1,105 @@
+"""The rules behind each prediction, in words that are true of its row."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from xcs_engine.encoding import GRID_STEPS, Words
+from xcs_engine.environments.written import PAYOFF
+from xcs_engine.state.population import Population
+from xcs_engine.tables.environment import Table
+from xcs_engine.tables.lists.decision_list import (
+    DEFAULT_CONDITION,
+    DecisionList,
+    is_bounded,
+    read_terms,
+    rows_inside,
+)
+from xcs_engine.tables.scores import Indices
+
+DECIDING_RULES = 3
+_ANY_VALUE = (0, GRID_STEPS - 1)
+
+_Key = tuple[int | None, int | None]
+"""A deciding rule's id and number."""
+
+
+# There may be 100,000 of these, and Pydantic's models would take several times the memory.
+@dataclass(frozen=True, slots=True)
+class DecidingRule:
+    id: Annotated[int | None, Field(description="For a list's rule, that which it was cut from.")]
+    condition: str
+    prediction: float
+    weight: Annotated[float, Field(description="Its share of the class's predicted payoff.")]
+    number: Annotated[int | None, Field(description="Its place in the list, from 1.")] = None
+
+
+class Reasons(NamedTuple):
+    rules: list[list[DecidingRule]]
+    """For each row."""
+    conditions: dict[_Key, Words]
+
+
+def from_list(rules: DecisionList, table: Table, deciding: Indices) -> Reasons:
+    texts = [*map(" and ".join, read_terms(table, rules.conditions)), DEFAULT_CONDITION]
+    payoffs = (PAYOFF * rules.shares.max(axis=1)).tolist()
+    each = [
+        DecidingRule(origin, texts[place], payoffs[place], 1.0, place + 1)
+        for place, origin in enumerate([*rules.origins, None])
+    ]
+    conditions = {
+        (rule.id, rule.number): at for rule, at in zip(each, rules.conditions, strict=False)
+    }
+    return Reasons([[each[place]] for place in deciding.tolist()], conditions)
+
+
+def from_population(rules: Population, table: Table, inputs: Words, actions: Indices) -> Reasons:
+    """Go rule by rule, the weightiest first. Asking for each row's match set is far slower."""
+    # The small extra gives a rule that predicts 0 a weight where all the others do too.
+    votes = rules.fitness * (np.maximum(rules.prediction, 0) + 1e-9)
+    totals, found = np.zeros(len(inputs)), np.zeros(len(inputs), np.intp)
+    chosen = np.zeros((len(inputs), DECIDING_RULES), np.intp)
+    columns = np.ascontiguousarray(inputs.T)
+    rows_of = [np.flatnonzero(actions == action) for action in range(len(table.classes))]
+    for rule in np.argsort(-votes, kind="stable"):
+        rows = rows_inside(rules.conditions[rule], columns, rows_of[rules.action[rule]])
+        totals[rows] += votes[rule]
+        rows = rows[found[rows] < DECIDING_RULES]
+        chosen[rows, found[rows]] = rule
+        found[rows] += 1
+
+    used = np.unique(chosen[found > 0]).tolist()
+    wording = table.read_conditions(rules.conditions[used])
+    facts = {
+        rule: (int(rules.id[rule]), condition, float(rules.prediction[rule]))
+        for rule, condition in zip(used, wording, strict=True)
+    }
+    return Reasons(
+        [
+            [DecidingRule(*facts[rule], float(votes[rule] / total)) for rule in row[:count]]
+            for row, count, total in zip(chosen.tolist(), found, totals, strict=True)
+        ],
+        {(facts[rule][0], None): rules.conditions[rule] for rule in used},
+    )
+
+
+def own_up(reasons: Reasons, table: Table, stand_ins: dict[int, dict[int, str]]) -> None:
+    """Where a term holds only of a value's stand-in, put [row][column]'s words in its place."""
+    untrue: dict[tuple[_Key, tuple[int, ...]], list[tuple[int, int]]] = {}
+    bounded = {key: is_bounded(each).tolist() for key, each in reasons.conditions.items()}
+    for row, words in stand_ins.items():
+        for place, rule in enumerate(reasons.rules[row]):
+            key = rule.id, rule.number
+            if key in bounded and (columns := tuple(at for at in words if bounded[key][at])):
+                untrue.setdefault((key, columns), []).append((row, place))
+
+    rests = np.empty((len(untrue), len(table.columns), 2), np.uint32)
+    for rest, (key, columns) in zip(rests, untrue, strict=True):
+        rest[:] = reasons.conditions[key]
+        rest[list(columns)] = _ANY_VALUE
+    for ((_, columns), uses), terms in zip(untrue.items(), read_terms(table, rests), strict=True):
+        for row, place in uses:
+            condition = " and ".join([*terms, *(stand_ins[row][at] for at in columns)])
+            reasons.rules[row][place] = replace(reasons.rules[row][place], condition=condition)

@@ -1,0 +1,88 @@
+"""A finished list: the first rule that matches a row decides it, and the default takes the rest."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
+from xcs_engine.tables.environment import Table
+from xcs_engine.tables.lists.row_sets import Floats, Indices
+from xcs_engine.tables.scores import LabelledRows
+
+DEFAULT_CONDITION = "otherwise"
+
+
+@dataclass(frozen=True)
+class DecisionList:
+    conditions: Words
+    origins: list[int]
+    """The id of the population's rule that each was cut from."""
+    shares: Floats
+    """[rule, class]: by weight, among the training rows that it decides. The default's are last."""
+
+    @classmethod
+    def fit(
+        cls,
+        conditions: Words,
+        origins: list[int],
+        rows: LabelledRows,
+        weights: Floats,
+        classes: int,
+    ) -> Self:
+        totals = np.zeros((len(conditions) + 1, classes))
+        np.add.at(totals, (_first_match(conditions, rows.inputs), rows.labels), weights)
+        # One more row, shared evenly, keeps a rule of few rows from being certain.
+        totals += weights[weights > 0].mean() / classes
+        return cls(conditions, origins, totals / totals.sum(axis=1, keepdims=True))
+
+    def __len__(self) -> int:
+        return len(self.conditions)
+
+    @property
+    def classes(self) -> Indices:
+        return np.asarray(self.shares.argmax(axis=1))
+
+    def deciding(self, inputs: Words) -> Indices:
+        """Each row's rule, from 0."""
+        return _first_match(self.conditions, inputs)
+
+    def class_shares(self, inputs: Words) -> Floats:
+        return self.shares[self.deciding(inputs)]
+
+    def columns(self) -> Indices:
+        """Those that any rule reads."""
+        return np.flatnonzero(is_bounded(self.conditions).any(axis=0))
+
+
+def read_terms(table: Table, conditions: Words) -> list[list[str]]:
+    """Each condition's terms apart, in the order of their columns."""
+    terms: list[list[str]] = [[] for _ in conditions]
+    for column, bounded in zip(table.columns, conditions.swapaxes(0, 1), strict=True):
+        rules = np.flatnonzero(is_bounded(bounded))
+        for rule, term in zip(rules, column.read(*unpack_intervals(bounded[rules]).T), strict=True):
+            terms[rule] += [term] if term else []
+    return terms
+
+
+def is_bounded(conditions: Words) -> NDArray[np.bool_]:
+    return np.asarray(conditions[..., 1] - conditions[..., 0] < GRID_STEPS - 1)
+
+
+def rows_inside(condition: Words, columns: Words, rows: Indices) -> Indices:
+    """Those of `rows` that match, where `columns` is [column, row]."""
+    widths = condition[:, 1] - condition[:, 0]
+    for position in np.argsort(widths)[: np.count_nonzero(is_bounded(condition))]:
+        if not len(rows):
+            break
+        words, (lower, upper) = columns[position, rows], condition[position]
+        rows = rows[(lower <= words) & (words <= upper)]
+    return rows
+
+
+def _first_match(conditions: Words, inputs: Words) -> Indices:
+    deciding = np.full(len(inputs), len(conditions))
+    for place, condition in enumerate(conditions):
+        deciding[rows_inside(condition, inputs.T, np.flatnonzero(deciding > place))] = place
+    return deciding

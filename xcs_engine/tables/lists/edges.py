@@ -1,0 +1,63 @@
+"""Conditions as a few terms, each a pair of numbers that the search can shift and compare.
+
+An edge lies between two slots of a column, or at one of its ends. The edges of all columns are
+numbered in one sequence. A term is a lower and an upper edge of one column.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
+from xcs_engine.tables.sheets.columns import Column
+
+Terms = NDArray[np.intp]
+"""[..., term, (lower, upper)]. A term from one end of a column to the other says nothing."""
+
+MOST_TERMS = 4
+
+
+class Edges:
+    def __init__(self, columns: Sequence[Column]) -> None:
+        slots = [column.all_slots() for column in columns]
+        self.slots = np.array([len(each) for each in slots])
+        self.first = np.cumsum(self.slots + 1) - self.slots - 1
+        self.last = self.first + self.slots
+        self.column = np.repeat(np.arange(len(columns)), self.slots + 1)
+        self.no_term = np.array([self.first[0], self.last[0]])
+
+        self.is_bound = np.ones(len(self.column), np.bool_)
+        self.is_bound[self.first] = self.is_bound[self.last] = False
+        self.ends_gap = np.zeros(len(self.column), np.bool_)
+        """Whether only the slot of missing values lies below."""
+        self.ends_gap[self.first + 1] = [column.gaps for column in columns]
+
+        self._middles = [pack_reals(each) for each in slots]
+        self._words = np.concatenate(
+            [[0, *pack_reals((each[:-1] + each[1:]) / 2).tolist(), GRID_STEPS] for each in slots]
+        )
+
+    def above(self, column: int, words: Words) -> NDArray[np.intp]:
+        """For each of a column's inputs, the first edge above it."""
+        own = self._words[self.first[column] : self.last[column]]
+        return np.asarray(self.first[column] + np.searchsorted(own, words, "right"))
+
+    def terms_of(self, conditions: Words) -> Terms:
+        """A term for every column of packed conditions, which takes the same slots."""
+        terms = np.empty(conditions.shape, np.intp)
+        for column, middles in enumerate(self._middles):
+            terms[:, column, 0] = np.searchsorted(middles, conditions[:, column, 0], "left")
+            terms[:, column, 1] = np.searchsorted(middles, conditions[:, column, 1], "right")
+        return np.asarray(terms + self.first[:, None])
+
+    def says_something(self, terms: Terms) -> NDArray[np.bool_]:
+        return np.asarray(self.is_bound[terms[..., 0]] | self.is_bound[terms[..., 1]])
+
+    def pack(self, rules: Terms) -> Words:
+        conditions = np.zeros((len(rules), len(self.slots), 2), np.uint32)
+        conditions[..., 1] = GRID_STEPS - 1
+        says = self.says_something(rules)
+        terms = rules[says]
+        conditions[says.nonzero()[0], self.column[terms[:, 0]]] = self._words[terms] - [0, 1]
+        return conditions

@@ -1,0 +1,75 @@
+"""How well a table's rows are classified, whatever it is that classifies them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field
+
+from xcs_engine.encoding import Words
+from xcs_engine.environments.evaluation import decide
+from xcs_engine.tables.environment import Table
+from xcs_engine.tables.sheets.limits import TableError
+
+if TYPE_CHECKING:
+    from xcs_engine import Run
+
+Indices = NDArray[np.intp]
+
+
+class Accuracies(BaseModel):
+    accuracy: float
+    balanced_accuracy: float = Field(description="The mean recall of the classes that have rows.")
+
+
+class LabelledRows(NamedTuple):
+    inputs: Words
+    labels: Indices
+
+    def score(self, predicted: Indices | int) -> Accuracies:
+        right = self.labels == predicted
+        sizes = np.bincount(self.labels)
+        recalls = np.bincount(self.labels, right)[sizes > 0] / sizes[sizes > 0]
+        return Accuracies(accuracy=right.mean(), balanced_accuracy=recalls.mean())
+
+
+def table_of(run: Run) -> Table:
+    if not isinstance(run.spec.environment, Table):
+        raise TableError("This run does not learn from a table.")
+    return run.spec.environment
+
+
+def training_rows(run: Run) -> LabelledRows:
+    table = table_of(run)
+    return _labelled(table.rows(run.data)[: table.training_rows])
+
+
+def training_weights(run: Run) -> NDArray[np.float64]:
+    return np.ones(table_of(run).training_rows)
+
+
+def scoring_rows(run: Run) -> LabelledRows:
+    """The held-out rows, or the training rows if there are none."""
+    table = table_of(run)
+    return _labelled(table.rows(run.data)[-table.held_out_rows :])
+
+
+def _labelled(rows: Words) -> LabelledRows:
+    return LabelledRows(rows[:, :-1], rows[:, -1].astype(np.intp))
+
+
+def ask_population(run: Run, inputs: Words) -> tuple[Indices, NDArray[np.bool_]]:
+    """Each row's class, and whether no rule matches it."""
+    return decide(run.predict_packed, np.ascontiguousarray(inputs), table_of(run).commonest_class)
+
+
+def shares(parts: NDArray[np.intp], wholes: NDArray[np.intp]) -> list[float | None]:
+    """None where the whole is 0."""
+    pairs = zip(parts.tolist(), wholes.tolist(), strict=True)
+    return [part / whole if whole else None for part, whole in pairs]
+
+
+def count_pairs(first: Indices, second: Indices, shape: tuple[int, int]) -> Indices:
+    return np.bincount(first * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)
