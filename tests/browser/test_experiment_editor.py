@@ -7,6 +7,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 from tests.browser.pages import button
+from tests.orchard import orchard
 
 
 def cells(page, setting):
@@ -73,3 +74,17 @@ def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, ser
     grid = page.get_by_role("region", name="Grid of values")
     grid.get_by_role("textbox").fill("0,100")
     expect(grid.get_by_role("alert")).to_contain_text("Put a space after each comma")
+
+
+def test_a_table_is_cross_validated_from_its_page(page, server, tmp_path):
+    orchard().to_csv(tmp_path / "orchard.csv", index=False)
+    page.goto("/#/tables")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "orchard.csv")
+    button(page, "Cross-validate").click()
+    page.get_by_label("Folds").select_option("2")
+    button(page, "Set up the experiment").click()
+    expect(cells(page, "Task")).to_have_text("orchard.csv, cross-validated in 2 folds")
+    page.get_by_label("Problems", exact=True).fill("500")
+    button(page, "Start experiment").click()
+    expect(page.get_by_text("2 of 2 runs finished")).to_be_visible()
+    assert [spec["environment"]["source"]["fold"] for spec in specs_run(page, server)] == [1, 2]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from xcs_dashboard.errors import ConflictError
 from xcs_dashboard.experiments import planning
-from xcs_dashboard.experiments.running import Definition
+from xcs_dashboard.experiments.running import Definition, first_runs
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.runs import Group
 from xcs_dashboard.schemas.settings import identity_of, word_difference
@@ -25,7 +25,7 @@ async def grow(lab: Lab, group_id: str, spec: ExperimentSpec) -> Group:
         members = await asyncio.to_thread(spec.runs)
         kept = await asyncio.to_thread(_match, group, records, spec, members)
         before = Definition.model_validate(group.definition)
-        variants = list(dict(members).values())
+        variants = first_runs(members)
         had = {record.summary.variant: record for record in records}.values()
         # A name that was made up is made up again, since it lists what varies.
         is_made_up = not before.spec.name and group.name == before.spec.title(

@@ -67,7 +67,7 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
         first = firsts.setdefault(identity_of(each.spec), each.spec.name)
         details.append(
             PlannedVariant(
-                task=each.spec.environment.info().title,
+                task=spec.task_title(each.spec),
                 origin=each.origin,
                 same_as=None if first == each.spec.name else first,
             )
@@ -76,7 +76,7 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
         name=spec.title([each.spec for each in variants]),
         variants=[each.spec.name for each in variants],
         details=details,
-        settings=_settings(variants, flatten(spec.base)),
+        settings=_settings(spec, variants),
         runs=sum(count for _, count in new),
         kept=len(kept),
         problems=sum(run.problems * count for run, count in new),
@@ -84,8 +84,9 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
     )
 
 
-def _settings(variants: list[ResolvedVariant], base: Collection[str]) -> list[Setting]:
-    tables = [_chosen_settings(each) for each in variants]
+def _settings(spec: ExperimentSpec, variants: list[ResolvedVariant]) -> list[Setting]:
+    base = flatten(spec.base)
+    tables = [_chosen_settings(spec, each) for each in variants]
     settings = []
     for path in dict.fromkeys(path for table in tables for path in table):
         holders = {place: table[path] for place, table in enumerate(tables) if path in table}
@@ -107,11 +108,13 @@ def _settings(variants: list[ResolvedVariant], base: Collection[str]) -> list[Se
     return settings
 
 
-def _chosen_settings(variant: ResolvedVariant) -> dict[str, Any]:
+def _chosen_settings(spec: ExperimentSpec, variant: ResolvedVariant) -> dict[str, Any]:
     """Without all that a table takes from its file."""
     settings = settings_of(variant.spec)
     if variant.spec.environment.kind != "table":
         return settings
+    if spec.folds_of(variant.spec):
+        del settings["environment.source.fold"]
     return {
         path: value
         for path, value in settings.items()

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from xcs_dashboard.experiments.comparison import Comparison, group_variants
-from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, task_titles
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
 from xcs_dashboard.schemas.runs import ACTIVE, Group, Model, Name, RunSummary, Status
+from xcs_dashboard.service.groups import Member
 from xcs_dashboard.service.lab import Lab
 from xcs_engine import RunSpec
 from xcs_engine.spec.run_spec import overlay
@@ -32,15 +33,21 @@ class Definition(Model):
 
     @classmethod
     def of(cls, spec: ExperimentSpec, variants: Sequence[RunSpec], figure: str | None) -> Self:
-        return cls(spec=spec, figure=figure, tasks=tuple(task_titles(variants)))
+        tasks = dict.fromkeys(map(spec.task_title, variants))
+        return cls(spec=spec, figure=figure, tasks=tuple(tasks))
 
 
 async def start(lab: Lab, spec: ExperimentSpec, figure: str | None = None) -> Group:
     """Queue every run of the experiment, or none."""
     runs = await asyncio.to_thread(spec.runs)
-    variants = list(dict(runs).values())
+    variants = first_runs(runs)
     definition = Definition.of(spec, variants, figure).model_dump(mode="json")
     return await lab.groups.create(spec.title(variants), definition, runs)
+
+
+def first_runs(runs: Sequence[Member]) -> list[RunSpec]:
+    """Each variant's run at the first seed."""
+    return [run for _, run in runs if run.seed == runs[0][1].seed]
 
 
 async def relabel(lab: Lab, group_id: str, name: str | None, notes: str | None) -> None:

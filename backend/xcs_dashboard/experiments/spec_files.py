@@ -65,18 +65,34 @@ def load_spec(fields: dict[str, Any], folder: Path) -> SpecFile:
         for key in ("file", "class_column"):
             if not isinstance(options.get(key), str):
                 raise refusal(f"environment.{key}", "A table needs this, as text", options.get(key))
-        if (key := repr(options)) not in tables:
+        if (key := repr({"fold": 1} | options)) not in tables:
             tables[key] = load_table(folder / options.pop("file"), **options)
         return tables[key].environment.model_dump(mode="json")
 
     spec: RunSpec | ExperimentSpec
     if fields.keys() & {"base", "variants", "grid", "seeds"}:
         fields = _spell_out_tables(ExperimentSpec.model_validate(fields))
-        spec = ExperimentSpec.model_validate(_replace_tables(fields, load))
+        loaded = _replace_tables(fields, load)
+        folds = [load(fold) for fold in _folds_wanted(fields)]
+        spec = ExperimentSpec.model_validate(loaded | {"folds": folds})
         spec.resolve()
     else:
         spec = RunSpec.model_validate(_replace_tables(fields, load))
     return SpecFile(spec, list(tables.values()), fields.get("seed") is not None)
+
+
+def _folds_wanted(fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """A table with `folds` is cross-validated, unless the spec picks single folds by `fold`."""
+    tables: dict[str, dict[str, Any]] = {}
+    _replace_tables(fields, lambda table: tables.setdefault(repr(table), table))
+    if any("fold" in table for table in tables.values()):
+        return []
+    return [
+        table | {"fold": fold}
+        for table in tables.values()
+        if isinstance(count := table.get("folds"), int)
+        for fold in range(1, count + 1)
+    ]
 
 
 def _spell_out_tables(experiment: ExperimentSpec) -> dict[str, Any]:
@@ -102,7 +118,14 @@ def _spell_out_tables(experiment: ExperimentSpec) -> dict[str, Any]:
 
 def with_file_names(spec: dict[str, Any]) -> Any:
     """Name each table by its file and options, not by the hash that only a server knows."""
-    return _replace_tables(spec, lambda table: {"kind": "table"} | table.get("source", {}))
+
+    def name(table: dict[str, Any]) -> dict[str, Any]:
+        options: dict[str, Any] = {"kind": "table"} | table.get("source", {})
+        if spec.get("folds") or not options.get("folds"):
+            options.pop("fold", None)
+        return options
+
+    return _replace_tables({key: part for key, part in spec.items() if key != "folds"}, name)
 
 
 def _replace_tables(value: Any, replace: Callable[[dict[str, Any]], dict[str, Any]]) -> Any:

@@ -1,8 +1,9 @@
 """The experiment spec: a base run spec, the ways in which it varies, and a number of seeds."""
 
 import math
+import operator
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple, Self
 
@@ -16,6 +17,7 @@ from xcs_engine.model import SpecModel
 from xcs_engine.spec.params import Params
 from xcs_engine.spec.plugins.operators import OPERATORS
 from xcs_engine.spec.run_spec import overlay
+from xcs_engine.tables.environment import Table
 
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000
@@ -60,12 +62,26 @@ class ExperimentSpec(SpecModel):
     first_seed: int = Field(
         default=1, ge=0, le=MAX_SEED - MAX_RUNS, description="Seeds count up from here."
     )
+    folds: list[Table] = Field(
+        default=[],
+        max_length=MAX_VARIANTS,
+        exclude_if=operator.not_,
+        description="To cross-validate: each fold of each table, in order. A variant whose task "
+        "is a first fold takes that table's folds in turn, one a seed.",
+    )
 
     @field_validator("grid", mode="before")
     @classmethod
     def _accept_nested_paths(cls, grid: Any) -> Any:
         # TOML reads an unquoted `params.beta` as a table within a table.
         return flatten(grid) if isinstance(grid, dict) else grid
+
+    @field_validator("folds", mode="before")
+    @classmethod
+    def _explain_a_number(cls, folds: Any) -> Any:
+        if isinstance(folds, int):
+            raise ValueError("The number of folds is an option of the table, in its environment")
+        return folds
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -109,16 +125,42 @@ class ExperimentSpec(SpecModel):
         if uses > 1:
             message = f"Each variant needs a name or values of its own, but {uses} are '{name}'"
             raise refusal("variants" if self.variants else "grid", message, name)
+        is_split = [bool(self.folds_of(one.spec)) for one in distinct.values()]
+        if self.folds and not any(is_split):
+            raise refusal("folds", "No variant has one of these tables as its task", None)
         return list(distinct.values())
+
+    def folds_of(self, spec: RunSpec) -> list[Table]:
+        """The folds that a variant is cross-validated on, if it is. Raises ValidationError."""
+        table = spec.environment
+        if not (self.folds and isinstance(table, Table) and (count := table.source.folds)):
+            return []
+        start = self.folds.index(table) if table in self.folds else len(self.folds)
+        folds = self.folds[start : start + count]
+        wanted = [table.source.model_copy(update={"fold": at + 1}) for at in range(count)]
+        if [fold.source for fold in folds] != wanted:
+            message = f"List folds 1 to {count} of {table.source.file}, and make fold 1 the task"
+            raise refusal("folds", message, None)
+        if self.seeds % count:
+            message = f"Each seed takes one of the {count} folds, so give a multiple of {count}"
+            raise refusal("seeds", message, self.seeds)
+        return folds
 
     def runs(self) -> list[tuple[str, RunSpec]]:
         """Every run with its variant's name, seed by seed so that each variant shows early."""
-        variants = self.resolve()
+        variants = [(spec, self.folds_of(spec)) for spec in self.resolve().values()]
         return [
-            (name, spec.model_copy(update={"seed": seed, "name": _run_name(name, seed)}))
-            for seed in range(self.first_seed, self.first_seed + self.seeds)
-            for name, spec in variants.items()
+            (
+                spec.name,
+                _run_of(spec, self.first_seed + turn, folds[turn % len(folds)] if folds else None),
+            )
+            for turn in range(self.seeds)
+            for spec, folds in variants
         ]
+
+    def task_title(self, spec: RunSpec) -> str:
+        folds = len(self.folds_of(spec))
+        return spec.environment.info().title + f", cross-validated in {folds} folds" * bool(folds)
 
     def is_same_but_for_seeds(self, other: "ExperimentSpec") -> bool:
         """Their names may differ too."""
@@ -127,7 +169,7 @@ class ExperimentSpec(SpecModel):
     def title(self, variants: Sequence[RunSpec]) -> str:
         """Its name, or one such as "11-multiplexer by selection and learning rate"."""
         changed = (path for variant in self.variants for path in flatten(variant))
-        tasks = task_titles(variants)
+        tasks = list(dict.fromkeys(spec.environment.info().title for spec in variants))
         if len(tasks) > 1:  # What follows a comma, such as the noise, is a setting of one task.
             tasks = list(dict.fromkeys(task.partition(", ")[0] for task in tasks))
         varied = {
@@ -194,10 +236,6 @@ class ExperimentSpec(SpecModel):
         return ("base", *location)
 
 
-def task_titles(specs: Iterable[RunSpec]) -> list[str]:
-    return list(dict.fromkeys(spec.environment.info().title for spec in specs))
-
-
 def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
@@ -240,9 +278,11 @@ def _overlap(first: str, second: str) -> bool:
     return f"{first}.".startswith(f"{second}.") or f"{second}.".startswith(f"{first}.")
 
 
-def _run_name(variant: str, seed: int) -> str:
-    suffix = f", seed {seed}"
-    return variant[: MAX_NAME_LENGTH - len(suffix)] + suffix
+def _run_of(variant: RunSpec, seed: int, fold: Table | None) -> RunSpec:
+    suffix = f", seed {seed}" + (f", fold {fold.source.fold}" if fold else "")
+    name = variant.name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+    environment = fold or variant.environment
+    return variant.model_copy(update={"seed": seed, "name": name, "environment": environment})
 
 
 def _count(number: int) -> str:

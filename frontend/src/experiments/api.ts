@@ -15,6 +15,7 @@ export interface DraftExperiment {
   grid?: Record<string, unknown[]>;
   seeds?: unknown;
   first_seed?: unknown;
+  folds?: unknown[];
 }
 
 /** Everything that changes with an experiment is cached under this key. */

@@ -4,6 +4,7 @@ import { useNavigate } from "react-router";
 import { api, type Schemas, unwrap, upload } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { CrossValidate } from "../experiments/editor/CrossValidate";
 import { formLink } from "../form/draft";
 import {
   Button,
@@ -128,6 +129,7 @@ export function TableSetup({ file, format, preview }: TableSetupProps) {
           </Field>
           {canControl && (
             <div className="row push">
+              <CrossValidate file={file} options={query} disabled={blocked} />
               <Button icon={SlidersHorizontal} disabled={blocked} onClick={() => send.mutate(edit)}>
                 Change settings
               </Button>

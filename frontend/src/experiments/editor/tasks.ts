@@ -13,9 +13,10 @@ export function tasksOf({ base, grid }: DraftExperiment): DraftSpec[] {
 export function withTasks(draft: DraftExperiment, tasks: DraftSpec[]): DraftExperiment {
   const { environment: _, ...base } = draft.base;
   const { environment: __, ...grid } = draft.grid ?? {};
+  const folds = tasks.some((task) => task?.kind === "table") ? draft.folds : undefined;
   return tasks.length === 1
-    ? { ...draft, base: { environment: tasks[0], ...base }, grid }
-    : { ...draft, base, grid: { ...draft.grid, environment: tasks } };
+    ? { ...draft, folds, base: { environment: tasks[0], ...base }, grid }
+    : { ...draft, folds, base, grid: { ...draft.grid, environment: tasks } };
 }
 
 export function kindsOf(draft: DraftExperiment): unknown[] {

@@ -1,0 +1,67 @@
+"""An experiment that cross-validates a table."""
+
+import json
+
+import pandas as pd
+import pytest
+from pydantic import ValidationError
+
+import xcs_dashboard
+from tests.orchard import orchard
+from xcs_dashboard.client import Client
+from xcs_dashboard.experiments.spec_files import load_spec
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
+
+TABLE = {"kind": "table", "file": "orchard.csv", "class_column": "use", "folds": 3}
+SPEC = {
+    "base": {"environment": TABLE, "problems": 1000},
+    "grid": {"params.selection": ["roulette", "tournament"]},
+    "seeds": 3,
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    orchard().to_csv("orchard.csv", index=False)
+    return tmp_path
+
+
+def folds_run(spec):
+    return [run.environment.source.fold for _, run in spec.runs()]
+
+
+def test_each_variant_meets_each_fold_on_a_server_and_from_a_copy(server):
+    client = Client(server.url)
+    folds = [client.upload_table("orchard.csv", "use", folds=3, fold=at) for at in (1, 2, 3)]
+    base = SPEC["base"] | {"environment": folds[0]}
+    experiment = client.start_experiment(SPEC | {"base": base, "folds": folds})
+    assert experiment.wait().tasks == ["orchard.csv, cross-validated in 3 folds"]
+
+    runs = experiment.runs()[::2]
+    assert [run.info().spec.environment.data for run in runs] == [each["data"] for each in folds]
+    assert sum(each["held_out_rows"] for each in folds) == len(orchard())
+
+    copy = json.loads(server.get(f"/api/experiments/{experiment.id}/snippets")["spec_file"]["text"])
+    found = xcs_dashboard.run_experiment(copy, workers=1, progress=False)
+    pd.testing.assert_frame_equal(found.results(), experiment.results(), check_exact=True)
+
+
+def test_a_spec_file_cross_validates_unless_it_picks_folds(folder):
+    assert folds_run(load_spec(SPEC | {"seeds": 6}, folder).spec) == [1, 1, 2, 2, 3, 3] * 2
+    picked = SPEC | {"grid": {"environment.fold": [1, 3]}, "seeds": 2}
+    assert folds_run(load_spec(picked, folder).spec) == [1, 3, 1, 3]
+    cuts = load_spec(SPEC | {"grid": {"environment.split_seed": [1, 2]}}, folder).spec
+    assert len({run.environment.data for _, run in cuts.runs()}) == 6
+
+
+def test_folds_that_would_not_count_alike_are_refused(folder):
+    spec = dict(load_spec(SPEC, folder).spec)
+    for changes, words in [
+        ({"seeds": 4}, "a multiple of 3"),
+        ({"folds": spec["folds"][:2]}, "List folds 1 to 3 of orchard.csv"),
+        ({"folds": 3}, "an option of the table"),
+        ({"base": {"environment": {"kind": "woods"}}}, "No variant has one of these"),
+    ]:
+        with pytest.raises(ValidationError, match=words):
+            ExperimentSpec.model_validate(spec | changes).resolve()
