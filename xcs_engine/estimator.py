@@ -1,26 +1,31 @@
 """XCS as a scikit-learn classifier. Needs the `sklearn` extra."""
 
+from collections.abc import Iterable
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_consistent_length, check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.runtime.run import Run
+from xcs_engine.tables.frames import encode_frame, is_mixed, read_frame
 from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.drawing import draw_lists
 from xcs_engine.tables.lists.influence import Influence
 from xcs_engine.tables.lists.report import listed_rules
 from xcs_engine.tables.preparing import PreparedTable, assemble
-from xcs_engine.tables.sheets.columns import NumericColumn
+from xcs_engine.tables.sheets.cells.forms import PLAIN
+from xcs_engine.tables.sheets.columns import NumericColumn, Reals
 from xcs_engine.tables.sheets.limits import MAX_COLUMNS, MAX_NAME_LENGTH
 from xcs_engine.tables.sheets.options import TableOptions
+from xcs_engine.tables.sheets.values import Numbers, fit_column
 
 __all__ = ["XCSClassifier"]
 
@@ -30,6 +35,8 @@ _NAMED_PARAMS = ("population_size", "epsilon_0", "nu", "p_hash")
 
 class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Learn readable interval rules. Columns need no scaling and may hold NaN.
+
+    A data frame may also have text, categorical, Boolean, date and duration columns.
 
     A row that no rule matches gets the commonest training class, and the training classes' shares
     as its probabilities.
@@ -86,7 +93,7 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803 (scikit-learn's name)
         if self.max_rules is not None:
             check_scalar(self.max_rules, "max_rules", Integral, min_val=1)
-        rows, targets = validate_data(self, X, y, **_NUMBERS)
+        rows, targets = self._validate(X, y)
         check_classification_targets(targets)
         self.classes_, labels = np.unique(targets, return_inverse=True)
         if not 2 <= len(self.classes_) <= MAX_ACTIONS:
@@ -110,14 +117,21 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._class_shares = np.bincount(labels) / len(labels)
         return self
 
-    def _tabulate(self, rows: NDArray[np.float64], labels: NDArray[np.intp]) -> PreparedTable:
-        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(rows.shape[1])])
-        columns = [
-            NumericColumn.fit(name[:MAX_NAME_LENGTH], values)
-            for name, values in zip(names, rows.T, strict=True)
-        ]
+    def _validate(self, rows: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:
+        """Give an array of numbers, or a frame that has other columns as it is."""
+        if not is_mixed(rows):
+            rows, targets = validate_data(self, rows, y, **_NUMBERS)
+            return rows, targets
+        targets = validate_data(self, y=y)
+        check_consistent_length(rows, targets)
+        return validate_data(self, rows, skip_check_array=True), targets
+
+    def _tabulate(self, rows: Any, labels: NDArray[np.intp]) -> PreparedTable:
+        given = getattr(self, "feature_names_in_", [f"x{i}" for i in range(rows.shape[1])])
+        names, training = [name[:MAX_NAME_LENGTH] for name in given], np.arange(len(rows))
+        contents = read_frame(rows, names) if is_mixed(rows) else map(Numbers, rows.T)
         return assemble(
-            ((column, column.encode(rows[:, at])) for at, column in enumerate(columns)),
+            (fit_column(*column, training, labels) for column in zip(names, contents, strict=True)),
             labels,
             notes=[],
             source=TableOptions(file="X", class_column="y", test_share=0),
@@ -125,15 +139,18 @@ class XCSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             training_rows=len(rows),
         )
 
+    def _encode(self, rows: Any) -> Iterable[Reals]:
+        plain = [c for c in self._columns if isinstance(c, NumericColumn) and c.form == PLAIN]
+        if len(plain) == len(self._columns) and not is_mixed(rows):
+            numbers = validate_data(self, rows, reset=False, **_NUMBERS)
+            return map(NumericColumn.encode, plain, numbers.T)
+        validate_data(self, rows, reset=False, skip_check_array=True)
+        return encode_frame(pd.DataFrame(rows), self._columns)
+
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:  # noqa: N803
         """Each class's share of the predicted payoff, or of the training rows of a list's rule."""
         check_is_fitted(self, "run_")
-        rows = validate_data(self, X, reset=False, **_NUMBERS)
-        inputs = [
-            pack_reals(column.encode(values))
-            for column, values in zip(self._columns, rows.T, strict=True)
-            if isinstance(column, NumericColumn)
-        ]
+        inputs = [pack_reals(positions) for positions in self._encode(X)]
         return self._shares(np.stack(inputs, axis=1))
 
     def _shares(self, inputs: Words) -> NDArray[np.float64]:

@@ -30,6 +30,9 @@ class Table(Environment):
         description="The SHA-256 of the rows: 32-bit words, each row's inputs and then its class.",
     )
     columns: tuple[Column, ...] = Field(min_length=1, max_length=MAX_COLUMNS)
+    id_columns: tuple[Name, ...] = Field(
+        default=(), max_length=MAX_COLUMNS, description="They name a row, and are not inputs."
+    )
     classes: tuple[Name, ...] = Field(min_length=2, max_length=MAX_ACTIONS)
     commonest_class: int = Field(ge=0, description="The answer for a row that no rule matches.")
     training_rows: int = Field(ge=1, le=MAX_CELLS, description="These come first.")

@@ -25,9 +25,11 @@ from xcs_engine.tables.scores import (
     table_of,
 )
 from xcs_engine.tables.sheets import values
+from xcs_engine.tables.sheets.cells.text import loosely
 from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.new_rows import read_new_rows
 from xcs_engine.tables.sheets.options import FileFormat
-from xcs_engine.tables.sheets.sheet import Sheet, loosely, read_sheet
+from xcs_engine.tables.sheets.sheet import Sheet
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -63,7 +65,9 @@ class Prediction:
 
 class Predictions(_Decided):
     total: int
-    id_column: str | None = Field(description="An unused column in which no value repeats.")
+    id_column: str | None = Field(
+        description="The table's ID, or else an unused column in which no value repeats."
+    )
     notes: list[str]
     rows: list[Prediction]
 
@@ -107,9 +111,14 @@ def predict_file(
     size: int | None = None,
     **file_format: Any,
 ) -> Predictions:
-    """Predict each row of a CSV or TSV file that has the columns that the run learned from."""
-    sheet = read_sheet(Path(file).read_bytes(), FileFormat(**file_format))
+    """Predict each row of a file that has the columns that the run learned from."""
+    sheet = read_rows(run, Path(file).read_bytes(), FileFormat(**file_format))
     return predict_sheet(run, sheet, by=by, size=size)
+
+
+def read_rows(run: Run, content: bytes, file_format: FileFormat) -> Sheet:
+    table = table_of(run)
+    return read_new_rows(content, file_format, table.source, table.columns)
 
 
 def predict_sheet(
@@ -120,8 +129,6 @@ def predict_sheet(
     size: int | None = None,
 ) -> Predictions:
     table, short = table_of(run), _list_of(run, by, size)
-    numeric = [sheet.find(each.name) for each in table.columns if each.type == "numeric"]
-    sheet = sheet.settle_decimal(numeric, table.source.decimal)
     inputs = np.stack(
         [pack_reals(values.encode_column(sheet, each)) for each in table.columns], axis=1
     )
@@ -153,6 +160,9 @@ def predict_sheet(
 
 
 def _id_column(table: Table, sheet: Sheet) -> str | None:
+    ids = set(map(loosely, table.id_columns))
+    if named := [name for name in sheet.columns if loosely(name) in ids]:
+        return named[0]
     used = {loosely(name) for name in (table.source.class_column, *(c.name for c in table.columns))}
     unused = (name for name in sheet.columns if loosely(name) not in used)
     return next((n for n in unused if len(np.unique(sheet.columns[n])) == len(sheet.lines)), None)

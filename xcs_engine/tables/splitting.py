@@ -1,12 +1,10 @@
 """Which of a table's rows are learned from, and which are held out to measure accuracy."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import TableOptions
-
-Indices = NDArray[np.intp]
+from xcs_engine.tables.sheets.values import Indices
 
 
 def split_rows(labels: Indices, options: TableOptions) -> tuple[Indices, Indices]:
@@ -29,7 +27,7 @@ def _share(classes: list[Indices], share: float) -> Indices:
     )
     if share and not len(held_out):
         raise TableError(
-            "There are too few rows to hold any out. Raise Held out (test_share), or hold none out."
+            "Too few rows to hold any out. Raise Held out (`test_share`), or set it to none."
         )
     return held_out
 

@@ -62,6 +62,9 @@ MESSY = {
     "empty rows": CLEAN.replace("\n", "\n\n", 3) + ",,,,\n  \n",
     "title": "Fruit, 2024\n\n" + CLEAN,
     "padded title": "Fruit,,,,\n,,,,\n" + CLEAN,
+    "title with a comma": "Trial 3, June\n" + CLEAN,
+    "title block": "Fruit,,,,\nExported:,01/02/2024,by,Ann,\n,,,,\n" + CLEAN,
+    "units": CLEAN.replace("\n", "\ncm,g,,yes or no,\n", 1),
     "footnote": CLEAN + "Weighed on arrival\n",
     "padded footnote": CLEAN + "Source: our lab,,,,\n",
     "header again": saved(rows=[HEADER, *ROWS[:9], HEADER, *ROWS[9:]]),
@@ -111,18 +114,16 @@ def with_line(number, text):
         (",,\n,,\n", "no values"),
         ("a,variety\n", "no rows"),
         (b"PK\x03\x04\x14\xa7\xf1", "workbook"),
-        (with_line(3, "1.5,\0"), "cannot be read as CSV: .*NUL"),
-        (with_line(4, "1.5,600,red"), "Line 4 has 3 of the table's 5 columns"),
+        (with_line(3, "1.5,\0"), "holds NUL characters"),
+        (with_line(4, "1.5,600,red"), "Line 4 has 3 values for the table's 5 columns"),
         ('a,variety\n1,x\n2,"y\n3,x\n', "Line 3 cannot be read.*quote left open"),
         ('a,b,variety\n1,",x\n2,u,y\n3,",x\n', "quote on line 2 takes in the rows down to line 4"),
-        ("Trial 3, June\na,b,variety\n1,2,x\n2,3,y\n", "set header_line"),
-        (with_line(4, "oops"), "Line 4 has 1 of"),
+        (with_line(4, "oops"), "Line 4 has 1 value for"),
         (with_line(5, "1.5,600,red,pale,1,Gala"), "Line 5 has 6 values"),
-        (with_line(6, "#DIV/0!,600,red,1,Gala"), "Line 6 has '#DIV/0!' in the column 'length'"),
+        (with_line(6, "long,600,red,1,Gala"), "Line 6 has 'long' in the column 'length'"),
         (with_line(6, "inf,600,red,1,Gala"), "Line 6 has 'inf'"),
-        (with_line(1, "length,length,colour,ripe,variety"), "Two columns are named 'length'"),
         (with_line(1, "length,weight,colour,ripe,varieties"), "Did you mean 'varieties'"),
-        (saved(rows=ROWS), "Line 1 holds numbers where the column names should be"),
+        (saved(rows=ROWS), "Line 1 looks like a row of values. Set Header line"),
         ("a;variety\n1,250;x\n2,500;y\n", "may be a fraction or a number of thousands"),
         ("a,variety\n1,x\n2,x\n", "needs two classes"),
         ("a,variety\n" + "".join(f"1,{i}\n" for i in range(30)), "30 different values"),
@@ -151,8 +152,8 @@ def test_what_is_left_out_or_looks_wrong_is_noted():
     rows[0][-1], rows[1][-1] = "", "gala"
     notes = " ".join(prepared(saved(rows=[["id", *HEADER], *rows])).notes)
     assert "Rows without a class are left out: 1, the first on line 2" in notes
-    assert "both 'Gala' and 'gala'" in notes
-    assert "'id' is left out: it holds 40 different texts" in notes
+    assert "counts 'gala' as 'Gala'" in notes
+    assert "'id' is left out: it looks like an ID" in notes
 
 
 def test_numbers_as_classes_are_one_class_each_in_their_order():

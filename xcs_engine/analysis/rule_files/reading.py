@@ -18,10 +18,12 @@ from xcs_engine.errors import StateError, refusal
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.population import Population, RuleError
+from xcs_engine.tables.sheets.cells.numbers import AmbiguousNumberError, parse_number
+from xcs_engine.tables.sheets.cells.text import loosely
+from xcs_engine.tables.sheets.files.delimited import read_delimited
 from xcs_engine.tables.sheets.limits import TableError
-from xcs_engine.tables.sheets.numbers import AmbiguousNumberError, parse_number
 from xcs_engine.tables.sheets.options import FileFormat
-from xcs_engine.tables.sheets.sheet import loosely, parse_sheet
+from xcs_engine.tables.sheets.sheet import lay_out
 
 _KNOWN_COLUMNS = ("condition", *RULE_COLUMNS, "generality", "bounds", "spec")
 # The largest population has more cells than a table to learn from may, and commas in its wording.
@@ -92,8 +94,9 @@ def _read_json(text: str) -> _Table:
 
 def _read_csv(text: str) -> _Table:
     try:
-        sheet = parse_sheet(text, FileFormat(), _MOST_CELLS, may_be_empty=True)
-        sheet = sheet.settle_decimal(n for n in sheet.columns if loosely(n) != "condition")
+        grid = read_delimited(text, FileFormat(), _MOST_CELLS)
+        sheet = lay_out(grid, FileFormat(), _MOST_CELLS, may_be_empty=True)
+        sheet = sheet.settle(n for n in sheet.columns if loosely(n) != "condition")
     except AmbiguousNumberError as error:
         raise StateError(f"{error.doubt} Write it without a thousands separator.") from None
     except TableError as error:

@@ -59,14 +59,13 @@ def find_doubts(table: Table, sheet: Sheet, rows: int) -> Doubts:
 def _usual(column: Column) -> str:
     if isinstance(column, CategoricalColumn):
         return column.categories[column.usual]
-    return f"{column.usual:g}"
+    return column.form.write(column.usual)
 
 
 def _blank_and_unseen(sheet: Sheet, column: Column) -> tuple[Mask, Mask]:
-    name = sheet.find(column.name)
     if not isinstance(column, CategoricalColumn):
-        blank = np.isnan(values.require_numbers(sheet, name))
+        blank = np.isnan(values.require_numbers(sheet, column))
         return blank, np.zeros_like(blank)
-    found, known = values.read_categories(sheet, name), set(column.categories)
+    found, known = values.require_labels(sheet, column), set(column.categories)
     is_new = np.array([*(each not in known for each in found.names), False])
     return found.codes < 0, is_new[found.codes]

@@ -16,6 +16,7 @@ from pydantic import Field, model_validator
 
 from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
 from xcs_engine.model import SpecModel
+from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
 from xcs_engine.tables.sheets.limits import MAX_CATEGORIES
 from xcs_engine.tables.sheets.options import Name
 
@@ -62,6 +63,7 @@ class NumericColumn(_Column):
         min_length=1, max_length=QUANTILES, description="Where each band begins."
     )
     usual: float = Field(description="Stands in for a missing value if training had none.")
+    form: Form = Field(default=PLAIN, exclude_if=lambda form: form == PLAIN)
 
     @model_validator(mode="after")
     def _quantiles_rise(self) -> Self:
@@ -88,6 +90,13 @@ class NumericColumn(_Column):
             usual=float(np.quantile(present, 0.5, method="lower")) if len(present) else 0.0,
         )
 
+    def in_form(self, form: Form, values: Reals) -> Self:
+        """The same bands of these training values. One of dates or times begins at one of them."""
+        edges = self.quantiles
+        if form.is_moment and len(seen := np.unique(values[~np.isnan(values)])):
+            edges = tuple(seen[np.searchsorted(seen, edges)].tolist())
+        return self.model_copy(update={"form": form, "quantiles": edges})
+
     def encode(self, values: Reals) -> Reals:
         missing = np.isnan(values)
         bands = np.searchsorted(self.quantiles[1:], np.where(missing, self.usual, values), "right")
@@ -101,7 +110,7 @@ class NumericColumn(_Column):
         return list(map(self._phrase, firsts, ends, takes_gap.tolist()))
 
     def _slot_names(self) -> list[str]:
-        return ["missing"] * self.gaps + [_write(edge) for edge in self.quantiles]
+        return ["missing"] * self.gaps + [self.form.write(edge) for edge in self.quantiles]
 
     def _phrase(self, first: int, end: int, takes_gap: bool) -> str | None:
         name, edges = self.name, self.quantiles
@@ -110,11 +119,11 @@ class NumericColumn(_Column):
         if first == 0 and end == len(edges):
             return f"{name} is known" if self.gaps and not takes_gap else None
         if first == 0:
-            below = f"{name} < {_write(edges[end])}"
+            below = f"{name} < {self.form.write(edges[end])}"
             return f"({below} or missing)" if takes_gap else below
         if end == len(edges):
-            return f"{name} ≥ {_write(edges[first])}"
-        return f"{_write(edges[first])} ≤ {name} < {_write(edges[end])}"
+            return f"{name} ≥ {self.form.write(edges[first])}"
+        return f"{self.form.write(edges[first])} ≤ {name} < {self.form.write(edges[end])}"
 
 
 def _short_edge(previous: float, value: float) -> float:
@@ -128,16 +137,15 @@ def _short_edge(previous: float, value: float) -> float:
     return value
 
 
-def _write(number: float) -> str:
-    return repr(number + 0.0).removesuffix(".0")
-
-
 class CategoricalColumn(_Column):
     """Categories that go with the same classes lie side by side, so one interval takes them all."""
 
     type: Literal["categorical"] = "categorical"
     categories: tuple[Name, ...] = Field(min_length=1, max_length=MAX_CATEGORIES)
     usual: int = Field(ge=0, description="Which category stands in for one that training lacked.")
+    loose: bool = Field(
+        default=False, description="Whether case, spaces and a final point are overlooked."
+    )
 
     @model_validator(mode="after")
     def _usual_is_a_category(self) -> Self:

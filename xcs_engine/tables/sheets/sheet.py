@@ -1,34 +1,37 @@
-"""A CSV or TSV file as named columns of text. What the text means is decided elsewhere."""
+"""A file as named columns of text. What the text means is decided elsewhere."""
 
-import csv
-import io
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
-from typing import Any, get_args
+from itertools import chain, count, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.errors import suggest
-from xcs_engine.tables.sheets.limits import MAX_CELLS, MAX_COLUMNS, MAX_NAME_LENGTH, TableError
-from xcs_engine.tables.sheets.numbers import AmbiguousNumberError, find_decimal_mark
-from xcs_engine.tables.sheets.options import DecimalMark, Delimiter, FileFormat
+from xcs_engine.tables.sheets.cells.dates import find_date_order
+from xcs_engine.tables.sheets.cells.numbers import find_decimal_mark
+from xcs_engine.tables.sheets.cells.text import FORMULA_ERROR, Cells, as_cells, loosely
+from xcs_engine.tables.sheets.files import layout
+from xcs_engine.tables.sheets.files.arff import is_arff, read_arff
+from xcs_engine.tables.sheets.files.delimited import read_delimited
+from xcs_engine.tables.sheets.files.grid import Grid, Row
+from xcs_engine.tables.sheets.files.workbooks import is_workbook, read_workbook
+from xcs_engine.tables.sheets.limits import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_NAME_LENGTH,
+    TableError,
+    check_size,
+)
+from xcs_engine.tables.sheets.options import DateOrder, DecimalMark, Encoding, FileFormat
 
-Cells = NDArray[Any]
-"""Text in NumPy's `StringDType`, which takes a quarter of the memory of Python's strings."""
-
-Row = tuple[int, list[str]]
-"""A line number and its cells."""
-
-_SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 20_000
+_HEAD_ROWS = 200
 _CELLS_PER_BATCH = 200_000
 
-# The usual limit is below the size of a wide table's spec, which an exported population holds.
-csv.field_size_limit(2**24)
+
+class EncodingError(TableError):
+    """The file is not text in the encoding that was tried."""
 
 
 @dataclass(frozen=True)
@@ -40,19 +43,27 @@ class Sheet:
     """None until it is given or settled, and after that if no number has a fraction."""
     notes: list[str]
     """What was skipped, in sentences for the user."""
-    delimiter: str = ","
+    date_order: DateOrder | None = None
+    delimiter: str = ""
+    labelled: frozenset[str] = frozenset()
+    """The columns that the file declares to hold labels."""
+    unnamed: frozenset[str] = frozenset()
+    """The columns whose names are made up, as the header has none for them."""
 
-    def settle_decimal(self, names: Iterable[str], usual: DecimalMark | None = None) -> "Sheet":
-        """Find the decimal mark from every cell of these columns. `usual` settles a doubt."""
-        if self.decimal:
+    def settle(self, names: Iterable[str], usual: FileFormat | None = None) -> "Sheet":
+        """Find the decimal mark and the date order from these columns. `usual` settles a doubt."""
+        usual, columns = usual or FileFormat(), [self.columns[name] for name in names]
+        return replace(
+            self,
+            decimal=self.decimal or find_decimal_mark(columns, self.delimiter, usual.decimal),
+            date_order=self.date_order or find_date_order(columns, usual.date_order),
+        )
+
+    def take(self, rows: NDArray[np.bool_]) -> "Sheet":
+        if rows.all():
             return self
-        marked = (_with_marks(self.columns[name]) for name in names)
-        try:
-            return replace(self, decimal=find_decimal_mark(marked, self.delimiter))
-        except AmbiguousNumberError:
-            if usual is None:
-                raise
-            return replace(self, decimal=usual)
+        columns = {name: cells[rows] for name, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows])
 
     def find(self, name: str) -> str:
         """Return the file's spelling of a column's name, or say which columns there are."""
@@ -63,189 +74,96 @@ class Sheet:
                 return candidate
         raise TableError(
             f"The file has no column {name!r:.60}. {suggest(name, self.columns):.400} "
-            "If its names are misread, set delimiter or header_line."
+            "If its names are misread, set Delimiter (`delimiter`) or Header line (`header_line`)."
         )
-
-
-def _with_marks(cells: Cells) -> Iterator[str]:
-    return iter(cells[(np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)])
-
-
-def loosely(text: str) -> str:
-    """Drop the differences that a reader overlooks."""
-    return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
 def read_sheet(content: bytes, file_format: FileFormat | None = None) -> Sheet:
     file_format = file_format or FileFormat()
-    encoding = file_format.encoding
+    return lay_out(read_grid(content, file_format), file_format)
+
+
+def read_grid(content: bytes, file_format: FileFormat) -> Grid:
+    """The kind of file is told by its content, since an upload has no name."""
+    if is_workbook(content):
+        return read_workbook(content, file_format, MAX_CELLS)
+    text = _decode(content, file_format.encoding)
+    return read_arff(text) if is_arff(text) else read_delimited(text, file_format, MAX_CELLS)
+
+
+def _decode(content: bytes, encoding: Encoding) -> str:
     try:
         text = content.decode("utf-8-sig" if encoding == "utf-8" else encoding)
     except UnicodeError as error:
-        raise TableError(
-            f"The file is not {encoding} text. Save it as CSV UTF-8, not as a workbook, or choose "
-            "its encoding."
+        raise EncodingError(
+            f"The file is not {encoding} text, nor a workbook. Choose its Encoding (`encoding`)."
         ) from error
-    return parse_sheet(text, file_format, MAX_CELLS)
-
-
-def parse_sheet(
-    text: str, file_format: FileFormat, most_cells: int, may_be_empty: bool = False
-) -> Sheet:
     # macOS stores an accent apart from its letter, which would make two classes of one.
-    text = unicodedata.normalize("NFC", text)
-    delimiter = file_format.delimiter or _find_delimiter(text)
-    _check_size(text.count(delimiter), most_cells)  # at once, for a file that is far too large
-    rows = _filled_rows(text, delimiter)
-    sample = list(islice(rows, _SAMPLE_ROWS))
-    notes: list[str] = []
+    return unicodedata.normalize("NFC", text)
 
-    header, sample = _split_header(sample, file_format.header_line, notes)
-    body = _body_rows(chain(sample, rows), header, notes)
-    lines, cells = _read_body(body, len(header), most_cells)
+
+def lay_out(
+    grid: Grid, file_format: FileFormat, most_cells: int | None = None, may_be_empty: bool = False
+) -> Sheet:
+    notes, rows, header = list(grid.notes), grid.rows, grid.names
+    if header is None:
+        head = list(islice(rows, _HEAD_ROWS))
+        header, head = layout.split_header(head, file_format.header_line, notes)
+        rows = layout.body_rows(chain(head, rows), header, file_format.skip_ragged, notes)
+    lines, cells = _read_body(rows, len(header), most_cells or MAX_CELLS)
     if not len(lines) and not may_be_empty:
         raise TableError("The file has column names but no rows below them.")
-    columns = {}
-    for position, name in enumerate(header):
-        if name in columns:
-            raise TableError(
-                f"Two columns are named {name!r:.60}. Rename one, or, if the file has no column "
-                "names, set header_line to 0."
-            )
-        if len(name) > MAX_NAME_LENGTH:
-            raise TableError(
-                f"The name of column {position + 1} is over {MAX_NAME_LENGTH} characters."
-            )
-        if name:
-            columns[name] = cells[:, position]
-        elif (cells[:, position] != "").any():
-            notes.append(f"Column {position + 1} has no name, so it is left out.")
-    return Sheet(columns, lines, file_format.decimal, notes, delimiter)
-
-
-def _check_size(cells: int, most_cells: int) -> None:
-    if cells > most_cells:
-        raise TableError(f"The table has more than {most_cells:,} cells, which is the limit.")
-
-
-def _find_delimiter(text: str) -> str:
-    import clevercsv  # Slow to import, and the server loads this module before its first page.
-
-    sample = text[:_SAMPLE_CHARACTERS]
-    if len(text) > len(sample):
-        sample = sample.rpartition("\n")[0] or sample
-    try:
-        dialect = clevercsv.Detector().detect(sample, delimiters=get_args(Delimiter))
-    except clevercsv.Error as error:
-        raise TableError(f"The file cannot be read as CSV: {error}.") from error
-    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
-
-
-def _filled_rows(text: str, delimiter: str) -> Iterator[Row]:
-    # StringIO would hold four bytes a character.
-    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if reader.line_num > line:
-                _check_line_breaks(line, cells, delimiter)
-            if any(map(str.strip, cells)):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise TableError(f"Line {line} cannot be read: {error}. Is a quote left open?") from error
-
-
-def _check_line_breaks(line: int, cells: list[str], delimiter: str) -> None:
-    """Two lone quotes, such as ditto marks, make one cell of all the rows between them."""
-    for cell in cells:
-        breaks = len(f"{cell}.".splitlines()) - 1
-        if breaks and cell.count(delimiter) == breaks * (len(cells) - 1) > 0:
-            raise TableError(
-                f"A quote on line {line} takes in the rows down to line {line + breaks}. Remove it."
-            )
-
-
-def _count_filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
-def _split_header(
-    sample: list[Row], header_line: int | None, notes: list[str]
-) -> tuple[list[str], list[Row]]:
-    """Return the column names and the rows below them."""
-    if not sample:
-        raise TableError("The file is empty, or has separators but no values.")
-    if header_line == 0:
-        width = Counter(len(cells) for _, cells in sample).most_common(1)[0][0]
-        return [f"column {position + 1}" for position in range(width)], sample
-
-    if header_line is None:
-        # A title or a note above the table fills few of the table's columns.
-        usual = Counter(_count_filled(cells) for _, cells in reversed(sample)).most_common(1)[0][0]
-        position = next(i for i, row in enumerate(sample) if 2 * _count_filled(row[1]) > usual)
-    else:
-        position = next((i for i, row in enumerate(sample) if row[0] == header_line), -1)
-        if position < 0:
-            raise TableError(f"header_line is {header_line}, but that line is empty.")
-    line, cells = sample[position]
-    names = [" ".join(cell.split()) for cell in cells]
-    if header_line is None and any(_is_fraction(name) for name in names):
-        raise TableError(
-            f"Line {line} holds numbers where the column names should be. Set header_line to 0 if "
-            f"the file has no names, or to {line} if these are the names."
-        )
-    if position:
-        notes.append(f"The column names are on line {line}. What is above them is skipped.")
-    return names, sample[position + 1 :]
-
-
-def _is_fraction(name: str) -> bool:
-    whole, _, fraction = name.replace(",", ".").lstrip("-").partition(".")
-    return whole.isdecimal() and fraction.isdecimal()
+    for text in file_format.missing:
+        cells[cells == text.strip()] = ""
+    names = _name_columns(header, cells, notes)
+    _note_errors(lines, cells, notes)
+    return Sheet(
+        {name: cells[:, at] for at, name in names.items()},
+        lines,
+        grid.decimal or file_format.decimal,
+        notes,
+        file_format.date_order or grid.date_order,
+        grid.delimiter if len(header) > 1 else "",
+        labelled=frozenset(name for at, name in names.items() if at in grid.labelled),
+        unnamed=frozenset(name for at, name in names.items() if not header[at].strip()),
+    )
 
 
 def _read_body(rows: Iterator[Row], width: int, most_cells: int) -> tuple[NDArray[np.int64], Cells]:
     if width > MAX_COLUMNS:
         raise TableError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
     lines: list[int] = []
-    batches = [np.empty((0, width), np.dtypes.StringDType())]
+    batches = [as_cells([]).reshape(0, width)]
     while batch := list(islice(rows, _CELLS_PER_BATCH // width)):
         lines += [line for line, _ in batch]
-        _check_size(len(lines) * width, most_cells)
-        text = np.array([cells for _, cells in batch], np.dtypes.StringDType())
-        batches.append(np.strings.strip(text))
+        check_size(len(lines) * width, most_cells)
+        batches.append(np.strings.strip(as_cells([cells for _, cells in batch])))
     return np.array(lines, np.int64), np.concatenate(batches)
 
 
-def _body_rows(rows: Iterator[Row], header: list[str], notes: list[str]) -> Iterator[Row]:
-    """Skip a header that comes again, and lines of text below the table."""
-    width = len(header)
-    footnotes: list[Row] = []
-    repeats = []
-    for line, cells in rows:
-        if width > 1 and not any(map(str.strip, islice(cells, 1, None))):
-            footnotes.append((line, cells))
-        elif cells[0].strip() == header[0] and [cell.strip() for cell in cells] == header:
-            repeats.append(line)
-        else:
-            # With a row below them, they were rows too.
-            for row in (*footnotes, (line, cells)):
-                yield _fit_width(*row, width)
-            footnotes.clear()
-    if repeats:
-        notes.append(f"The column names come again, first on line {repeats[0]}, and are skipped.")
-    if footnotes:
-        notes.append(f"The table ends above line {footnotes[0][0]}. The text below it is skipped.")
+def _name_columns(header: list[str], cells: Cells, notes: list[str]) -> dict[int, str]:
+    """By position, a different name for each column that has a name or a value."""
+    names: dict[int, str] = {}
+    for at, text in enumerate(header):
+        given = " ".join(text.split())[:MAX_NAME_LENGTH]
+        if not given and (cells[:, at] == "").all():
+            continue
+        name = first = given or f"column {at + 1}"
+        numbers = count(2)
+        while name in names.values():
+            name = f"{first[: MAX_NAME_LENGTH - len(' (1000)')]} ({next(numbers)})"
+        if name != first:
+            notes.append(f"Two columns are named {first!r}. Column {at + 1} is called {name!r}.")
+        names[at] = name
+    return names
 
 
-def _fit_width(line: int, cells: list[str], width: int) -> Row:
-    """Refuse a ragged row, whose values may have slid into the wrong columns."""
-    if len(cells) < width:
-        fault = f"{len(cells)} of the table's {width} columns. Look for a stray quote there"
-    elif any(map(str.strip, cells[width:])):
-        fault = f"{len(cells)} values for {width} columns. Quote a value that holds the separator"
-    else:
-        return line, cells[:width]
-    raise TableError(f"Line {line} has {fault}, or set header_line if the names were misread.")
+def _note_errors(lines: NDArray[np.int64], cells: Cells, notes: list[str]) -> None:
+    suspects = np.strings.startswith(cells, "#") | (np.strings.rfind(cells, "r:", 0, 7) > 0)
+    found = zip(lines[suspects.nonzero()[0]].tolist(), cells[suspects].tolist(), strict=True)
+    if errors := [(line, text) for line, text in found if FORMULA_ERROR.fullmatch(text)]:
+        line, text = errors[0]
+        notes.append(
+            f"Cells with a formula's error count as missing: {len(errors):,}, the first {text} on "
+            f"line {line}."
+        )

@@ -1,154 +1,108 @@
-"""What a column's text means: numbers, categories, or nothing that can be learned from."""
+"""A column's text as ordered values or as categories, and those on the column's scale."""
 
-import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
-from xcs_engine.tables.sheets.limits import MAX_CATEGORIES, MAX_NAME_LENGTH, TableError
-from xcs_engine.tables.sheets.numbers import parse_number
-from xcs_engine.tables.sheets.sheet import Cells, Sheet
+from xcs_engine.tables.sheets.cells.forms import PLAIN, Form, guess_form
+from xcs_engine.tables.sheets.cells.labels import Categories, match_labels, pool_rare
+from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, Cells, distinct, is_gap, sample
+from xcs_engine.tables.sheets.columns import CategoricalColumn, Column, NumericColumn, Reals
+from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.sheet import Sheet
 
-MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
-# A dash is a gap among numbers, but among categories it is often the opposite of "+".
-_MISSING_NUMBER = MISSING | {"-", "–", "—", "."}
-_LONGEST_MISSING = max(map(len, _MISSING_NUMBER))
-_FEW_CATEGORIES = 20
+Indices = NDArray[np.intp]
+
+_LONGEST_MISSING = max(map(len, MISSING_NUMBER))
+_HELD = {"percent": "percentages", "money": "money", "date": "dates", "time": "times"}
 
 
 @dataclass(frozen=True)
 class Numbers:
-    values: NDArray[np.float64]
-    """NaN where a value is missing or is not a number."""
-    strays: NDArray[np.intp]
-    """The rows that hold something other than a number or a gap."""
+    values: Reals
+    """NaN where a value is missing or is not in the column's form."""
+    form: Form = PLAIN
+    strays: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    """The rows that hold something other than a value or a gap."""
 
 
-@dataclass(frozen=True)
-class Categories:
-    names: list[str]
-    """In sorted order."""
-    codes: NDArray[np.intp]
-    """Each row's index into `names`, or -1 where the value is missing."""
-
-
-def read_numbers(sheet: Sheet, name: str) -> Numbers:
+def read_numbers(sheet: Sheet, name: str, form: Form | None = None) -> Numbers:
+    """Read numbers, amounts, dates or times, in the form that most have if none is given."""
     cells, decimal = sheet.columns[name], sheet.decimal or "."
-    with suppress(ValueError):
-        return _read_plain_numbers(cells, decimal)
-    texts = cells.tolist()
-    meanings = {
-        text: np.nan if text in _MISSING_NUMBER else parse_number(text, decimal)
-        for text in set(texts)
-    }
-    numbers = [meanings[text] for text in texts]
-    strays = np.flatnonzero([number is None for number in numbers])
-    return Numbers(np.array(numbers, np.float64), strays)
+    if form in (None, PLAIN):
+        with suppress(ValueError):
+            return Numbers(_read_plain_numbers(cells, decimal))
+    form = form or guess_form(sample(cells), decimal, sheet.date_order)
+    texts, codes = distinct(cells)
+    values = form.parse(texts, decimal, sheet.date_order)
+    is_stray = np.isnan(values)
+    is_stray[is_stray] = [not is_gap(texts[at], MISSING_NUMBER) for at in np.flatnonzero(is_stray)]
+    return Numbers(values[codes], form, np.flatnonzero(is_stray[codes]))
 
 
-def _read_plain_numbers(cells: Cells, decimal: str) -> Numbers:
+def _read_plain_numbers(cells: Cells, decimal: str) -> Reals:
     """The common case, ten times as fast. Raises ValueError for anything else."""
     # Python would read 1_2 as 12, and 1.234 as a fraction even where it means thousands.
-    if (np.strings.find(cells, "_" if decimal == "." else ".") >= 0).any():
+    if any((np.strings.find(cells, mark) >= 0).any() for mark in "_.".replace(decimal, "")):
         raise ValueError
     if decimal == ",":
         cells = np.strings.replace(cells, ",", ".")
     values = np.full(len(cells), np.nan)
     filled = np.strings.str_len(cells) > _LONGEST_MISSING
-    filled[~filled] = [text not in _MISSING_NUMBER for text in cells[~filled].tolist()]
+    filled[~filled] = [text not in MISSING_NUMBER for text in cells[~filled].tolist()]
     values[filled] = cells[filled].astype(np.float64)
     if not np.isfinite(values[filled]).all():
         raise ValueError
-    return Numbers(values, np.empty(0, np.intp))
-
-
-def read_categories(sheet: Sheet, name: str) -> Categories:
-    texts = sheet.columns[name].tolist()
-    # One gap in a column of codes is enough for many programs to write 2 as 2.0.
-    name_of = {text: re.sub(r"^(-?\d+)[.,]0$", r"\1", text) for text in set(texts) - MISSING}
-    names = sorted(set(name_of.values()), key=_numbers_first)
-    places = {each: code for code, each in enumerate(names)}
-    code_of = {text: places[each] for text, each in name_of.items()}
-    return Categories(names, np.array([code_of.get(text, -1) for text in texts], np.intp))
-
-
-def _numbers_first(text: str) -> tuple[float, str]:
-    """Put 2 before 10."""
-    number = parse_number(text, ".")
-    return np.inf if number is None else number, text
-
-
-def too_many_categories(count: int, rows: int) -> bool:
-    """Whether values repeat so seldom that they must be names, IDs or measurements."""
-    return count > min(MAX_CATEGORIES, max(_FEW_CATEGORIES, rows // 2))
+    return values
 
 
 def stray_message(sheet: Sheet, name: str, numbers: Numbers) -> str:
-    row = numbers.strays[0]
+    row, form = numbers.strays[0], numbers.form
+    held = _HELD.get(form.kind, "numbers")
+    if form.kind in ("number", "money") and form != PLAIN:
+        held += f" in {(form.prefix + form.suffix).strip()}"
+    cell = str(sheet.columns[name][row])
     return (
-        f"Line {sheet.lines[row]} has {str(sheet.columns[name][row])!r:.60} in the column "
-        f"{name!r:.60}, which holds numbers."
+        f"Line {sheet.lines[row]} has {cell!r:.60} in the column {name!r:.60}, which holds {held}."
     )
 
 
-def require_numbers(sheet: Sheet, name: str) -> NDArray[np.float64]:
-    numbers = read_numbers(sheet, name)
+def fit_column(
+    name: str, content: Numbers | Categories, training: Indices, labels: Indices
+) -> tuple[Column, Reals]:
+    """Make a scale from the training rows alone, and put every row on it."""
+    if isinstance(content, Numbers):
+        values = content.values[training]
+        numeric = NumericColumn.fit(name, values).in_form(content.form, values)
+        return numeric, numeric.encode(content.values)
+    content = pool_rare(content, training)
+    column = CategoricalColumn.fit(name, content.names, content.codes[training], labels[training])
+    column = column.model_copy(update={"loose": content.loose})
+    return column, column.encode(content.names, content.codes)
+
+
+def require_numbers(sheet: Sheet, column: NumericColumn) -> Reals:
+    """Find the sheet's column of that name, and read it in the form that training had."""
+    name = sheet.find(column.name)
+    numbers = read_numbers(sheet, name, column.form)
     if len(numbers.strays):
-        raise TableError(f"{stray_message(sheet, name, numbers)} Correct or empty that cell.")
+        example = column.form.write(column.usual)
+        raise TableError(
+            f"{stray_message(sheet, name, numbers)} Write it as in {example}, or add it to Also "
+            "missing (`missing`)."
+        )
     return numbers.values
 
 
+def require_labels(sheet: Sheet, column: CategoricalColumn) -> Categories:
+    """Find the sheet's column of that name, and spell its labels as training did."""
+    return match_labels(sheet.columns[sheet.find(column.name)], column.categories, column.loose)
+
+
 def encode_column(sheet: Sheet, column: Column) -> Reals:
-    """Find the sheet's column of that name, and put its values on the column's scale."""
-    name = sheet.find(column.name)
     if isinstance(column, NumericColumn):
-        return column.encode(require_numbers(sheet, name))
-    categories = read_categories(sheet, name)
-    return column.encode(categories.names, categories.codes)
-
-
-@dataclass(frozen=True)
-class Survey:
-    """What one column holds."""
-
-    content: Numbers | Categories
-    distinct: int
-    missing: int
-    useless: str | None = None
-    """Why nothing can be learned from it."""
-    problem: str | None = None
-    """What the user must settle before it can be used."""
-
-
-def survey(sheet: Sheet, name: str, *, categorical: bool = False) -> Survey:
-    if not categorical:
-        numbers = read_numbers(sheet, name)
-        present = numbers.values[~np.isnan(numbers.values)]
-        if len(present) > len(numbers.strays):
-            distinct = len(np.unique(present))
-            missing = len(sheet.lines) - len(present) - len(numbers.strays)
-            problem = None
-            if len(numbers.strays):
-                problem = (
-                    f"{stray_message(sheet, name, numbers)} Correct the cell, leave the column "
-                    "out, or read it as categories."
-                )
-            return Survey(numbers, distinct, missing, _never_varies(distinct, missing), problem)
-
-    categories = read_categories(sheet, name)
-    distinct, missing = len(categories.names), int((categories.codes < 0).sum())
-    useless = _never_varies(distinct, missing)
-    if too_many_categories(distinct, len(sheet.lines)):
-        useless = f"it holds {distinct:,} different texts, too many for categories"
-    elif any(len(text) > MAX_NAME_LENGTH for text in categories.names):
-        useless = f"it holds text longer than {MAX_NAME_LENGTH} characters"
-    return Survey(categories, distinct, missing, useless)
-
-
-def _never_varies(distinct: int, missing: int) -> str | None:
-    if not distinct:
-        return "it is empty"
-    return "it has the same value in every row" if distinct == 1 and not missing else None
+        return column.encode(require_numbers(sheet, column))
+    labels = require_labels(sheet, column)
+    return column.encode(labels.names, labels.codes)

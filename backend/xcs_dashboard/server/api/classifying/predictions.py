@@ -26,9 +26,10 @@ from xcs_engine.tables.predicting import (
     Predictions,
     confusion,
     predict_sheet,
+    read_rows,
 )
 from xcs_engine.tables.sheets.options import FileFormat
-from xcs_engine.tables.sheets.sheet import Sheet, read_sheet
+from xcs_engine.tables.sheets.sheet import Sheet
 
 ROWS_A_PIECE = 2000
 SAVED_COLUMNS = ("line", "predicted", "rule", "rule_number", "doubts", "problems_done")
@@ -56,7 +57,7 @@ def get_confusion(state: StateDep, by: Decider = "population", size: SizeQuery =
 @changes_nothing
 def predict_rows(state: StateDep, file: UploadDep, query: Asked) -> Response:
     """Classify each row of a file, and give the rules that decided it."""
-    found = predict_sheet(state, read_sheet(file, query), query.limit, query.by, query.size)
+    found = predict_sheet(state, read_rows(state, file, query), query.limit, query.by, query.size)
     return json_in_pieces(found, "rows", (found.rows[piece] for piece in _pieces(found)))
 
 
@@ -64,7 +65,7 @@ def predict_rows(state: StateDep, file: UploadDep, query: Asked) -> Response:
 @changes_nothing
 def download_predictions(run: RunDep, state: StateDep, file: UploadDep, query: Asked) -> Response:
     """Each row's class and the weightiest rule behind it, and then the file's own columns."""
-    sheet = read_sheet(file, query)
+    sheet = read_rows(state, file, query)
     found = predict_sheet(state, sheet, query.limit, query.by, query.size)
     decider = "" if found.size is None else f"list of {found.size}"
     name = f"{moment_name(run, found.problems_done)} {decider} predictions"

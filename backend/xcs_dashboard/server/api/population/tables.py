@@ -1,9 +1,9 @@
 """Users' tables: preview a file, and upload it."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
 from xcs_dashboard.schemas.runs import Model
@@ -17,32 +17,21 @@ from xcs_dashboard.server.api.dependencies import (
 from xcs_dashboard.service.turns import reserve
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.preparing import prepare_table
-from xcs_engine.tables.sheets import values
-from xcs_engine.tables.sheets.options import DecimalMark, FileFormat, TableOptions
-from xcs_engine.tables.sheets.sheet import read_sheet
-
-PREVIEW_ROWS = 8
-PREVIEW_CHARACTERS = 80
+from xcs_engine.tables.previewing import Preview, preview
+from xcs_engine.tables.sheets.files.workbooks import is_workbook, sheet_names
+from xcs_engine.tables.sheets.limits import MAX_UNPACKED_BYTES
+from xcs_engine.tables.sheets.options import ColumnChoices, TableOptions
 
 router = APIRouter(tags=["tables"], route_class=CostlyRoute)
 
 
-class ColumnPreview(Model):
-    name: str
-    kind: Literal["numeric", "categorical"]
-    distinct: int
-    missing: int
-    useless: str | None = Field(description="Why the column will be left out.")
-    problem: str | None = Field(description="What stands in the way of reading it as numbers.")
-    can_be_class: bool
-    values: list[str] = Field(description="The first rows.")
+async def _with_room(file: UploadDep) -> bytes:
+    """A workbook's size tells little of the memory that reading it takes."""
+    await reserve(MAX_UNPACKED_BYTES if is_workbook(file) else PARSED_SIZE * len(file))
+    return file
 
 
-class Preview(Model):
-    rows: int
-    decimal: DecimalMark | None
-    notes: list[str]
-    columns: list[ColumnPreview]
+TableFileDep = Annotated[bytes, Depends(_with_room)]
 
 
 class UploadedTable(Model):
@@ -52,37 +41,25 @@ class UploadedTable(Model):
 
 @router.post("/tables/preview", openapi_extra=FILE_BODY)
 @changes_nothing
-def preview_table(file: UploadDep, file_format: Annotated[FileFormat, Query()]) -> Preview:
-    """Say how a CSV or TSV file reads. Nothing is stored."""
-    sheet = read_sheet(file, file_format)
-    sheet = sheet.settle_decimal(sheet.columns)
-    columns = []
-    for name, cells in sheet.columns.items():
-        survey = values.survey(sheet, name)
-        repeats = not values.too_many_categories(survey.distinct, len(cells))
-        first = [text[:PREVIEW_CHARACTERS] for text in cells[:PREVIEW_ROWS].tolist()]
-        columns.append(
-            ColumnPreview(
-                name=name,
-                kind="numeric" if isinstance(survey.content, values.Numbers) else "categorical",
-                distinct=survey.distinct,
-                missing=survey.missing,
-                useless=survey.useless,
-                problem=survey.problem,
-                can_be_class=repeats and survey.distinct > 1,
-                values=first,
-            )
-        )
-    return Preview(rows=len(sheet.lines), decimal=sheet.decimal, notes=sheet.notes, columns=columns)
+def preview_table(file: TableFileDep, choices: Annotated[ColumnChoices, Query()]) -> Preview:
+    """Say how a CSV, TSV or ARFF file, or a workbook, reads. Nothing is stored."""
+    return preview(file, choices)
+
+
+@router.post("/tables/sheets", openapi_extra=FILE_BODY)
+@changes_nothing
+def list_sheets(file: TableFileDep) -> list[str]:
+    """The names of a workbook's sheets. Any other file has none."""
+    return sheet_names(file)
 
 
 @router.post("/tables", status_code=201, openapi_extra=FILE_BODY)
 async def upload_table(
     lab: LabDep, file: UploadDep, options: Annotated[TableOptions, Query()]
 ) -> UploadedTable:
-    """Store a CSV or TSV file's rows, and return the environment that learns from them."""
+    """Store a file's rows, and return the environment that learns from them."""
     async with lab.turns.take(upload_table, None):
-        await reserve(PARSED_SIZE * len(file))
+        await _with_room(file)
         table = await to_thread.run_sync(prepare_table, file, options)
     await lab.put_table(table.data)
     return UploadedTable(environment=table.environment, notes=table.notes)

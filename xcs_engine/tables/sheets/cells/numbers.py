@@ -1,0 +1,114 @@
+"""Numbers as spreadsheets write them: 1,234.5, 1.234,5 or 1 234,5, and 12%, $5 or (5 €)."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from xcs_engine.tables.sheets.cells.text import Cells
+from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.options import DecimalMark
+
+CURRENCY = re.compile(
+    r"[A-Z]{0,3}[$¢£¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|CZK"
+    r"|kr\.?|zł|Kč"
+)
+_WITH_UNIT = re.compile(
+    rf"(?P<debit>\()?(?P<sign>[-+−]?)(?P<prefix>(?:{CURRENCY.pattern})\s{{0,20}})?"
+    r"(?P<digits>[-+−]?[\d.,](?:[\d.,'’\s]*[\d.,])?(?:[eE][-+]?\d+)?)"
+    rf"(?P<suffix>\s?(?:%|°[CF]?|{CURRENCY.pattern})|\s[^\W\d_]{{1,10}})?(?(debit)\))"
+)
+_MARKS: tuple[DecimalMark, ...] = (".", ",")
+_CELLS_TRIED = 1000
+
+
+class AmbiguousNumberError(TableError):
+    def __init__(self, cell: str) -> None:
+        self.doubt = f"{cell!r:.60} may be a fraction or a number of thousands."
+        super().__init__(f"{self.doubt} Set Decimal mark (`decimal`) to a point or a comma.")
+
+
+class Amount(NamedTuple):
+    """A cell's text in parts."""
+
+    digits: str
+    prefix: str
+    suffix: str
+
+    @property
+    def unit(self) -> str:
+        return (self.prefix + self.suffix).strip()
+
+
+def split_unit(text: str) -> Amount | None:
+    parts = _WITH_UNIT.fullmatch(text)
+    if not parts:
+        return None
+    sign = "-" if parts["debit"] else parts["sign"]
+    prefix, suffix = (re.sub(r"\s+", " ", parts[side] or "") for side in ("prefix", "suffix"))
+    return Amount(sign + parts["digits"], prefix, suffix)
+
+
+def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    # In India, the groups before the last have two digits.
+    groups = rf"([{thousands}\s'’]\d{{3}})+|([{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({groups}))"
+    return re.compile(rf"[-+−]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?")
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def parse_number(text: str, decimal: DecimalMark) -> float | None:
+    """Return the finite number that `text` spells, if any."""
+    if not _PATTERNS[decimal].fullmatch(text):
+        return None
+    plain = re.sub(rf"[^-+\deE{decimal}]", "", text.replace("−", "-"))
+    number = float(plain.replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def find_decimal_mark(
+    columns: Iterable[Cells], delimiter: str, usual: DecimalMark | None
+) -> DecimalMark | None:
+    """Pick the mark that more columns need, if any does. `usual` settles what 1,234 means."""
+    lead_of_points, doubts = 0, []
+    for cells in columns:
+        unsure = None
+        for amount in filter(None, map(split_unit, _with_marks(cells))):
+            with_point, with_comma = (parse_number(amount.digits, mark) for mark in _MARKS)
+            if (with_point is None) != (with_comma is None):
+                lead_of_points += -1 if with_point is None else 1
+                break
+            unsure = unsure or (amount if with_point != with_comma else None)
+        else:
+            doubts += [(unsure, cells)] if unsure else []
+    # Semicolons suggest decimal commas, whatever another column says.
+    disputed = delimiter == ";" and any("," in amount.digits for amount, _ in doubts)
+    if lead_of_points < 0 or (lead_of_points and not disputed):
+        return "." if lead_of_points > 0 else ","
+    for amount, cells in doubts:
+        if mark := _customary_mark(amount, cells, delimiter):
+            return mark
+    if doubts and not usual:
+        raise AmbiguousNumberError(doubts[0][0].digits)
+    return usual if doubts else None
+
+
+def _with_marks(cells: Cells) -> Iterator[str]:
+    """The first cells with a point or a comma, and then some that cannot end in a thousand."""
+    last = np.maximum(np.strings.rfind(cells, ","), np.strings.rfind(cells, "."))
+    yield from cells[np.flatnonzero(last >= 0)[:_CELLS_TRIED]]
+    telling = (last >= 0) & (np.strings.str_len(cells) - last != len(",000"))
+    yield from cells[np.flatnonzero(telling)[:_CELLS_TRIED]]
+
+
+def _customary_mark(amount: Amount, cells: Cells, delimiter: str) -> DecimalMark | None:
+    if delimiter == "," and "." in amount.digits:
+        has_hundreds = (np.strings.isdecimal(cells) & (np.strings.str_len(cells) == 3)).any()
+        return None if has_hundreds else "."
+    if CURRENCY.fullmatch(amount.unit):  # which has two decimals, not three
+        return "," if "." in amount.digits else "."
+    return None
