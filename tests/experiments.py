@@ -20,6 +20,19 @@ STUDY = {
     "seeds": 6,
 }
 ENDLESS_STUDY = STUDY | {"base": STUDY["base"] | {"problems": 10**10, "record_every": 5000}}
+METHODS_BY_TASKS = {
+    "name": "Selection on three tasks",
+    "base": {"problems": 1500},
+    "grid": {
+        "params.selection": ["roulette", "tournament"],
+        "environment": [
+            {"kind": "multiplexer", "bits": 6},
+            {"kind": "multiplexer", "bits": 11},
+            {"kind": "woods", "map": "woods1"},
+        ],
+    },
+    "seeds": 4,
+}
 
 
 def wait_for_experiment(server, experiment_id, status="finished"):

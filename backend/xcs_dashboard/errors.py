@@ -37,7 +37,7 @@ class TooLargeError(DashboardError):
     status = 413
 
 
-class InvalidError(DashboardError):
+class InvalidError(DashboardError, ValueError):
     """One field of the input is wrong."""
 
     status = 422

@@ -14,16 +14,15 @@ from xcs_dashboard.client.connection import RunFailedError, to_json
 from xcs_dashboard.client.findings import Findings
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.comparison import Comparison, off_loop
-from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
-from xcs_dashboard.experiments.exports.spreadsheets import curves_csv, results_csv
+from xcs_dashboard.experiments.curves.chart import ChartQuery, chart_of
+from xcs_dashboard.experiments.kept import Kept
 from xcs_dashboard.experiments.results.table import results_of
 from xcs_dashboard.experiments.spec_files import SpecFile, load_spec, read_spec_file
-from xcs_dashboard.schemas.curves import Curves
+from xcs_dashboard.schemas.curves import Chart
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.workers.local import usable_cores
 from xcs_engine.display.progress import Show, progress_bar
-from xcs_engine.errors import suggest
 from xcs_engine.tables.preparing import PreparedTable
 
 
@@ -36,25 +35,16 @@ class FinishedExperiment(Findings):
         self.run_count = sum(row.seeds for row in results.rows)
         self.failures = {each.label: each.message for each in results.table.failures}
         """Why each failed run failed, by its variant and seed."""
-        self._files = {
-            "results.csv": results_csv(results).encode(),
-            "curves.csv": b"".join(piece.encode() for piece in curves_csv(comparison)),
-        }
-        self._means = {
-            metric: curves_of(comparison, CurveQuery(metric=metric))
-            for metric in comparison.metrics()
-        }
+        self._kept = Kept(comparison)
 
     def __repr__(self) -> str:
         return f"<Experiment {self.name!r}: {self.run_count:,} runs, {len(self.failures):,} failed>"
 
-    def _csv(self, name: str) -> bytes:
-        return self._files[name]
+    def _file(self, name: str, **query: Any) -> bytes:
+        return self._kept.file(name, **query)
 
-    def _curves(self, metric: str) -> tuple[str, Curves]:
-        if metric not in self._means:
-            raise ValueError(f"Unknown metric. {suggest(metric, self._means)}")
-        return self.name, self._means[metric]
+    def _chart(self, **query: Any) -> Chart:
+        return chart_of(self._kept.comparison(), ChartQuery(**query))
 
 
 def run_experiment(

@@ -20,7 +20,8 @@ def wait_for_means(page, condition):
 
 
 def row(page, name):
-    return page.get_by_role("region", name="Results").get_by_role("row").filter(has_text=name)
+    rows = page.get_by_role("region", name="Results").get_by_role("row")
+    return rows.filter(has=page.get_by_role("checkbox", name=name))
 
 
 def test_an_experiment_is_made_in_the_form_and_gives_a_table(page, server, axe):
@@ -105,7 +106,7 @@ def test_the_view_survives_a_reload_and_is_what_gets_exported(page, study):
 
 def test_a_threshold_can_be_typed_and_each_seed_opened(page, study):
     page.goto(f"/#/experiments/{study}")
-    page.get_by_label("Threshold").fill("0.1")
+    page.get_by_label("Threshold").fill("10")
     row(page, "Cannot").get_by_role("button", name="6 of 6").click()
     page.get_by_role("link", name="Seed 3").click()
     expect(page.get_by_role("heading", name="Cannot, seed 3")).to_be_visible()

@@ -15,7 +15,7 @@ def server(tmp_path_factory):
         yield live
 
 
-def test_a_parameter_is_offered_once_its_operator_is_chosen_and_becomes_a_column(page, axe):
+def test_a_parameter_is_offered_once_its_operator_is_chosen_and_is_in_the_results(page, axe):
     base = '{"environment":{"kind":"multiplexer","bits":6},"problems":1000}'
     page.goto(f'/#/experiments/new?spec={{"base":{base},"seeds":2}}')
     picker = page.get_by_label("Vary a setting")
@@ -33,10 +33,8 @@ def test_a_parameter_is_offered_once_its_operator_is_chosen_and_becomes_a_column
     button(page, "Start experiment").click()
     expect(page.get_by_text("6 of 6 runs finished")).to_be_visible()
     results = page.get_by_role("region", name="Results")
-    expect(results.get_by_role("columnheader", name="Rate step")).to_be_visible()
-    expect(results.locator("td.results-setting")).to_have_text(
-        ["Niche", "–", "Adaptive", "0.5", "Adaptive", "1"]
-    )
+    steps = results.locator(".results-setting").filter(has_text="Rate step")
+    expect(steps).to_have_text(["Rate step: 0.5", "Rate step: 1"])
     expect(results.locator("footer")).to_have_attribute("aria-busy", "false")
     expect(results.locator("footer")).to_have_css("opacity", "1")
     axe()

@@ -108,5 +108,8 @@ def test_an_experiment_averages_and_exports_it_for_the_variants_that_have_it(plu
     assert adaptive["mean"] == pytest.approx(means["Adaptive"].tolist())
     assert (plain["mean"], means["Plain"].count()) == ([], 0)
     assert "Mean rate" in plugged.http.get(f"{path}/figure.svg?metric=mean_rate").text
+    finals = pd.read_csv(io.BytesIO(plugged.http.get(f"{path}/results.csv").content))
+    assert finals["final_mean_rate"].isna().tolist() == [True, False]
+    assert finals["final_mean_rate"][1] == pytest.approx(adaptive["mean"][-1])
     misspelt = plugged.http.get(f"{path}/curves?metric=mean_rat")
     assert "Did you mean 'mean_rate'?" in misspelt.json()["detail"]

@@ -33,7 +33,8 @@ def run_figure(title: str, spec: RunSpec, points: Mapping[str, ArrayLike]) -> Fi
         figure.update_yaxes(value_axis(metric), row=row)
     figure.update_xaxes(title=PROBLEMS.label, row=len(panels))
     figure.update_layout(height=_MARGIN_PIXELS + len(panels) * _PANEL_PIXELS, showlegend=False)
-    return finish(figure, title, spec.environment.info().optimum)
+    mark_optimum(figure, spec.environment.info().optimum, row=1, col=1)
+    return finish(figure, title)
 
 
 def stroke(pen: Pen) -> dict[str, Any]:
@@ -48,10 +49,12 @@ def value_axis(metric: Metric) -> dict[str, Any]:
     }
 
 
-def finish(figure: Figure, title: str, optimum: float | None) -> Figure:
-    """Add the title, and the optimum to the first panel."""
+def mark_optimum(figure: Figure, optimum: float | None, row: int, col: int) -> None:
     if optimum is not None:
-        figure.add_hline(optimum, **stroke(OPTIMUM), row=1, col=1)
+        figure.add_hline(optimum, **stroke(OPTIMUM), row=row, col=col)
+
+
+def finish(figure: Figure, title: str) -> Figure:
     return figure.update_layout(title=plain(title), template="plotly_white", hovermode="x")
 
 

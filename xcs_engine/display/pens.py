@@ -16,6 +16,8 @@ SERIES_COLORS = {
 
 _DASHES = [(), (6, 3), (2, 2)]
 _PRINT_DASHES = [(), (9, 3), (9, 3, 2, 3), (2, 2)]
+_METRIC_DASHES = [(), (2, 2), (7, 3), (9, 3, 2, 3), (9, 3, 2, 3, 2, 3), (2, 6)]
+MOST_METRICS = len(_METRIC_DASHES)
 
 
 class Pen(BaseModel):
@@ -55,3 +57,9 @@ def pens_of(index: int) -> Pens:
         band=Pen(token=token, color=color, width=0, opacity=0.16),
         single=Pen(token=token, color=color, width=0.6, opacity=0.45),
     )
+
+
+def for_metric(pen: Pen, index: int) -> Pen:
+    """The same pen for the nth of several metrics that share their axes."""
+    dashes = _METRIC_DASHES[index]
+    return pen.model_copy(update={"dashes": dashes, "print_dashes": dashes})

@@ -12,8 +12,8 @@ import xcs_engine
 from xcs_dashboard import archive
 from xcs_dashboard.batch.folders import EXPERIMENT_EXPORT, RUN_EXPORT, Work, working_in
 from xcs_dashboard.experiments import running
-from xcs_dashboard.experiments.exports import files
 from xcs_dashboard.experiments.exports.spreadsheets import to_csv
+from xcs_dashboard.experiments.exports.terminal import results_table
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.experiments.spec_files import SpecFile
 from xcs_dashboard.schemas.runs import Model, RunView
@@ -51,7 +51,7 @@ class ExperimentReceipt(_Receipt):
     results: Results
 
     def summary(self) -> RenderableType:
-        return files.results_table(self.results)
+        return results_table(self.results)
 
 
 async def run_batch(

@@ -10,7 +10,7 @@ from xcs_dashboard.client.connection import RunFailedError, wait_while_active
 from xcs_dashboard.client.findings import Findings
 from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.client.runs import RemoteRun
-from xcs_dashboard.schemas.curves import Curves
+from xcs_dashboard.schemas.curves import Chart
 from xcs_dashboard.schemas.experiments import Experiment
 from xcs_dashboard.schemas.runs import ACTIVE
 
@@ -57,9 +57,8 @@ class RemoteExperiment(Remote, Findings):
         ]
         return [RemoteRun(self._connection, run_id) for run_id in reversed(ids)]
 
-    def _csv(self, name: str) -> bytes:
-        return self._connection.call("GET", f"{self._path}/{name}").content
+    def _file(self, name: str, **query: Any) -> bytes:
+        return self._connection.call("GET", f"{self._path}/{name}", **query).content
 
-    def _curves(self, metric: str) -> tuple[str, Curves]:
-        curves = Curves.model_validate(self._connection.get(f"{self._path}/curves", metric=metric))
-        return self.info().name, curves
+    def _chart(self, **query: Any) -> Chart:
+        return Chart.model_validate_json(self._file("chart", **query))

@@ -1,14 +1,15 @@
 """What is being compared: variants with their runs, and the means to read those runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import anyio
 import numpy as np
 
-from xcs_dashboard.columns import Columns, between
+from xcs_dashboard.columns import Columns, between, only
 from xcs_dashboard.errors import InvalidError, NotFoundError
 from xcs_dashboard.experiments.curves.averaging import Series
 from xcs_dashboard.schemas.runs import ACTIVE, RunSummary, RunView
@@ -37,6 +38,12 @@ class Variant:
     spec: RunSpec
     environment: TaskDescription
     runs: list[RunSummary]
+    overlaid: bool = False
+    """A single run from elsewhere, which is shown but is in no test."""
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return settings_of(self.spec)
 
     @property
     def counted(self) -> list[RunSummary]:
@@ -47,6 +54,21 @@ class Variant:
     def active(self) -> bool:
         return any(run.status in ACTIVE for run in self.runs)
 
+    @property
+    def unfinished(self) -> int:
+        """How many of its runs could still go on."""
+        return sum(run.status not in ("finished", "failed") for run in self.runs)
+
+
+def differences(variants: Sequence[Variant]) -> dict[str, list[Any]]:
+    """Each setting that is not the same in all of these, with its value in each."""
+    if len(variants) < 2:
+        return {}
+    settings = [variant.settings for variant in variants]
+    paths = dict.fromkeys(path for each in settings for path in each)
+    values = {path: [each.get(path) for each in settings] for path in paths}
+    return {path: found for path, found in values.items() if found.count(found[0]) < len(found)}
+
 
 def stopped_at_target(run: RunSummary) -> bool:
     return run.status == "finished" and run.problems_done < run.problems
@@ -56,7 +78,8 @@ def stopped_at_target(run: RunSummary) -> bool:
 class Comparison:
     """Its reading methods block: use them in a plain handler or through `off_loop`."""
 
-    lab: Lab
+    source: Lab | Mapping[str, Columns]
+    """Where the runs are or, once that has closed, each run's points by its id."""
     name: str
     variants: list[Variant]
     missing: tuple[str, ...] = ()
@@ -81,28 +104,26 @@ class Comparison:
             metrics["performance"] = common_ground(performances)
         return metrics
 
-    def differences(self) -> dict[str, list[Any]]:
-        """Each setting that is not the same in all variants, with its value in each."""
-        settings = [settings_of(variant.spec) for variant in self.variants]
-        paths = dict.fromkeys(path for each in settings for path in each)
-        values = {path: [each.get(path) for each in settings] for path in paths}
-        return {path: found for path, found in values.items() if found.count(found[0]) < len(found)}
-
     def read(
         self, variant: Variant, runs: Sequence[RunSummary], names: Sequence[str] | None = None
     ) -> Iterator[tuple[RunSummary, Columns]]:
         """Each run's points up to where its summary stands, with few in memory at a time."""
-
-        async def fetch(ids: list[str]) -> list[Columns]:
-            return [points async for _, points in self.lab.metrics_of(ids, names)]
-
         longest = max((run.problems_done for run in runs), default=0) // variant.spec.record_every
         size = max(1, POINTS_READ_TOGETHER // max(longest, 1000))
         for start in range(0, len(runs), size):
             batch = runs[start : start + size]
-            found = anyio.from_thread.run(fetch, [run.id for run in batch])
+            found = self._points([run.id for run in batch], names)
             for run, points in zip(batch, found, strict=True):
                 yield run, between(points, None, run.problems_done)
+
+    def _points(self, ids: list[str], names: Sequence[str] | None) -> list[Columns]:
+        if not isinstance(self.source, Lab):
+            return [only(self.source[run_id], names) for run_id in ids]
+
+        async def fetch(lab: Lab) -> list[Columns]:
+            return [points async for _, points in lab.metrics_of(ids, names)]
+
+        return anyio.from_thread.run(fetch, self.source)
 
     def series(
         self, variant: Variant, runs: Sequence[RunSummary], metric: str
@@ -113,7 +134,8 @@ class Comparison:
             yield run, Series(points["problems"][: len(values)], values)
 
     def rules(self, run: RunSummary) -> Rules:
-        return rules_of(anyio.from_thread.run(self.lab.state, run.id))
+        assert isinstance(self.source, Lab)
+        return rules_of(anyio.from_thread.run(self.source.state, run.id))
 
 
 async def off_loop(work: Callable[[], Result]) -> Result:
@@ -162,6 +184,7 @@ def single_variants(runs: list[RunView], beside: list[Variant]) -> list[Variant]
             run.spec,
             run.environment,
             [run],
+            overlaid=True,
         )
         for run in runs
     ]

@@ -64,6 +64,7 @@ class Figure(_Entry):
     source: str = Field(description="Where in the paper the claims stand.")
     title: str
     metric: str = Field(default="performance", description="The curve that the paper draws.")
+    beside: tuple[str, ...] = Field(default=(), description="Those on the same axes as that one.")
     quick: bool = Field(default=False, description="Ten seeds take only seconds.")
     law: PowerLaw | None = Field(default=None, description="The paper's law, if one is fitted.")
     assumptions: list[str]

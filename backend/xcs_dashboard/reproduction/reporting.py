@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of
-from xcs_dashboard.experiments.exports.drawing import draw_curves
-from xcs_dashboard.experiments.exports.report import engines_of, render_page
+from xcs_dashboard.experiments.comparison import Comparison
+from xcs_dashboard.experiments.exports.drawing import FigureQuery, draw_curves
+from xcs_dashboard.experiments.exports.report import engines_of, experiment_report, render_page
 from xcs_dashboard.experiments.results.content import METHOD
-from xcs_dashboard.experiments.results.table import results_of
+from xcs_dashboard.experiments.results.table import Results, results_of
+from xcs_dashboard.reproduction.catalog import Figure
 from xcs_dashboard.reproduction.running import Reproduced
 from xcs_dashboard.reproduction.scaling import draw_fit
+from xcs_dashboard.reproduction.verdicts import judge
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 
 TABLE_START, TABLE_END = "<!-- verdicts -->", "<!-- /verdicts -->"
 _COLORS = {"reproduced": "green", "not reproduced": "red"}
@@ -37,10 +41,30 @@ def html_report(done: Sequence[Reproduced]) -> str:
     )
 
 
+def figure_report(
+    figure: Figure,
+    comparison: Comparison,
+    results: Results,
+    spec: ExperimentSpec,
+    notes: str,
+    drawing: FigureQuery,
+) -> str:
+    """An experiment's report, under the claims of the figure that it runs."""
+    own = [variant for variant in comparison.variants if not variant.overlaid]
+    judgement = judge(figure, replace(comparison, variants=own))
+    claims = {
+        "figure": figure,
+        "judgement": judgement,
+        "fit": judgement.fit and draw_fit(judgement.fit),
+    }
+    return experiment_report(comparison, results, spec, notes, drawing, "figure.html", **claims)
+
+
 def _picture(each: Reproduced) -> bytes:
     if each.judgement.fit:
         return draw_fit(each.judgement.fit)
-    return draw_curves(curves_of(each.comparison, CurveQuery(metric=each.figure.metric)))
+    metrics = [each.figure.metric, *each.figure.beside]
+    return draw_curves(each.comparison, FigureQuery(metric=metrics, combine="metrics"))
 
 
 def terminal_table(done: Sequence[Reproduced]) -> Table:

@@ -1,81 +1,99 @@
-import "./experiments.css";
-import { SlidersHorizontal, ZoomOut } from "lucide-react";
-import { useMemo } from "react";
-import { choiceLabel } from "../form/schema";
+import "./curves.css";
+import { ZoomOut } from "lucide-react";
+import { type CSSProperties, useMemo } from "react";
+import type { Schemas } from "../api/client";
 import { Plot, useUrlZoom } from "../plot";
-import {
-  Answered,
-  Button,
-  Card,
-  ErrorNotice,
-  Help,
-  Menu,
-  MenuCheck,
-  Tabs,
-  useSetUrlState,
-} from "../ui";
+import { Answered, Button, Card, ErrorNotice, Help, useSetUrlState } from "../ui";
+import { CurveOptions, MetricTabs } from "./CurveOptions";
 import { MissingRuns } from "./MissingRuns";
 import { meanFigure } from "./meanFigure";
 import { Swatch } from "./Swatch";
-import { useCurves, useDrawn, useForgetLostNames, useResults, type View } from "./view";
+import { useChart, useDrawn, useForgetRefused, type View } from "./view";
 
 const HEIGHT = 340;
+const PANEL_HEIGHT = 250;
 const LONGEST_FULL_LEGEND = 16;
 
-function Legend({ view }: { view: View }) {
-  const rows = useResults(view).data?.table.lines ?? [];
+interface ChartProps {
+  view: View;
+  chart: Schemas["Chart"];
+}
+
+function Legend({ view, chart }: ChartProps) {
   const { drawn, toggle } = useDrawn(view);
-  const listed = (name: string) => rows.length <= LONGEST_FULL_LEGEND || drawn.includes(name);
+  const isLong = chart.legend.length > LONGEST_FULL_LEGEND;
+  const isOn = (names: string[]) =>
+    names.length === 0 || names.some((name) => drawn.includes(name));
+  const entries = chart.legend.filter(({ variants }) => !isLong || isOn(variants));
   return (
     <div className="variant-legend row">
-      {rows.map(
-        ({ name, pen }) =>
-          listed(name) && (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={drawn.includes(name)}
-              onClick={() => toggle(name)}
-            >
-              <Swatch pen={pen} />
-              <span className="truncate">{name}</span>
-            </button>
-          ),
-      )}
-      {rows.length > LONGEST_FULL_LEGEND && (
-        <span className="muted small">
-          {drawn.length} of {rows.length} variants. Tick others in the table.
-        </span>
+      {entries.map(({ label, pen, variants }) => {
+        const words = (
+          <>
+            <Swatch pen={pen} />
+            <span className="truncate" title={label}>
+              {label}
+            </span>
+          </>
+        );
+        return variants.length ? (
+          <button
+            key={`variant ${label}`}
+            type="button"
+            aria-pressed={isOn(variants)}
+            onClick={() => toggle(variants)}
+          >
+            {words}
+          </button>
+        ) : (
+          <span key={`metric ${label}`}>{words}</span>
+        );
+      })}
+      {drawn.length < chart.variants && (isLong || view.curves.variant.length === 0) && (
+        <p className="muted small">
+          {drawn.length} of {chart.variants} variants. Tick others in the table.
+        </p>
       )}
     </div>
   );
 }
 
-export function MeanCurves({ view }: { view: View }) {
-  const answer = useCurves(view);
-  const { data, stale } = answer;
-  useForgetLostNames(view);
-  const setUrl = useSetUrlState();
-  const { zoom, log } = view;
-  const { metric, singles } = view.curves;
-  const figure = useMemo(() => data && meanFigure(data, zoom, log), [data, zoom, log]);
-  const { metrics = {}, main_metrics: main = [] } = data ?? {};
-  const titleOf = (name: string) => metrics[name]?.title ?? choiceLabel(name);
-  // Until there is an answer, and after a refusal, the first tab is the way to a curve that exists.
-  const tabs = [...new Set(["performance", ...main, metric])];
-  const others = Object.keys(metrics).filter((name) => !main.includes(name));
+function Panel({ view: { zoom, log }, chart, panel }: ChartProps & { panel: Schemas["Panel"] }) {
+  const figure = useMemo(() => meanFigure(chart, panel, zoom, log), [chart, panel, zoom, log]);
   const [, setZoom] = useUrlZoom();
+  const { title, axis, curves } = panel;
+  return (
+    <figure className="mean-plot">
+      {title && <figcaption>{title}</figcaption>}
+      <Plot
+        {...figure}
+        label={`Mean ${axis.title}${title && ` on ${title}`}`}
+        height={chart.panels.length > 1 ? PANEL_HEIGHT : HEIGHT}
+        onZoom={setZoom}
+      />
+      {curves.every((curve) => curve.problems.length === 0) && (
+        <p className="muted">
+          {chart.active ? "Waiting for the first points…" : "These runs have no such curve."}
+        </p>
+      )}
+    </figure>
+  );
+}
+
+export function MeanCurves({ view }: { view: View }) {
+  const answer = useChart(view);
+  const { data: chart, stale } = answer;
+  useForgetRefused(view);
+  const setUrl = useSetUrlState();
+  const [zoom, setZoom] = useUrlZoom();
+  const { metric, singles } = view.curves;
+  const helps = new Set(metric.map((name) => chart?.metrics[name]?.help));
 
   const aside = (
     <>
-      <Tabs
-        label="Curve"
-        value={metric}
-        onChange={(name) => setUrl({ metric: name })}
-        options={tabs.map((value) => ({ value, label: titleOf(value) }))}
-      />
+      <MetricTabs view={view} chart={chart} />
       <Help topic="these curves">
-        {metrics[metric]?.help && <p>{metrics[metric].help}</p>}
+        {[...helps].map((help) => help && <p key={help}>{help}</p>)}
         <p>
           A line is the mean of the seeds that have got that far, and its band the 95% interval of
           that mean. A run that stopped at its target counts at its last value from then on.
@@ -100,40 +118,22 @@ export function MeanCurves({ view }: { view: View }) {
           Single seeds
         </Button>
       )}
-      <Menu iconOnly compact icon={SlidersHorizontal} label="Curve options">
-        <MenuCheck checked={log} onChange={(on) => setUrl({ log: on ? "1" : null })}>
-          Logarithmic problems
-        </MenuCheck>
-        <hr />
-        {others.map((name) => (
-          <MenuCheck
-            key={name}
-            checked={name === metric}
-            onChange={(on) => setUrl({ metric: on ? name : null })}
-          >
-            {titleOf(name)}
-          </MenuCheck>
-        ))}
-      </Menu>
+      <CurveOptions view={view} chart={chart} />
     </>
   );
-  const empty = data?.curves.every((curve) => curve.problems.length === 0);
+  const layout = { "--columns": chart?.columns ?? 1, minHeight: chart ? 0 : HEIGHT };
   return (
     <Card aside={aside} actions={actions} className="mean-curves">
       <MissingRuns view={view} />
-      <div className="mean-plot" style={{ height: HEIGHT }} aria-busy={stale}>
-        {!data && <Answered answer={answer} />}
-        {figure && (
-          <Plot {...figure} label={`Mean ${titleOf(metric)}`} height={HEIGHT} onZoom={setZoom} />
-        )}
-        {empty && (
-          <p className="muted">
-            {data?.active ? "Waiting for the first points…" : "These runs have no such curve."}
-          </p>
-        )}
+      <div className="mean-panels" style={layout as CSSProperties} aria-busy={stale}>
+        {!chart && <Answered answer={answer} />}
+        {chart?.panels.map((panel, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a plot is kept, and redrawn in its place
+          <Panel key={place} view={view} chart={chart} panel={panel} />
+        ))}
       </div>
-      {data && <ErrorNotice error={answer.error} />}
-      <Legend view={view} />
+      {chart && <ErrorNotice error={answer.error} />}
+      {chart && <Legend view={view} chart={chart} />}
     </Card>
   );
 }

@@ -1,3 +1,4 @@
+import "./curves.css";
 import { Layers } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
@@ -18,8 +19,8 @@ function RunPicker({ view, onClose }: { view: View; onClose: () => void }) {
   });
   const { data, stale } = answer;
   const apply = () => {
-    // The other two may name a run that is no longer there.
-    setUrl({ run: picked, variant: [], reference: [] });
+    // With no variants named, every overlaid run is drawn.
+    setUrl({ run: picked, variant: [] });
     onClose();
   };
   return (
@@ -39,6 +40,7 @@ function RunPicker({ view, onClose }: { view: View; onClose: () => void }) {
               onChange={() => setPicked(toggled(picked, run.id))}
             />
             <span className="truncate">{run.name}</span>
+            <span className="small muted">#{run.number}</span>
             <span className="push small muted">{formatDateTime(run.created_at)}</span>
           </label>
         ))}

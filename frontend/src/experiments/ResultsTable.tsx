@@ -1,58 +1,15 @@
-import { useState } from "react";
+import "./results.css";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
-import {
-  Answered,
-  Badge,
-  Card,
-  ErrorNotice,
-  Help,
-  MathSymbol,
-  Notice,
-  Pager,
-  usePage,
-  useUrlState,
-} from "../ui";
+import { Answered, Card, ErrorNotice, Help, Notice, Pager, usePage, useUrlState } from "../ui";
+import { ResultsChoices } from "./ResultsChoices";
+import { ResultsGrid } from "./ResultsGrid";
 import { SeedsDialog } from "./SeedsDialog";
 import { Swatch } from "./Swatch";
 import { useDrawn, useResults, type View } from "./view";
 
 const PAGE_SIZE = 50;
-const MOST_SETTING_COLUMNS = 5;
 const MOST_FAILURES_LISTED = 5;
-
-interface EntryProps {
-  label: string;
-  entry?: Schemas["Entry"];
-  /** Makes the entry the way to each seed. */
-  onOpen?: () => void;
-}
-
-function Entry({ label, entry, onOpen }: EntryProps) {
-  return (
-    <td className="num estimate" data-label={onOpen ? undefined : label}>
-      {onOpen ? (
-        <button type="button" className="seeds-link" title="Show each seed" onClick={onOpen}>
-          {entry?.text}
-        </button>
-      ) : (
-        entry?.text
-      )}
-      <span className="small muted">
-        {entry?.notes.map(({ text, tone }) => (
-          <span key={text} data-note={tone}>
-            {" "}
-            {tone === "bad" ? <Badge tone="bad">{text}</Badge> : text}
-          </span>
-        ))}
-      </span>
-    </td>
-  );
-}
-
-function SettingHeading({ heading: { title, short } }: { heading: Schemas["Heading"] }) {
-  return <span title={title}>{short === title ? title : <MathSymbol symbol={short} />}</span>;
-}
 
 function Failures({ failures, failures_heading }: Schemas["Content"]) {
   if (failures.length === 0) return null;
@@ -71,50 +28,19 @@ function Failures({ failures, failures_heading }: Schemas["Content"]) {
   );
 }
 
-function Choices({ results }: { results: Schemas["Results"] }) {
-  const [threshold, setThreshold] = useUrlState("threshold");
-  const [typed, setTyped] = useState(threshold);
-  const [, setReference] = useUrlState("reference");
-  return (
-    <>
-      <label className="row small muted">
-        Threshold
-        <input
-          className="results-threshold"
-          type="number"
-          step="any"
-          value={typed}
-          placeholder={String(results.rows[0]?.threshold ?? "")}
-          onChange={({ target }) => {
-            setTyped(target.value);
-            setThreshold(target.value);
-          }}
-        />
-      </label>
-      {results.rows.length > 1 && results.rows.some((row) => row.seeds > 1) && (
-        <label className="row small muted">
-          Test against
-          <select
-            className="results-reference"
-            value={results.reference ?? ""}
-            onChange={({ target }) => setReference(target.value)}
-          >
-            {results.rows.map(({ name }) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
-        </label>
-      )}
-    </>
-  );
+function pageOf(grid: Schemas["Grid"], page: number): Schemas["Grid"] {
+  const all = grid.sections.flatMap(({ lines }) => lines);
+  const shown = new Set(all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE));
+  const sections = grid.sections
+    .map((section) => ({ ...section, lines: section.lines.filter((line) => shown.has(line)) }))
+    .filter(({ lines }) => lines.length > 0);
+  return { ...grid, sections };
 }
 
 export function ResultsTable({ view }: { view: View }) {
   const answer = useResults(view);
   const { data, stale, error } = answer;
-  const { drawn, toggle } = useDrawn(view);
+  const { drawn, toggle, penOf } = useDrawn(view);
   const asked = usePage();
   const [opened, setOpened] = useUrlState("seeds");
   if (!data) return <Answered answer={answer} />;
@@ -122,89 +48,56 @@ export function ResultsTable({ view }: { view: View }) {
 
   const pages = Math.ceil(data.rows.length / PAGE_SIZE);
   const page = Math.min(pages, asked);
-  const first = (page - 1) * PAGE_SIZE;
-  const { table } = data;
-  const inColumns = table.settings.length <= MOST_SETTING_COLUMNS;
+  const { variants, ranks } = data.table;
   const help = (
     <Help topic="the results">
       <p>{data.method}</p>
-      <p>The tests appear once both variants have ended.</p>
     </Help>
   );
+  const tick = ({ name }: Schemas["GridLine"]) => {
+    const pen = penOf(name);
+    return (
+      <label className="results-name">
+        <input type="checkbox" checked={drawn.includes(name)} onChange={() => toggle([name])} />
+        {pen && <Swatch pen={pen} />}
+        {name}
+      </label>
+    );
+  };
 
   return (
-    <Card title="Results" aside={help} actions={<Choices results={data} />} flush>
-      <div className="scroll-x" aria-busy={stale}>
-        <table className="table results">
-          <thead>
-            <tr>
-              <th>{table.name_heading}</th>
-              {inColumns &&
-                table.settings.map((heading) => (
-                  <th key={heading.key} className="results-setting">
-                    <SettingHeading heading={heading} />
-                  </th>
-                ))}
-              {table.headings.map(({ key, title }) => (
-                <th key={key} className="num">
-                  {title}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {table.lines.slice(first, first + PAGE_SIZE).map(({ name, pen, settings, entries }) => (
-              <tr key={name}>
-                <td>
-                  <label className="results-name">
-                    <input
-                      type="checkbox"
-                      checked={drawn.includes(name)}
-                      onChange={() => toggle(name)}
-                    />
-                    <Swatch pen={pen} />
-                    {name}
-                  </label>
-                  {!inColumns && (
-                    <p className="small muted results-settings">
-                      {table.settings
-                        .filter(({ key }) => settings[key])
-                        .map((heading) => (
-                          <span key={heading.key} className="truncate">
-                            <SettingHeading heading={heading} />: {settings[heading.key]}
-                          </span>
-                        ))}
-                    </p>
-                  )}
-                </td>
-                {inColumns &&
-                  table.settings.map(({ key }) => (
-                    <td key={key} className="results-setting truncate" title={settings[key]}>
-                      {settings[key] || "–"}
-                    </td>
-                  ))}
-                {table.headings.map(({ key, short }) => (
-                  <Entry
-                    key={key}
-                    label={short}
-                    entry={entries[key]}
-                    onOpen={key === "reached" ? () => setOpened(name) : undefined}
-                  />
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <footer className="results-footer stack" aria-busy={stale}>
-        <ErrorNotice error={error} />
-        <Failures {...table} />
-        <div className="row small muted">
-          <p>{table.footnote}</p>
-          <Pager label="Pages of variants" page={page} pages={pages} />
+    <>
+      <Card
+        title={variants.title}
+        aside={help}
+        actions={<ResultsChoices view={view} results={data} />}
+        flush
+      >
+        <div className="scroll-x" aria-busy={stale}>
+          <ResultsGrid
+            grid={pageOf(variants, page)}
+            name={tick}
+            onOpen={({ name }) => setOpened(name)}
+          />
         </div>
-      </footer>
-      {opened && <SeedsDialog view={view} variant={opened} onClose={() => setOpened(null)} />}
-    </Card>
+        <footer className="results-footer stack" aria-busy={stale}>
+          <ErrorNotice error={error} />
+          <Failures {...data.table} />
+          <div className="row small muted">
+            <p>{variants.footnote}</p>
+            <Pager label="Pages of variants" page={page} pages={pages} />
+          </div>
+        </footer>
+        {opened && <SeedsDialog view={view} variant={opened} onClose={() => setOpened(null)} />}
+      </Card>
+      {ranks && (
+        <Card title={ranks.title} flush>
+          <div aria-busy={stale}>
+            <ResultsGrid grid={ranks} />
+            <p className="results-footer small muted">{ranks.footnote}</p>
+          </div>
+        </Card>
+      )}
+    </>
   );
 }

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { api, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
-import { Answered, Button, Dialog, formatCount, formatNumber, StatusBadge } from "../ui";
+import { Answered, Button, Dialog, formatCount, StatusBadge } from "../ui";
 import { EXPERIMENTS } from "./api";
 import type { View } from "./view";
 
@@ -18,7 +18,8 @@ interface SeedsDialogProps {
 /** What each of a variant's runs came to, with the way to its own page. */
 export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
-  const query = { variant, run: view.results.run, threshold: view.results.threshold };
+  const { run, threshold, measure } = view.results;
+  const query = { variant, run, threshold, measure };
   const params = { path: { experiment_id: view.id }, query };
   const answer = useAnswer({
     queryKey: [EXPERIMENTS, view.id, "seeds", query, view.status],
@@ -54,7 +55,7 @@ export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
                     {run.reached_at === null && "not by "}
                     {formatCount(run.reached_at ?? run.problems_done)}
                   </td>
-                  <td className="num">{formatNumber(run.performance, 3)}</td>
+                  <td className="num">{run.performance_text}</td>
                   <td className="num">{formatCount(run.macroclassifiers)}</td>
                 </tr>
               ))}

@@ -1,6 +1,6 @@
 import type { Data, Layout } from "plotly.js";
 import type { Schemas } from "../api/client";
-import { type Metric, metricAxis } from "../metrics/formats";
+import { metricAxis } from "../metrics/formats";
 import { type Figure, plotText, type Range } from "../plot";
 
 /** Ticks at 1, 2 and 5 times each power of ten, all written out. */
@@ -39,20 +39,23 @@ function underlay({ pens, problems, low, high, singles }: Schemas["Curve"]): Dat
   return singles.length ? [band, seeds] : [band];
 }
 
-function meanLine({ name, pens, problems, mean, seeds }: Schemas["Curve"]): Data {
+function meanLine({ label, pens, problems, mean, seeds }: Schemas["Curve"]): Data {
   return {
     x: problems,
     y: mean,
     customdata: seeds,
     mode: problems.length === 1 ? "markers" : "lines",
     ...stroke(pens.mean),
-    hovertemplate: `<b>%{y}</b> ${plotText(name)} (n=%{customdata})<extra></extra>`,
+    hovertemplate: `<b>%{y}</b> ${plotText(label)} (n=%{customdata})<extra></extra>`,
   };
 }
 
-export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boolean): Figure {
-  const { curves, metric, optimum } = data;
-  const described = data.metrics[metric] as Metric;
+export function meanFigure(
+  chart: Schemas["Chart"],
+  { axis, curves, optimum }: Schemas["Panel"],
+  zoom: Range | null,
+  log: boolean,
+): Figure {
   const first = Math.min(...curves.map((curve) => curve.problems[0] ?? Number.POSITIVE_INFINITY));
   const last = Math.max(1, ...curves.map((curve) => curve.problems.at(-1) ?? 0));
   const [start, end] = zoom ?? [0, last];
@@ -63,25 +66,25 @@ export function meanFigure(data: Schemas["Curves"], zoom: Range | null, log: boo
       x: range,
       y: [optimum, optimum],
       mode: "lines",
-      ...stroke(data.optimum_pen),
+      ...stroke(chart.optimum_pen),
       hoverinfo: "skip",
     });
   }
   const layout: Partial<Layout> = {
-    uirevision: `${metric} ${zoom} ${log}`,
+    uirevision: `${axis.label} ${zoom} ${log}`,
     showlegend: false,
     margin: { l: 64, r: 24, t: 8, b: 44 },
     xaxis: {
-      title: { text: data.problems_label },
+      title: { text: chart.problems_label },
       type: log ? "log" : "linear",
       range: log ? range.map(Math.log10) : range,
       exponentformat: "SI",
       hoverformat: ",d",
     },
     yaxis: {
-      title: { text: plotText(data.label) },
-      ...metricAxis(described),
-      ...(described.logarithmic ? LOG_AXIS : { type: "linear" }),
+      title: { text: plotText(axis.label) },
+      ...metricAxis(axis),
+      ...(axis.logarithmic ? LOG_AXIS : { type: "linear" }),
     },
   };
   return { data: traces, layout };

@@ -1,19 +1,25 @@
 import { useEffect } from "react";
 import { useSearchParams } from "react-router";
-import { api, fieldErrors, unwrap } from "../api/client";
+import { api, fieldErrors, type Schemas, unwrap } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
 import { useUrlZoom } from "../plot";
-import { toggled, useDebounced, useSetUrlState } from "../ui";
+import { useSetUrlState } from "../ui";
 import { EXPERIMENTS, type ExperimentSummary, IDLE_INTERVAL, pollInterval } from "./api";
 
 export type View = ReturnType<typeof useView>;
 
-/** What the URL asks to see of an experiment or, without one, of the runs that it lists. */
-export function useView(experiment?: ExperimentSummary, usualMetric = "performance") {
+const COMBINABLE = ["tasks", "metrics"] as const;
+
+/**
+ * What the URL asks to see of an experiment or, without one, of the runs that it lists.
+ * Several `usualMetrics` share their axes.
+ */
+export function useView(experiment?: ExperimentSummary, usualMetrics = ["performance"]) {
   const [url] = useSearchParams();
   const [zoom] = useUrlZoom();
   const run = url.getAll("run");
-  const threshold = Number.parseFloat(useDebounced(url.get("threshold") ?? "", 300));
+  const threshold = Number.parseFloat(url.get("threshold") ?? "");
+  const combine = url.get("combine") ?? (usualMetrics.length > 1 && "metrics");
   return {
     id: experiment?.id ?? "overlay",
     status: experiment?.status,
@@ -24,7 +30,8 @@ export function useView(experiment?: ExperimentSummary, usualMetric = "performan
     log: url.has("log"),
     curves: {
       run,
-      metric: url.get("metric") ?? usualMetric,
+      metric: url.has("metric") ? url.getAll("metric") : usualMetrics,
+      combine: COMBINABLE.find((choice) => choice === combine),
       variant: url.getAll("variant"),
       singles: url.has("singles"),
       start: zoom?.[0],
@@ -33,17 +40,18 @@ export function useView(experiment?: ExperimentSummary, usualMetric = "performan
     results: {
       run,
       threshold: Number.isFinite(threshold) ? threshold : undefined,
+      measure: (url.get("measure") ?? undefined) as Schemas["Scale"]["measure"] | undefined,
       reference: url.get("reference") ?? undefined,
     },
   };
 }
 
-export function useCurves({ id, status, interval, idleInterval, curves: query }: View) {
+export function useChart({ id, status, interval, idleInterval, curves: query }: View) {
   const params = { path: { experiment_id: id }, query };
   return useAnswer({
-    queryKey: [EXPERIMENTS, id, "curves", query, status],
+    queryKey: [EXPERIMENTS, id, "chart", query, status],
     queryFn: ({ signal }) =>
-      unwrap(api.GET("/api/experiments/{experiment_id}/curves", { params, signal })),
+      unwrap(api.GET("/api/experiments/{experiment_id}/chart", { params, signal })),
     refresh: ({ active }) => (active ? interval : idleInterval),
   });
 }
@@ -68,27 +76,32 @@ export function useOverlaid(view: View) {
   };
 }
 
-/** The URL picks variants by name. A choice goes back to its default if a run is renamed or gone. */
-export function useForgetLostNames(view: View) {
+/** A choice in the URL goes back to its default if it is refused, as when a run is renamed or gone. */
+export function useForgetRefused(view: View) {
   const setUrl = useSetUrlState();
   const { data, stale, error } = useResults(view);
   const isLost = (name: string) => !stale && data?.rows.every((row) => row.name !== name);
   const lostVariant = view.curves.variant.some(isLost);
-  const lostReference = "reference" in fieldErrors(error);
+  const refused = fieldErrors(error);
+  const lostReference = "reference" in refused;
+  const badThreshold = "threshold" in refused || "measure" in refused;
   useEffect(() => {
     if (lostVariant) setUrl({ variant: null });
     if (lostReference) setUrl({ reference: null });
-  }, [lostVariant, lostReference, setUrl]);
+    if (badThreshold) setUrl({ threshold: null, measure: null });
+  }, [lostVariant, lostReference, badThreshold, setUrl]);
 }
 
-/** Which variants are drawn, and a way to add or drop one. The last one stays. */
+/** Which variants are drawn and with what pen, and a way to add or drop some. The last one stays. */
 export function useDrawn(view: View) {
   const setUrl = useSetUrlState();
-  const byDefault = useCurves(view).data?.curves.map((curve) => curve.name) ?? [];
-  const drawn = view.curves.variant.length ? view.curves.variant : byDefault;
-  const toggle = (name: string) => {
-    const variant = toggled(drawn, name);
+  const chart = useChart(view).data;
+  const drawn = view.curves.variant.length ? view.curves.variant : (chart?.drawn ?? []);
+  const toggle = (names: string[]) => {
+    const others = drawn.filter((name) => !names.includes(name));
+    const variant = others.length < drawn.length ? others : [...drawn, ...names];
     if (variant.length) setUrl({ variant });
   };
-  return { drawn, toggle };
+  const penOf = (name: string) => chart?.legend.find((entry) => entry.variants.includes(name))?.pen;
+  return { drawn, toggle, penOf };
 }

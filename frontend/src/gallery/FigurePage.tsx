@@ -25,7 +25,7 @@ const missing = (
 );
 
 function Details({ figure, experiment, judgement }: Exhibit) {
-  const view = useView(experiment ?? undefined, figure.metric);
+  const view = useView(experiment ?? undefined, [figure.metric, ...figure.beside]);
   const run = useRunFigure();
   const canControl = useCanControl();
   const underWay = experiment && (isActive(experiment) || experiment.status === "paused");

@@ -10,9 +10,11 @@ from rich.console import Console
 
 from tests.experiments import STUDY, finish_experiment
 from xcs_dashboard.experiments import running
-from xcs_dashboard.experiments.exports.files import results_table, write_results
+from xcs_dashboard.experiments.exports.files import write_results
+from xcs_dashboard.experiments.exports.terminal import results_table
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.service.lab import open_lab
+from xcs_engine.metrics import MAIN_METRICS
 
 NAMES = ["=HYPERLINK(1)", "<script>alert(1)</script>", "_$\\oops{$ --> 漢\x07", "[/bold]"]
 
@@ -59,7 +61,9 @@ def test_the_report_needs_no_other_file(server, study):
     assert "&gt; 8,000" in page
 
 
-@pytest.mark.parametrize("name", ["curves.csv", "results.csv", "figure.svg", "report.html"])
+@pytest.mark.parametrize(
+    "name", ["curves.csv", "results.csv", "results.tex", "figure.svg", "report.html"]
+)
 def test_an_overlay_of_nothing_still_exports(server, name):
     assert fetch(server, f"/api/experiments/overlay/{name}")
 
@@ -88,6 +92,9 @@ def test_without_a_server_the_files_are_the_same(server, study, tmp_path):
     console.print(results_table(asyncio.run(run())))
     assert "0 of 6" in console.file.getvalue()
     files = list((tmp_path / "out").iterdir())
-    assert len(files) == 5
+    assert len(files) == 8
     for file in files:
-        assert file.read_bytes() == fetch(server, f"{study}/{file.name}"), file.name
+        name, query = file.name, {}
+        if name == "panels.pdf":
+            name, query = "figure.pdf", {"metric": MAIN_METRICS}
+        assert file.read_bytes() == fetch(server, f"{study}/{name}", **query), file.name

@@ -59,12 +59,11 @@ def test_a_grid_that_cannot_work_is_refused(loaded, changes, message):
     assert message in refusal.json()["detail"]
 
 
-def test_parameters_are_columns_and_the_record_of_plugins_is_not(loaded, experiment_id):
+def test_parameters_are_listed_and_the_record_of_plugins_is_not(loaded, experiment_id):
     path = f"/api/experiments/{experiment_id}"
-    table = loaded.get(f"{path}/results")["table"]
-    headings = [heading["short"] for heading in table["settings"]]
-    assert sorted(headings) == ["After each update", "N_Sp", "Own metrics", "P_Sp"]
-    assert [line["settings"]["params.p_sp"] for line in table["lines"]] == ["", "0.2", "0.8"]
+    (task,) = loaded.get(f"{path}/results")["table"]["variants"]["sections"]
+    listed = [each["symbol"] or each["title"] for each in task["lines"][1]["settings"]]
+    assert sorted(listed) == ["After each update", "N_Sp", "Own metrics", "P_Sp"]
     for name in ("results.csv", "curves.csv"):
         frame = pd.read_csv(io.BytesIO(loaded.http.get(f"{path}/{name}").content))
         assert set(frame["params.p_sp"].dropna()) == {0.2, 0.8}

@@ -2,14 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from xcs_dashboard.experiments.results.statistics import (
-    Arrival,
-    holm,
-    log_rank_p,
-    mean_estimate,
-    median_arrival,
-    rank_sum_p,
-)
+from xcs_dashboard.experiments.results.statistics import Arrival, mean_estimate, median_arrival
 
 
 def arrived(*times):
@@ -59,24 +52,3 @@ def test_median_is_only_a_bound_when_most_seeds_never_arrive():
 
 def test_a_seed_stopped_early_leaves_the_median_open():
     assert median_arrival(arrived(50, 60) + censored(5)).lower_bound
-
-
-def test_rank_sum_is_exact_for_small_samples():
-    assert rank_sum_p([1, 2, 3], [4, 5, 6]) == pytest.approx(2 / 20)
-    assert rank_sum_p([1, 1], [1, 1]) == 1
-    assert rank_sum_p([1], [2, 3]) is None
-
-
-def test_log_rank_counts_seeds_that_never_arrive():
-    quick = arrived(10, 11, 12, 13, 14, 15, 16, 17)
-    assert log_rank_p(quick, arrived(12, 15) + censored(*[100] * 8)) < 0.01
-    assert log_rank_p(quick, arrived(12, 15)) > 0.5
-
-
-def test_log_rank_without_a_difference_or_an_arrival():
-    assert log_rank_p(arrived(5, 5), arrived(5, 5)) == 1
-    assert log_rank_p(censored(9, 9), censored(9, 9)) is None
-
-
-def test_holm_keeps_order_and_skips_missing_tests():
-    assert holm([0.04, None, 0.01, 0.03]) == pytest.approx([0.06, None, 0.03, 0.06])

@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 
 from xcs_dashboard.client import Client
-from xcs_dashboard.experiments.exports.files import results_table
+from xcs_dashboard.experiments.exports.terminal import results_table
 from xcs_dashboard.experiments.results.table import Results
 from xcs_engine.display.pens import OPTIMUM, SERIES_COLORS, pens_of
 
@@ -22,8 +22,10 @@ def test_the_report_and_the_terminal_say_all_that_the_table_does(server, study):
     terminal = Console(file=io.StringIO(), width=200)
     terminal.print(results_table(results))
     report = unescape(server.http.get(f"{study}/report.html").text)
-    entries = [entry for line in results.table.lines for entry in line.entries.values()]
+    (section,) = results.table.variants.sections
+    entries = [entry for line in section.lines for entry in line.entries.values()]
     texts = [part.text for entry in entries for part in (entry, *entry.notes)]
+    texts += [entry.interval for entry in entries]
     assert {"0 of 6", "> 8,000", results.rows[1].problems.p_text} <= set(texts)
     for text in texts:
         assert text in report

@@ -1,3 +1,5 @@
+from html import unescape
+
 from tests.experiments import copy_with_failed_run, wait_for_experiment
 
 
@@ -15,6 +17,9 @@ def test_a_verdict_comes_only_from_a_complete_set_of_runs(start_server):
     (row,) = server.get(f"/api/experiments/{experiment['id']}/results")["rows"]
     measured = judgement()["claims"][1]["measurements"][0]
     assert (measured["value"], measured["holds"]) == (row["macroclassifiers"]["value"], True)
+    report = server.http.get(f"/api/experiments/{experiment['id']}/report.html").text
+    assert all(claim["text"] in unescape(report) for claim in judgement()["claims"])
+    assert ">reproduced<" in report
 
     copy = copy_with_failed_run(server, experiment["id"], "Out of memory")
     assert judgement()["verdict"] == "incomplete"

@@ -16,4 +16,4 @@ def stacked_figure(problems: list[int], counts: Mapping[str, list[int]], label: 
         kind = KINDS[name]
         line = {"color": SERIES_COLORS[kind.token], "width": 1}
         figure.add_scatter(x=problems, y=values, name=kind.title, line=line, stackgroup="kinds")
-    return finish(figure, "The population by kind", None)
+    return finish(figure, "The population by kind")

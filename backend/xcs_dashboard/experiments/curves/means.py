@@ -1,10 +1,10 @@
 """Mean curves for drawing: averaged at full resolution, then thinned."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from itertools import takewhile
 from threading import Lock
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -15,29 +15,31 @@ from xcs_dashboard.downsampling import kept_rows
 from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.experiments.comparison import Comparison, Variant, stopped_at_target
 from xcs_dashboard.experiments.curves.averaging import Averager, Column, MeanCurve
+from xcs_dashboard.experiments.design import Design, design_of
 from xcs_dashboard.schemas.curves import Curve, Curves, SeedCurve
 from xcs_dashboard.schemas.runs import ACTIVE, Count, Model, RunSummary
-from xcs_engine.display.pens import pens_of
+from xcs_engine.display.pens import Pens, pens_of
 from xcs_engine.errors import suggest
 from xcs_engine.limits import MAX_POINTS
-from xcs_engine.metrics import MAIN_METRICS, METRICS, Metric
+from xcs_engine.metrics import Metric
 
-DRAWN_BY_DEFAULT = 16
+METHODS_BY_DEFAULT = 16
+TASKS_BY_DEFAULT = 12
 MOST_DRAWN = 100
 MOST_SINGLE_SEEDS = 200
 SINGLE_SEED_POINTS = 300
 MOST_POINTS_SENT = 500_000
 CACHE_BYTES = 24 * 2**20
 
+MetricName = Annotated[str, Field(max_length=100)]
 
-class CurveQuery(Model):
-    metric: str = Field(
-        default="performance", max_length=100, description="Any of the runs' columns."
-    )
+
+class DrawingQuery(Model):
     variant: list[str] = Field(
         default=[],
         max_length=MOST_DRAWN,
-        description=f"Only these variants. By default, the first {DRAWN_BY_DEFAULT}.",
+        description=f"Only these variants. By default, the first {METHODS_BY_DEFAULT} of each of "
+        f"the first {TASKS_BY_DEFAULT} tasks, and the overlaid runs.",
     )
     singles: bool = Field(
         default=False, description=f"Add single seeds' curves, {MOST_SINGLE_SEEDS} at most."
@@ -52,67 +54,104 @@ class CurveQuery(Model):
     )
 
 
+class CurveQuery(DrawingQuery):
+    metric: MetricName = Field(default="performance", description="Any of the runs' columns.")
+
+
 def curves_of(comparison: Comparison, query: CurveQuery) -> Curves:
-    chosen = [comparison.find(name) for name in query.variant] or comparison.variants[
-        :DRAWN_BY_DEFAULT
-    ]
-    places = {variant.name: index for index, variant in enumerate(comparison.variants)}
+    design = design_of(comparison.variants)
+    chosen = choose_variants(comparison, design, query.variant)
     metrics = comparison.metrics(chosen)
-    if query.metric not in metrics:
-        raise InvalidError("metric", f"Unknown metric. {suggest(query.metric, metrics)}")
-    optima = {variant.environment.optimum for variant in chosen}
+    check_metric(query.metric, metrics)
     measures = {variant.environment.measure for variant in chosen}
+    drawer = Drawer(comparison, design, design.method_of, query, len(chosen))
     return Curves(
         measure=measures.pop() if len(measures) == 1 else None,
         active=comparison.active,
         metric=query.metric,
         label=metrics[query.metric].label,
         metrics=metrics,
-        main_metrics=main_metrics(metrics),
-        optimum=optima.pop() if query.metric == "performance" and len(optima) == 1 else None,
-        curves=[_curve(comparison, each, places[each.name], query, len(chosen)) for each in chosen],
+        optimum=shared_optimum(chosen, query.metric),
+        curves=[drawer.curve(variant, query.metric) for variant in chosen],
         missing=list(comparison.missing),
     )
 
 
-def main_metrics(names: Iterable[str]) -> list[str]:
-    """Those to show unasked, which include users' own."""
-    return [name for name in names if name in MAIN_METRICS or name not in METRICS]
+def choose_variants(comparison: Comparison, design: Design, names: list[str]) -> list[Variant]:
+    if names:
+        return [comparison.find(name) for name in dict.fromkeys(names)]
+    overlaid = [variant for variant in comparison.variants if variant.overlaid]
+    own = ([each for each in task if not each.overlaid] for task in design.tasks.values())
+    tasks = list(filter(None, own))[:TASKS_BY_DEFAULT]
+    most = min(METHODS_BY_DEFAULT, (MOST_DRAWN - len(overlaid)) // max(len(tasks), 1))
+    first = {variant.name for task in tasks for variant in task[:most]}
+    return [variant for variant in comparison.variants if variant.name in first] + overlaid
 
 
-def _curve(
-    comparison: Comparison, variant: Variant, index: int, query: CurveQuery, drawn: int
-) -> Curve:
-    curve = mean_curve(comparison, variant, query.metric)
-    scale = variant.spec.metrics().get(query.metric, Metric(title=query.metric))
-    max_points = min(query.max_points, MOST_POINTS_SENT // drawn)
-    kept = _visible(curve.problems, curve.mean, query, max_points)
-    low, high = (
-        np.clip(np.where(np.isnan(edge), curve.mean, edge)[kept], scale.lowest, scale.highest)
-        for edge in (curve.low, curve.high)
-    )
-    singles = []
-    shown = variant.counted[: MOST_SINGLE_SEEDS // drawn] if query.singles else []
-    for run, (problems, values) in comparison.series(variant, shown, query.metric):
-        rows = _visible(problems, values, query, SINGLE_SEED_POINTS)
-        singles.append(
-            SeedCurve(seed=run.seed, problems=problems[rows].tolist(), values=values[rows].tolist())
+def check_metric(name: str, metrics: Iterable[str]) -> None:
+    if name not in metrics:
+        raise InvalidError("metric", f"Unknown metric. {suggest(name, metrics)}")
+
+
+def shared_optimum(variants: list[Variant], metric: str) -> float | None:
+    optima = {variant.environment.optimum for variant in variants}
+    return optima.pop() if metric == "performance" and len(optima) == 1 else None
+
+
+class Drawer:
+    """Makes the `count` curves of one answer. Variants with the same label get the same pens."""
+
+    def __init__(
+        self,
+        comparison: Comparison,
+        design: Design,
+        labels: dict[str, str],
+        query: DrawingQuery,
+        count: int,
+    ) -> None:
+        self._comparison, self._design, self._labels = comparison, design, labels
+        self._query, self._count = query, count
+        self._places = {variant.name: index for index, variant in enumerate(comparison.variants)}
+        self._inks = {label: index for index, label in enumerate(dict.fromkeys(labels.values()))}
+
+    def pens(self, label: str) -> Pens:
+        return pens_of(self._inks[label])
+
+    def curve(self, variant: Variant, metric: str) -> Curve:
+        query, label = self._query, self._labels[variant.name]
+        curve = mean_curve(self._comparison, variant, metric)
+        scale = variant.spec.metrics().get(metric, Metric(title=metric))
+        max_points = min(query.max_points, MOST_POINTS_SENT // self._count)
+        kept = _visible(curve.problems, curve.mean, query, max_points)
+        low, high = (
+            np.clip(np.where(np.isnan(edge), curve.mean, edge)[kept], scale.lowest, scale.highest)
+            for edge in (curve.low, curve.high)
         )
-    return Curve(
-        name=variant.name,
-        index=index,
-        pens=pens_of(index),
-        problems=curve.problems[kept].tolist(),
-        mean=curve.mean[kept].tolist(),
-        low=low.tolist(),
-        high=high.tolist(),
-        seeds=curve.seeds[kept].tolist(),
-        singles=singles,
-    )
+        return Curve(
+            name=variant.name,
+            label=label,
+            task=self._design.task_of[variant.name],
+            index=self._places[variant.name],
+            pens=self.pens(label),
+            problems=curve.problems[kept].tolist(),
+            mean=curve.mean[kept].tolist(),
+            low=low.tolist(),
+            high=high.tolist(),
+            seeds=curve.seeds[kept].tolist(),
+            singles=list(self._singles(variant, metric)) if query.singles else [],
+        )
+
+    def _singles(self, variant: Variant, metric: str) -> Iterator[SeedCurve]:
+        shown = variant.counted[: max(1, MOST_SINGLE_SEEDS // self._count)]
+        for run, (problems, values) in self._comparison.series(variant, shown, metric):
+            rows = _visible(problems, values, self._query, SINGLE_SEED_POINTS)
+            yield SeedCurve(
+                seed=run.seed, problems=problems[rows].tolist(), values=values[rows].tolist()
+            )
 
 
 def _visible(
-    problems: NDArray[np.int64], values: Column, query: CurveQuery, max_points: int
+    problems: NDArray[np.int64], values: Column, query: DrawingQuery, max_points: int
 ) -> NDArray[np.intp]:
     """The rows to draw, with one more at each end so that the line runs to the plot's edges."""
     first = max(int(np.searchsorted(problems, query.start, side="right")) - 1, 0)

@@ -4,12 +4,12 @@ import base64
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from xcs_dashboard.experiments.comparison import Comparison
-from xcs_dashboard.experiments.curves.means import CurveQuery, curves_of, main_metrics
-from xcs_dashboard.experiments.exports.drawing import draw_curves
+from xcs_dashboard.experiments.comparison import Comparison, differences
+from xcs_dashboard.experiments.curves.chart import chart_of, main_metrics
+from xcs_dashboard.experiments.exports.drawing import FigureQuery, draw_chart
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
-from xcs_dashboard.schemas.settings import exact_text, settings_of
+from xcs_dashboard.schemas.settings import exact_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -20,30 +20,38 @@ def experiment_report(
     results: Results,
     spec: ExperimentSpec | None,
     notes: str = "",
-    variants: list[str] | None = None,
+    drawing: FigureQuery | None = None,
+    template: str = "experiment.html",
+    **more: Any,
 ) -> str:
-    drawn = [
-        curves_of(comparison, CurveQuery(metric=metric, variant=variants or []))
-        for metric in main_metrics(comparison.metrics())
+    """It has the figure that `drawing` asks for, then one of each main metric that is not in it."""
+    drawing = drawing or FigureQuery()
+    others = (name for name in main_metrics(comparison.metrics()) if name not in drawing.metric)
+    queries = [drawing, *(drawing.model_copy(update={"metric": [name]}) for name in others)]
+    charts = [chart_of(comparison, query) for query in queries]
+    images = [
+        (", ".join(chart.metrics[name].label for name in query.metric), draw_chart(chart, query))
+        for chart, query in zip(charts, queries, strict=True)
     ]
-    differing = comparison.differences()
+    differing = differences(comparison.variants)
     shared = {
         path: exact_text(value)
         for variant in comparison.variants[:1]
-        for path, value in settings_of(variant.spec).items()
+        for path, value in variant.settings.items()
         if path not in differing and value not in (None, ())
     }
     return render_page(
-        "experiment.html",
+        template,
         title=comparison.name,
         notes=notes,
         engines=engines_of([comparison]),
-        images=[(curves.label, draw_curves(curves)) for curves in drawn],
-        drawn=len(drawn[0].curves),
+        images=images,
+        drawn=len(charts[0].drawn),
         results=results,
         shared=shared,
         plugins=sorted({key for variant in comparison.variants for key in variant.spec.plugins}),
         spec=spec and spec.model_dump_json(indent=2),
+        **more,
     )
 
 

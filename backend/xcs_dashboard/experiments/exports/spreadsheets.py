@@ -1,30 +1,33 @@
-"""An experiment as CSV: every point of every run, every seed's result, or the results table."""
+"""An experiment as CSV: every point of every run, every seed's result, the results or the ranks."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 
-from xcs_dashboard.experiments.comparison import Comparison
+from xcs_dashboard.experiments.comparison import Comparison, differences
+from xcs_dashboard.experiments.results.rows import own_column
 from xcs_dashboard.experiments.results.seeds import seed_results
-from xcs_dashboard.experiments.results.table import Results, threshold_for
+from xcs_dashboard.experiments.results.table import Results
+from xcs_dashboard.experiments.results.thresholds import ThresholdQuery, thresholds_of
 from xcs_dashboard.schemas.csv_text import as_text
 from xcs_dashboard.schemas.settings import exact_text
 
 ROWS_A_PIECE = 2000
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
 MARK = "\ufeff"
+_OF_A_CELL = ("low", "high", "p", "uncorrected_p", "effect")
 
 
 def curves_csv(comparison: Comparison) -> Iterator[str]:
     """One row for each point of each run, in pieces, since the whole may be larger than memory."""
     names = ["problems", *comparison.metrics()]
-    differences = comparison.differences()
-    yield MARK + to_csv([["variant", *map(_column_name, differences), "seed", "status", *names]])
+    differing = differences(comparison.variants)
+    yield MARK + to_csv([["variant", *map(_column_name, differing), "seed", "status", *names]])
     for index, variant in enumerate(comparison.variants):
         labels = [
             as_text(variant.name),
-            *(as_text(exact_text(each[index])) for each in differences.values()),
+            *(as_text(exact_text(each[index])) for each in differing.values()),
         ]
         for run, points in comparison.read(variant, variant.runs):
             for start in range(0, len(points["problems"]), ROWS_A_PIECE):
@@ -36,34 +39,49 @@ def curves_csv(comparison: Comparison) -> Iterator[str]:
                 yield to_csv(zip(*same, *columns, strict=False))
 
 
-def seeds_csv(comparison: Comparison, threshold: float | None = None) -> str:
+def seeds_csv(comparison: Comparison, query: ThresholdQuery) -> str:
     names = ["seed", "status", "problems_done", "reached_at", "performance", "macroclassifiers"]
-    rows = [["variant", *names, "message"]]
+    thresholds = thresholds_of(comparison.variants, query)
+    own = dict.fromkeys(name for each in comparison.variants for name in each.spec.params.metrics)
+    rows: list[list[object]] = [["variant", *names, "message", *map(own_column, own)]]
     for variant in comparison.variants:
-        for each in seed_results(
-            comparison, variant, variant.runs, threshold_for(variant, threshold)
-        ):
+        for each in seed_results(comparison, variant, variant.runs, thresholds[variant.name]):
             values = [getattr(each, name) for name in names]
-            rows.append([as_text(variant.name), *values, as_text(each.message or "")])
+            message = as_text(each.message or "")
+            rows.append([as_text(variant.name), *values, message, *map(each.own.get, own)])
     return MARK + to_csv(rows)
 
 
 def results_csv(results: Results) -> str:
     records = []
+    columns = dict.fromkeys(name for row in results.rows for name in row.cells)
     for row in results.rows:
         record: dict[str, object] = {"variant": as_text(row.name)}
+        record |= {key: as_text(getattr(row, key) or "") for key in ("task", "method", "against")}
         record |= {_column_name(path): as_text(value) for path, value in row.settings.items()}
         record |= row.model_dump(
-            include={"threshold", "seeds", "reached", "not_reached", "unfinished"}
+            include={"threshold", "seeds", "n", "reached", "not_reached", "unfinished"}
         )
         record["failed"] = len(row.failures)
         record["problems_is_lower_bound"] = row.problems and row.problems.lower_bound
-        for name, cell in row.cells.items():
+        for name in columns:
+            cell = row.cells.get(name)
             record[name] = cell and cell.value
-            record |= {f"{name}_{key}": cell and getattr(cell, key) for key in ("low", "high", "p")}
+            record |= {f"{name}_{key}": cell and getattr(cell, key) for key in _OF_A_CELL}
         records.append(record)
     header = records[0] if records else ["variant"]
     return MARK + to_csv([header, *(each.values() for each in records)])
+
+
+def ranks_csv(results: Results) -> str:
+    """A row for each method in each column of the results, with that column's Friedman test."""
+    test = ["tasks", "statistic", "p", "effect"]
+    rows = (
+        [ranking.column, as_text(method), rank, *(getattr(ranking, key) for key in test)]
+        for ranking in results.rankings
+        for method, rank in ranking.mean_ranks.items()
+    )
+    return MARK + to_csv([["column", "method", "mean_rank", *test], *rows])
 
 
 def _column_name(path: str) -> str:

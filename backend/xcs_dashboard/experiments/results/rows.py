@@ -5,26 +5,48 @@ from typing import NamedTuple
 from pydantic import Field
 
 from xcs_dashboard.experiments.comparison import Comparison, Variant
+from xcs_dashboard.experiments.design import Design
 from xcs_dashboard.experiments.results import statistics
 from xcs_dashboard.experiments.results.seeds import SeedResult, seed_results
-from xcs_dashboard.experiments.results.statistics import Arrival, Estimate
+from xcs_dashboard.experiments.results.significance import Arrivals, Values
+from xcs_dashboard.experiments.results.statistics import Estimate
 from xcs_dashboard.schemas.runs import Model
 from xcs_engine.metrics import METRICS, PROBLEMS, Metric
+from xcs_engine.spec.plugins.operators import own_metric
+
+MAIN_COLUMNS = ("problems", "performance", "macroclassifiers")
+
+
+def own_column(metric: str) -> str:
+    """A plugin's metric may have the name of any other column."""
+    return f"final_{metric}"
 
 
 class Cell(Estimate, Model):
     text: str
     interval_text: str
-    p: float | None = Field(default=None, description="Given once both variants have ended.")
+    p: float | None = Field(
+        default=None, description="With Holm's correction. Given once the task's runs have ended."
+    )
+    uncorrected_p: float | None = None
     p_text: str = ""
     significant: bool = False
+    effect: float | None = Field(
+        default=None,
+        description="Vargha and Delaney's A: the chance that a seed of this variant has a higher "
+        "value than one of the reference, with a tie as half.",
+    )
 
 
 class ResultRow(Model):
     name: str
+    task: str
+    method: str = Field(description="What it is called on every task.")
+    against: str | None = Field(default=None, description="The variant that it is tested against.")
     settings: dict[str, str] = Field(description="Those that differ between the variants.")
     threshold: float | None
     seeds: int
+    n: int = Field(description="The seeds in its averages: those that have begun and not failed.")
     reached: int
     not_reached: int = Field(description="Seeds that finished without reaching the threshold.")
     unfinished: int = Field(description="Seeds still to finish, or stopped.")
@@ -32,46 +54,65 @@ class ResultRow(Model):
     problems: Cell | None
     performance: Cell | None
     macroclassifiers: Cell | None
+    own: dict[str, Cell | None] = Field(description="The last point of each of a plugin's metrics.")
 
     @property
     def cells(self) -> dict[str, Cell | None]:
-        return {name: getattr(self, name) for name in Samples._fields}
+        main = {name: getattr(self, name) for name in MAIN_COLUMNS}
+        return main | {own_column(name): cell for name, cell in self.own.items()}
 
 
-class Samples(NamedTuple):
-    problems: tuple[Arrival, ...]
-    performance: tuple[float, ...]
-    macroclassifiers: tuple[float, ...]
+class Summary(NamedTuple):
+    """A row, and the seeds' values behind its cells."""
+
+    variant: Variant
+    row: ResultRow
+    arrivals: Arrivals
+    finals: dict[str, Values]
 
 
 def summarise(
-    comparison: Comparison, variant: Variant, threshold: float | None, settings: dict[str, str]
-) -> tuple[ResultRow, Samples]:
+    comparison: Comparison,
+    design: Design,
+    variant: Variant,
+    threshold: float | None,
+    settings: dict[str, str],
+) -> Summary:
     seeds = seed_results(comparison, variant, variant.counted, threshold)
-    samples = Samples(
-        tuple(each.arrival for each in seeds if threshold is not None),
-        tuple(each.performance for each in seeds if each.performance is not None),
-        tuple(each.macroclassifiers for each in seeds if each.macroclassifiers is not None),
-    )
+    arrivals = tuple(each.arrival for each in seeds if threshold is not None)
+    own = variant.spec.params.metrics
+    finals = {
+        "performance": tuple(each.performance for each in seeds if each.performance is not None),
+        "macroclassifiers": tuple(
+            each.macroclassifiers for each in seeds if each.macroclassifiers is not None
+        ),
+    } | {
+        own_column(name): tuple(each.own[name] for each in seeds if name in each.own)
+        for name in own
+    }
+
+    def mean(column: str, metric: Metric) -> Cell | None:
+        return _cell(statistics.mean_estimate(finals[column]), metric)
+
     failed = [run for run in variant.runs if run.status == "failed"]
     row = ResultRow(
         name=variant.name,
+        task=design.task_of[variant.name],
+        method=design.method_of[variant.name],
         settings=settings,
         threshold=threshold,
         seeds=len(variant.runs),
-        reached=sum(arrival.reached for arrival in samples.problems),
+        n=len(seeds),
+        reached=sum(arrival.reached for arrival in arrivals),
         not_reached=sum(each.status == "finished" and not each.reached_at for each in seeds),
-        unfinished=sum(run.status not in ("finished", "failed") for run in variant.runs),
+        unfinished=variant.unfinished,
         failures=seed_results(comparison, variant, failed, threshold),
-        problems=_cell(statistics.median_arrival(samples.problems), PROBLEMS),
-        performance=_cell(
-            statistics.mean_estimate(samples.performance), variant.environment.performance
-        ),
-        macroclassifiers=_cell(
-            statistics.mean_estimate(samples.macroclassifiers), METRICS["macroclassifiers"]
-        ),
+        problems=_cell(statistics.median_arrival(arrivals), PROBLEMS),
+        performance=mean("performance", variant.environment.performance),
+        macroclassifiers=mean("macroclassifiers", METRICS["macroclassifiers"]),
+        own={name: mean(own_column(name), own_metric(name)) for name in own},
     )
-    return row, samples
+    return Summary(variant, row, arrivals, finals)
 
 
 def _cell(estimate: Estimate | None, metric: Metric) -> Cell | None:

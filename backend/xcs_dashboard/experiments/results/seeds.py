@@ -15,8 +15,6 @@ from xcs_dashboard.schemas.experiment_spec import MAX_RUNS
 from xcs_dashboard.schemas.runs import Model, RunSummary, Status
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY
 
-NEAR_OPTIMUM = 0.1
-
 
 class SeedResult(Model):
     run_id: str
@@ -26,7 +24,9 @@ class SeedResult(Model):
     problems_done: int
     reached_at: int | None = Field(description="Absent if the threshold has not been reached.")
     performance: float | None = Field(description="The mean over the last window.")
+    performance_text: str
     macroclassifiers: float | None
+    own: dict[str, float] = Field(description="The last point of each of a plugin's metrics.")
 
     @property
     def arrival(self) -> Arrival:
@@ -57,15 +57,6 @@ def means_solved(variant: Variant, threshold: float) -> bool:
     return variant.environment.measure == "accuracy" and threshold == SOLVED_ACCURACY
 
 
-def default_threshold(variant: Variant) -> float | None:
-    task = variant.environment
-    if task.measure == "accuracy":
-        return SOLVED_ACCURACY
-    if task.optimum is None:
-        return variant.spec.target_performance
-    return round(task.optimum - _better(variant) * NEAR_OPTIMUM * abs(task.optimum), 2)
-
-
 _arrivals: LRUCache[tuple[str, int, float], int | None] = LRUCache(3 * MAX_RUNS)
 _lock = Lock()
 
@@ -74,6 +65,7 @@ def seed_results(
     comparison: Comparison, variant: Variant, runs: list[RunSummary], threshold: float | None
 ) -> list[SeedResult]:
     reached_at = {} if threshold is None else _reached_at(comparison, variant, runs, threshold)
+    own = variant.spec.params.metrics
     return [
         SeedResult(
             run_id=run.id,
@@ -82,8 +74,10 @@ def seed_results(
             message=run.message,
             problems_done=run.problems_done,
             reached_at=reached_at.get(run.id),
-            performance=run.standing.get("performance"),
+            performance=(final := run.standing.get("performance")),
+            performance_text="–" if final is None else variant.environment.performance.write(final),
             macroclassifiers=run.standing.get("macroclassifiers"),
+            own={name: run.latest[name] for name in own if name in run.latest},
         )
         for run in runs
     ]
@@ -110,14 +104,14 @@ def _read_off_curve(
 ) -> int | None:
     window = window_of(variant)
     means = _trailing_means(series, window)
-    good = _better(variant) * (means - threshold) >= 0
+    good = direction(variant) * (means - threshold) >= 0
     is_full = np.arange(len(means)) >= window.points * window.stride - 1
     times = series.problems[good & is_full]
     if len(times):
         return int(times[0])
     # A run that stops at its target does so between two points of its curve.
     target = variant.spec.target_performance
-    past = target is not None and _better(variant) * (target - threshold) >= 0
+    past = target is not None and direction(variant) * (target - threshold) >= 0
     return run.problems_done if past and stopped_at_target(run) else None
 
 
@@ -132,5 +126,6 @@ def _trailing_means(series: Series, window: Window) -> Column:
     return np.asarray(sums / terms[:, None]).ravel()[:count].round(9)
 
 
-def _better(variant: Variant) -> int:
+def direction(variant: Variant) -> int:
+    """1 if a higher performance is better, and -1 if a lower one is."""
     return -1 if variant.environment.performance.lower_is_better else 1

@@ -1,4 +1,4 @@
-"""Intervals and rank tests over seeds. SciPy loads on first use, to keep start-up quick."""
+"""Means and medians over seeds. SciPy loads on first use, to keep start-up quick."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -27,6 +27,10 @@ class Arrival(NamedTuple):
 
     problems: int
     reached: bool
+
+    def within(self, problems: int) -> "Arrival":
+        """What would be known had the run been no longer than this."""
+        return self if self.problems <= problems else Arrival(problems, reached=False)
 
 
 def t_multiplier(count: ArrayLike) -> NDArray[np.float64]:
@@ -68,42 +72,3 @@ def median_arrival(arrivals: Sequence[Arrival]) -> Estimate | None:
         high=float(latest[-rank]) if rank and np.isfinite(latest[-rank]) else None,
         lower_bound=bool(np.median(latest) > median),
     )
-
-
-def rank_sum_p(first: Sequence[float], second: Sequence[float]) -> float | None:
-    """The two-sided Mann–Whitney test."""
-    from scipy.stats import mannwhitneyu
-
-    if min(len(first), len(second)) < 2:
-        return None
-    if len({*first, *second}) == 1:
-        return 1.0
-    return float(mannwhitneyu(first, second).pvalue)
-
-
-def log_rank_p(first: Sequence[Arrival], second: Sequence[Arrival]) -> float | None:
-    """The two-sided log-rank test, in which a seed counts for as long as it was watched."""
-    from scipy.stats import CensoredData, logrank
-
-    if min(len(first), len(second)) < 2 or not any(seed.reached for seed in (*first, *second)):
-        return None
-    ours, theirs = [
-        CensoredData.right_censored(
-            [seed.problems for seed in group], [not seed.reached for seed in group]
-        )
-        for group in (first, second)
-    ]
-    # Where every seed arrives at the same problem, the statistic is 0/0: no sign of a difference.
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return float(np.nan_to_num(logrank(ours, theirs).pvalue, nan=1.0))
-
-
-def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's correction for testing several variants against one reference."""
-    ranked = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
-    adjusted: list[float | None] = [None] * len(p_values)
-    highest = 0.0
-    for rank, (p, index) in enumerate(ranked):
-        highest = max(highest, min(1.0, p * (len(ranked) - rank)))
-        adjusted[index] = highest
-    return adjusted

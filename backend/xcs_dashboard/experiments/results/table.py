@@ -1,115 +1,84 @@
-"""The results table: each variant's results over its seeds, and tests against a reference."""
-
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Annotated, Any
+"""The results table: each variant's results over its seeds, and the tests between them."""
 
 from pydantic import Field
 
-from xcs_dashboard.experiments.comparison import Comparison, Variant
-from xcs_dashboard.experiments.results import statistics
+from xcs_dashboard.errors import InvalidError
+from xcs_dashboard.experiments.comparison import Comparison, differences
+from xcs_dashboard.experiments.design import Design, design_of
 from xcs_dashboard.experiments.results.content import METHOD, Content, content_of
-from xcs_dashboard.experiments.results.rows import ResultRow, Samples, summarise
-from xcs_dashboard.experiments.results.seeds import default_threshold, means_solved, window_of
-from xcs_dashboard.schemas.experiment_spec import MAX_VARIANTS
+from xcs_dashboard.experiments.results.rows import ResultRow, summarise
+from xcs_dashboard.experiments.results.testing import Ranking, add_tests, rankings_of, rivals
+from xcs_dashboard.experiments.results.thresholds import (
+    Scale,
+    ThresholdQuery,
+    criterion_of,
+    scales_of,
+    thresholds_of,
+)
 from xcs_dashboard.schemas.experiments import Missing
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.schemas.settings import exact_text
-from xcs_engine.limits import MAX_PAYOFF
-from xcs_engine.spec.run_spec import SOLVED_WINDOW
-
-SIGNIFICANT = 1 - statistics.CONFIDENCE
-Threshold = Annotated[
-    float | None,
-    Field(
-        ge=-MAX_PAYOFF,
-        le=MAX_PAYOFF,
-        description="The performance to reach. By default 99%, or within 10% of the optimal steps.",
-    ),
-]
+from xcs_engine.errors import suggest
 
 
-class ResultsQuery(Model):
-    threshold: Threshold = None
+class ResultsQuery(ThresholdQuery):
     reference: str | None = Field(
-        default=None, description="The variant that the others are tested against; the first."
+        default=None,
+        description="The method, or any of its variants, that the others are tested against on "
+        "each task. By default, and on a task without it, the task's first variant.",
     )
 
 
 class Results(Model):
-    reference: str | None
+    reference: str | None = Field(description="The first variant of the reference method.")
+    methods: list[str] = Field(description="Those that can be the reference.")
     criterion: str = Field(description="What reaching the threshold means.")
+    scales: list[Scale]
     method: str = METHOD
     active: bool = Field(description="Whether any run is still queued or running.")
     failed: int
     rows: list[ResultRow]
+    rankings: list[Ranking] = Field(description="Across tasks, once all their runs have ended.")
     table: Content
     missing: Missing
 
 
 def results_of(comparison: Comparison, query: ResultsQuery | None = None) -> Results:
     query = query or ResultsQuery()
-    differences = comparison.differences()
-    rows, samples = [], {}
-    for index, variant in enumerate(comparison.variants):
-        threshold = threshold_for(variant, query.threshold)
-        settings = {path: exact_text(values[index]) for path, values in differences.items()}
-        row, samples[variant.name] = summarise(comparison, variant, threshold, settings)
-        rows.append(row)
-    reference = next(iter(comparison.variants), None)
-    if query.reference is not None:
-        reference = comparison.find(query.reference, "reference")
-    if reference and not reference.active:
-        _add_tests(rows, comparison.variants, samples, reference)
-    criteria = map(_criterion, comparison.variants, (row.threshold for row in rows))
-    criterion = "; ".join(dict.fromkeys(criteria))
+    variants = comparison.variants
+    design, differing = design_of(variants), differences(variants)
+    thresholds = thresholds_of(variants, query)
+    asked = None if query.reference is None else _find_method(design, query.reference)
+    summaries = {}
+    for index, variant in enumerate(variants):
+        settings = {path: exact_text(values[index]) for path, values in differing.items()}
+        threshold = thresholds[variant.name]
+        summaries[variant.name] = summarise(comparison, design, variant, threshold, settings)
+    rows = [summary.row for summary in summaries.values()]
+    tasks = [[summaries[each.name] for each in task] for task in design.tasks.values()]
+
+    methods = list(dict.fromkeys(each.row.method for task in tasks for each in rivals(task)))
+    method = asked if asked in methods else next(iter(methods or design.methods), None)
+    add_tests(tasks, method)
+    rankings = rankings_of(tasks)
+    criteria = map(criterion_of, variants, thresholds.values())
     return Results(
-        reference=reference.name if reference else None,
-        criterion=criterion,
+        reference=next((row.name for row in rows if row.method == method), None),
+        methods=methods,
+        criterion="; ".join(dict.fromkeys(criteria)),
+        scales=scales_of(variants),
         active=comparison.active,
         failed=sum(len(row.failures) for row in rows),
         rows=rows,
-        table=content_of(comparison.variants, rows, differences, criterion),
+        rankings=rankings,
+        table=content_of(tasks, rankings),
         missing=list(comparison.missing),
     )
 
 
-def threshold_for(variant: Variant, asked: float | None) -> float | None:
-    return default_threshold(variant) if asked is None else asked
-
-
-# A live page asks for the same tests again and again, and each takes SciPy milliseconds.
-_remember = lru_cache(2 * MAX_VARIANTS)
-_TESTS: dict[str, Callable[[Any, Any], float | None]] = {
-    "problems": _remember(statistics.log_rank_p),
-    "performance": _remember(statistics.rank_sum_p),
-    "macroclassifiers": _remember(statistics.rank_sum_p),
-}
-
-
-def _add_tests(
-    rows: list[ResultRow], variants: list[Variant], samples: dict[str, Samples], reference: Variant
-) -> None:
-    tested = [
-        row
-        for row, variant in zip(rows, variants, strict=True)
-        if variant is not reference
-        and not variant.active
-        and variant.environment.measure == reference.environment.measure
-    ]
-    for column, test in _TESTS.items():
-        theirs = getattr(samples[reference.name], column)
-        p_values = [test(getattr(samples[row.name], column), theirs) for row in tested]
-        for row, p in zip(tested, statistics.holm(p_values), strict=True):
-            if (cell := row.cells[column]) and p is not None:
-                cell.p, cell.significant = p, p < SIGNIFICANT
-                cell.p_text = "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
-
-
-def _criterion(variant: Variant, threshold: float | None) -> str:
-    if threshold is None:
-        return "none, as the optimum is unknown"
-    performance = variant.environment.performance
-    level = performance.phrase.replace("{}", performance.write(threshold))
-    tests = SOLVED_WINDOW if means_solved(variant, threshold) else window_of(variant).tests
-    return f"{level} over the last {tests:,} test problems"
+def _find_method(design: Design, name: str) -> str:
+    known = {method: method for method in design.methods} | design.method_of
+    if name not in known:
+        hint = suggest(name, list(known)[:20])
+        raise InvalidError("reference", f"There is no such variant or method. {hint}")
+    return known[name]

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Response
-from pydantic import Field
 
 from xcs_dashboard.experiments.comparison import (
     Comparison,
@@ -12,20 +11,24 @@ from xcs_dashboard.experiments.comparison import (
     reserve_for,
     single_variants,
 )
+from xcs_dashboard.experiments.curves.chart import ChartQuery, chart_of
 from xcs_dashboard.experiments.curves.means import MOST_DRAWN, CurveQuery, curves_of
 from xcs_dashboard.experiments.exports import spreadsheets
-from xcs_dashboard.experiments.exports.drawing import MEDIA_TYPES, ImageFormat, draw_curves
+from xcs_dashboard.experiments.exports.drawing import (
+    MEDIA_TYPES,
+    FigureQuery,
+    ImageFormat,
+    draw_curves,
+)
+from xcs_dashboard.experiments.exports.latex import results_tex
 from xcs_dashboard.experiments.exports.report import experiment_report
 from xcs_dashboard.experiments.results.seeds import SeedResult, seed_results
-from xcs_dashboard.experiments.results.table import (
-    Results,
-    ResultsQuery,
-    Threshold,
-    results_of,
-    threshold_for,
-)
+from xcs_dashboard.experiments.results.table import Results, ResultsQuery, results_of
+from xcs_dashboard.experiments.results.thresholds import ThresholdQuery, thresholds_of
 from xcs_dashboard.experiments.running import Definition
-from xcs_dashboard.schemas.curves import Curves
+from xcs_dashboard.reproduction.catalog import figures
+from xcs_dashboard.reproduction.reporting import figure_report
+from xcs_dashboard.schemas.curves import Chart, Curves
 from xcs_dashboard.schemas.runs import Group
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import OVERLAY, LabDep
@@ -79,12 +82,15 @@ async def _file_name(comparison: ComparisonDep, group: GroupDep) -> str:
 NameDep = Annotated[str, Depends(_file_name)]
 
 
-class FigureQuery(CurveQuery):
-    log: bool = Field(default=False, description="Put problems on a logarithmic axis.")
+class SeedsQuery(ThresholdQuery):
+    variant: str
 
 
-class ReportQuery(ResultsQuery):
-    variant: list[str] = Field(default=[], max_length=MOST_DRAWN, description="Those to draw.")
+class ReportQuery(ResultsQuery, FigureQuery):
+    pass
+
+
+ResultsAsked = Annotated[ResultsQuery, Query()]
 
 
 @router.get("/curves")
@@ -93,18 +99,23 @@ def get_curves(comparison: ComparisonDep, query: Annotated[CurveQuery, Query()])
     return curves_of(comparison, query)
 
 
+@router.get("/chart")
+def get_chart(comparison: ComparisonDep, query: Annotated[ChartQuery, Query()]) -> Chart:
+    """The same curves in panels, by task and metric, as the page and the figures draw them."""
+    return chart_of(comparison, query)
+
+
 @router.get("/results")
-def get_results(comparison: ComparisonDep, query: Annotated[ResultsQuery, Query()]) -> Results:
+def get_results(comparison: ComparisonDep, query: ResultsAsked) -> Results:
     return results_of(comparison, query)
 
 
 @router.get("/seeds")
-def get_seeds(
-    comparison: ComparisonDep, variant: str, threshold: Threshold = None
-) -> list[SeedResult]:
+def get_seeds(comparison: ComparisonDep, query: Annotated[SeedsQuery, Query()]) -> list[SeedResult]:
     """The result of each of a variant's runs."""
-    chosen = comparison.find(variant)
-    return seed_results(comparison, chosen, chosen.runs, threshold_for(chosen, threshold))
+    chosen = comparison.find(query.variant)
+    threshold = thresholds_of(comparison.variants, query)[chosen.name]
+    return seed_results(comparison, chosen, chosen.runs, threshold)
 
 
 @router.get("/curves.csv", response_class=Response)
@@ -115,17 +126,29 @@ def download_curves(comparison: ComparisonDep, name: NameDep) -> Response:
 
 @router.get("/seeds.csv", response_class=Response)
 def download_seeds(
-    comparison: ComparisonDep, name: NameDep, threshold: Threshold = None
+    comparison: ComparisonDep, name: NameDep, query: Annotated[ThresholdQuery, Query()]
 ) -> Response:
-    return download(spreadsheets.seeds_csv(comparison, threshold), f"{name} seeds", "csv", CSV)
+    return download(spreadsheets.seeds_csv(comparison, query), f"{name} seeds", "csv", CSV)
 
 
 @router.get("/results.csv", response_class=Response)
-def download_results(
-    comparison: ComparisonDep, name: NameDep, query: Annotated[ResultsQuery, Query()]
-) -> Response:
+def download_results(comparison: ComparisonDep, name: NameDep, query: ResultsAsked) -> Response:
     content = spreadsheets.results_csv(results_of(comparison, query))
     return download(content, f"{name} results", "csv", CSV)
+
+
+@router.get("/ranks.csv", response_class=Response)
+def download_ranks(comparison: ComparisonDep, name: NameDep, query: ResultsAsked) -> Response:
+    """Each method's mean ranks across the tasks."""
+    content = spreadsheets.ranks_csv(results_of(comparison, query))
+    return download(content, f"{name} ranks", "csv", CSV)
+
+
+@router.get("/results.tex", response_class=Response)
+def download_latex(comparison: ComparisonDep, name: NameDep, query: ResultsAsked) -> Response:
+    """The results and the ranks as LaTeX tables."""
+    content = results_tex(comparison.name, results_of(comparison, query))
+    return download(content, f"{name} results", "tex", "text/x-tex; charset=utf-8")
 
 
 @router.get("/figure.{suffix}", response_class=Response)
@@ -136,9 +159,9 @@ def download_figure(
     query: Annotated[FigureQuery, Query()],
 ) -> Response:
     """The curves for print: six inches wide, on white, and at 300 dpi as a PNG."""
-    image = draw_curves(curves_of(comparison, query), suffix, (query.start, query.end), query.log)
+    image = draw_curves(comparison, query, suffix)
     zoom = f"{query.start} to {query.end or 'end'}" if query.start or query.end else ""
-    name = f"{name} {query.metric} {zoom} {'log' * query.log}"
+    name = f"{name} {short(' '.join(query.metric))} {zoom} {'log' * query.log}"
     return download(image, name, suffix, MEDIA_TYPES[suffix])
 
 
@@ -149,7 +172,13 @@ def download_report(
     name: NameDep,
     query: Annotated[ReportQuery, Query()],
 ) -> Response:
-    spec = Definition.model_validate(group.definition).spec if group else None
-    notes = group.notes if group else ""
-    page = experiment_report(comparison, results_of(comparison, query), spec, notes, query.variant)
+    """With the paper's claims and their verdicts, if this is a figure of the gallery."""
+    results = results_of(comparison, query)
+    definition = group and Definition.model_validate(group.definition)
+    spec, notes = definition.spec if definition else None, group.notes if group else ""
+    figure = figures().get(definition.figure) if definition and definition.figure else None
+    if figure and spec and figure.experiment.is_same_but_for_seeds(spec):
+        page = figure_report(figure, comparison, results, spec, notes, query)
+    else:
+        page = experiment_report(comparison, results, spec, notes, query)
     return download(page, name, "html", "text/html")
