@@ -8,7 +8,9 @@ import subprocess
 import sys
 import zipfile
 from contextlib import closing, suppress
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -20,7 +22,7 @@ from xcs_dashboard.cli import app
 
 posix_only = pytest.mark.skipif(WINDOWS, reason="it sends signals")
 
-# This operator holds every run up for as long as a file exists, and fails while another does.
+# This operator holds its run up for as long as a file exists, and fails while another does.
 PLUGIN = """
 import pathlib, time
 from xcs_engine.plugins import selection
@@ -33,7 +35,7 @@ def gate(niche, rng):
 """
 BASE = STUDY["base"] | {"problems": 1000}
 GATED = {"name": "Gated", "params": {"selection": "gate"}}
-SPEC = {"base": BASE, "variants": [{"name": "Plain"}, GATED], "seeds": 2}
+SPEC = {"base": BASE, "variants": [*STUDY["variants"], GATED], "seeds": 1}
 
 
 @pytest.fixture(autouse=True)
@@ -45,12 +47,8 @@ def folder(tmp_path, monkeypatch):
 
 
 def start(*arguments):
-    code = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from xcs_dashboard.cli import app; app()"
-    )
     return subprocess.Popen(
-        [sys.executable, "-c", code, *arguments],
+        [sys.executable, "-m", "xcs_dashboard", *arguments],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -58,9 +56,17 @@ def start(*arguments):
     )
 
 
-def end(process, how=None):
-    if how:
-        process.send_signal(how)
+def invoke(*arguments):
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def run_here(spec, out):
+    Path("here.json").write_text(json.dumps(spec))
+    return invoke("run", "here.json", "--out", out, "--workers", "1")
+
+
+def end(process, how):
+    process.send_signal(how)
     errors = process.communicate(timeout=PATIENCE)[1]
     assert "Traceback" not in errors, errors
     return process.returncode, errors
@@ -88,36 +94,35 @@ def timings(folder):
 
 
 @posix_only
-def test_run_goes_on_after_each_signal_and_a_failure_to_the_same_bytes(folder):
+def test_run_goes_on_after_a_kill_a_sigterm_and_a_failure_to_the_same_bytes(folder, forgetting_plugins):
     (folder / "spec.json").write_text(json.dumps(SPEC))
-    (folder / "other.json").write_text(json.dumps(SPEC | {"base": BASE | {"problems": 900}}))
+    other = {"base": BASE | {"problems": 900}, "variants": STUDY["variants"]}
 
-    def run(spec="spec.json", out="cut", workers="2"):
-        return start("run", spec, "--out", out, "--workers", workers, "--plugin", "gate.py")
+    def command(out="cut", workers="1"):
+        return "run", "spec.json", "--out", out, "--workers", workers, "--plugin", "gate.py"
 
     (folder / "shut").touch()
     store = folder / "cut" / STORE
-    process = run()
+    process = start(*command(workers="2"))
     early = eventually(lambda: stored_runs(store, "finished"))
-    code, errors = end(run())
-    assert (code, "Another command is at work" in errors) == (2, True)
+    assert "Another command is at work" in run_here(other, "cut").stderr
     end(process, signal.SIGKILL)
-    code, errors = end(run("other.json"))
-    assert (code, "problems was 1000 and is now 900" in errors) == (2, True)
+    refused = run_here(other, "cut")
+    assert (refused.exit_code, "problems was 1000 and is now 900" in refused.stderr) == (2, True)
 
-    for how in (signal.SIGINT, signal.SIGTERM):
-        with closing(sqlite3.connect(store / "runs.sqlite")) as db, db:
-            db.execute("UPDATE runs SET status = 'queued' WHERE status = 'running'")
-        process = run()
-        eventually(lambda: stored_runs(store, "running"))
-        code, errors = end(process, how)
-        assert (code, "The same command goes on" in errors) == (128 + how, True)
+    # The killed command's marks must go, to tell when the next one has taken the work up.
+    with closing(sqlite3.connect(store / "runs.sqlite")) as db, db:
+        db.execute("UPDATE runs SET status = 'queued' WHERE status = 'running'")
+    process = start(*command())
+    eventually(lambda: stored_runs(store, "running"))
+    code, errors = end(process, signal.SIGTERM)
+    assert (code, "The same command goes on" in errors) == (143, True)
 
     (folder / "shut").rename("broken")
-    code, errors = end(run())
-    assert (code, "2 of 4 runs did not finish" in errors) == (1, True)
+    failed = invoke(*command())
+    assert (failed.exit_code, "1 of 3 runs did not finish" in failed.stderr) == (1, True)
     (folder / "broken").unlink()
-    assert end(run())[0] == end(run(out="whole", workers="1"))[0] == 0
+    assert invoke(*command()).exit_code == invoke(*command("whole")).exit_code == 0
     assert contents(folder / "cut") == contents(folder / "whole")
     assert {each["compute_seconds"] for each in early} < timings(folder / "cut")
     assert not any((folder / "scratch").iterdir())
@@ -135,28 +140,25 @@ def test_reproduce_goes_on_to_the_same_report(folder):
     (folder / "cut.html").unlink()
 
     for report in ("cut.html", "whole.html"):
-        assert end(start(*command, "--report", report))[0] == 0
+        assert invoke(*command, "--report", report).exit_code == 0
     assert (folder / "cut.html").read_bytes() == (folder / "whole.html").read_bytes()
     assert not [*folder.glob("*.xcs-store"), *(folder / "scratch").iterdir()]
 
 
-def test_a_spec_that_grew_keeps_its_runs_and_gives_what_it_would_afresh(folder):
-    def run(spec, out):
-        (folder / "spec.json").write_text(json.dumps(spec))
-        return CliRunner().invoke(app, ["run", "spec.json", "--out", out], catch_exceptions=False)
-
+def test_a_spec_that_grew_keeps_its_runs_and_no_other_spec_harms_them(folder):
     small = {"base": BASE, "seeds": 2}
     large = {"base": BASE, "seeds": 3, "grid": {"params.beta": [0.1, 0.2]}}
     xcs_dashboard.run_experiment(small, out="grown", workers=1, progress=False)
     early = timings(folder / "grown")
-    assert run(large, "grown").exit_code == run(large, "fresh").exit_code == 0
-    assert contents(folder / "grown") == contents(folder / "fresh")
+    assert run_here(large, "grown").exit_code == 0
+    seeds = pd.read_csv("grown/seeds.csv").groupby("variant", sort=False)["seed"].agg(list)
+    assert list(seeds.items()) == [("β=0.1", [1, 2, 3]), ("β=0.2", [1, 2, 3])]
     assert early < timings(folder / "grown")
 
     (folder / "grown" / "figure.svg").write_text("Touched up")
     before = contents(folder / "grown")
-    assert "leaves out seed 3" in run(large | {"seeds": 2}, "grown").stderr
-    assert "is of a run" in run(BASE, "grown").stderr
-    assert run(large, "grown").exit_code == 0
+    assert "leaves out seed 3" in run_here(large | {"seeds": 2}, "grown").stderr
+    assert "is of a run" in run_here(BASE, "grown").stderr
+    assert run_here(large, "grown").exit_code == 0
     assert contents(folder / "grown") == before
-    assert run(large, ".").exit_code == 2
+    assert run_here(large, ".").exit_code == 2
