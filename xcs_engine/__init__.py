@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from xcs_engine.environments.registry import import_built_ins
 from xcs_engine.errors import StateError
+from xcs_engine.moved import forward_moved_modules
 from xcs_engine.spec.params import Params
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.population import Population
@@ -25,6 +26,7 @@ __all__ = [
 ]
 
 import_built_ins()
+forward_moved_modules()
 
 
 def __getattr__(name: str) -> Any:

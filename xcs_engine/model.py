@@ -34,13 +34,18 @@ def setting(
     group: str | None = None,
     primary: bool = False,
     labels: Mapping[Any, str] | None = None,
+    only_with: tuple[str, Any] | None = None,
+    choices_only_with: Mapping[str, tuple[str, Any]] | None = None,
     **constraints: Any,
 ) -> Any:
     """Declare a field with what a form needs.
 
     `group` is its heading, a `primary` field is not folded away, and `labels` word its choices.
+    `only_with` is the path and the value of another setting, without which this one is hidden.
+    `choices_only_with` is the same for some of its choices.
     """
-    hints = {"primary": primary, "symbol": symbol, "group": group, "labels": labels}
+    hints: dict[str, Any] = {"primary": primary, "symbol": symbol, "group": group, "labels": labels}
+    hints |= {"only_with": only_with, "choices_only_with": choices_only_with}
     extra: dict[str, Any] = {name: hint for name, hint in hints.items() if hint is not None}
     return Field(
         default, title=title, description=description, json_schema_extra=extra, **constraints
@@ -66,6 +71,12 @@ class SpecModel(BaseModel):
                 if isinstance(value, bool) and not isinstance(getattr(model, name, value), bool):
                     raise refusals([((name,), "Input should be a number", value)])
         return model
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A model that was pickled before a field was added gets that field's default."""
+        super().__setstate__(state)
+        for name in type(self).model_fields.keys() - vars(self).keys():
+            vars(self)[name] = type(self).model_fields[name].get_default(call_default_factory=True)
 
     def fill(self, **values: Any) -> None:
         """Set defaults that depend on other fields. Only for validators, as the model is frozen."""

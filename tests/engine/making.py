@@ -138,12 +138,13 @@ def _choices():
         if get_origin(field.annotation) is Literal:
             yield name, st.sampled_from(get_args(field.annotation))
         elif name in BUILT_IN:
-            yield name, st.sampled_from(BUILT_IN[name])
-        elif field.annotation is bool:
+            yield name, st.sampled_from([each for each in BUILT_IN[name] if each != "guided"])
+        elif field.annotation is bool and name != "supervised":
             yield name, st.booleans()
 
 
 CHOICES = dict(_choices())
+"""Those that every task takes."""
 
 usual_params = st.fixed_dictionaries(
     CHOICES

@@ -18,6 +18,7 @@ PRESETS = get_args(RunSpec.model_fields["preset"].annotation)
 
 MULTIPLEXER = {"kind": "multiplexer", "bits": 11}
 WOODS = {"kind": "woods", "map": "woods2"}
+BY_TRIAL = {"p_explore": 0.5}
 RARE_OPTIONS = {
     "population_size": 150,
     "selection": "tournament",
@@ -53,7 +54,8 @@ def cases():
         "time-outs": case(WOODS | {"max_steps": 3}, 5000, params=RARE_OPTIONS),
         "real multiplexer": case({"kind": "real_multiplexer"}, 5000),
         "checkerboard": case({"kind": "checkerboard"}, 5000, params=RARE_OPTIONS),
-        "table": case(table.environment, 5000, table.data),
+        "table": case(table.environment, 5000, table.data, record_every=500, params=BY_TRIAL),
+        "supervised table": case(table.environment, 5000, table.data),
         "gymnasium, bits": case(corridor(), 100),
         "gymnasium, reals": case(pole(), 30),
     }
@@ -72,6 +74,9 @@ def digest(run):
         "conditions id action prediction error fitness numerosity experience set_size time_stamp"
     )
     arrays = {name: getattr(population, name) for name in names.split()} | run.metrics()
+    if run.spec.environment.kind == "table":  # Its scores follow from its rules.
+        del arrays["performance"]
+        arrays["error"] = population.error
     summed = hashlib.sha256()
     for _, values in sorted(arrays.items()):
         summed.update(values.astype("<f4" if values.dtype == np.float64 else "<i8").tobytes())

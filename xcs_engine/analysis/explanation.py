@@ -41,15 +41,16 @@ def explain(run: Run, rule_id: int) -> Explanation:
     rules = rules_of(run)
     picked = rules.take(np.array([rules.position(rule_id)]))
     [rule], wording, params = picked.describe(), run.spec.environment.wording(), run.spec.params
-    payoffs = stakes(run.spec, run.data) if _is_sampled(rules) else None
+    payoffs = stakes(run.spec, run.data) if _is_sampled(rules) and not params.supervised else None
     meaning = (
         word_stakes(rule, *payoffs) if payoffs else wording.meaning(rule.prediction, params.gamma)
     )
+    standing = word_standing(rule, params, run.info.payoff_range)
     return Explanation(
         problems_done=run.problems_done,
         rule=rule,
         sentence=word_rule(rule, wording),
-        standing=f"{meaning} {word_standing(rule, params.epsilon_0)}".strip(),
+        standing=f"{meaning} {standing}".strip(),
         matches=wording.reach(rule.condition) or _word_share(picked),
         examples=wording.examples(rule.condition, rule.id),
         cells=wording.cells(rule.condition),

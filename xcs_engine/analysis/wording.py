@@ -2,6 +2,7 @@
 
 from xcs_engine.analysis.rules import Rule
 from xcs_engine.environments.wording import Wording, word_count, word_number
+from xcs_engine.spec.params import Params
 
 _MAX_CLAUSES = 8
 
@@ -28,14 +29,20 @@ def word_stakes(rule: Rule, right: float, wrong: float) -> str:
     )
 
 
-def word_standing(rule: Rule, epsilon_0: float) -> str:
+def word_standing(rule: Rule, params: Params, full_payoff: float) -> str:
     """How far the rule can be trusted."""
     if not rule.experience:
         return "It has not been tried yet, so this is only a first guess."
+    if params.supervised:
+        return (
+            f"It was right on {rule.prediction / full_payoff:.1%} of "
+            f"{word_count(rule.experience, 'matched row')}, repeats included. Allowing for chance, "
+            f"it is counted on to be right {1 - rule.error / full_payoff:.1%} of the time."
+        )
     verdict = "accurate" if rule.accurate else "not accurate"
     if rule.accurate and not rule.experienced:
         verdict = "accurate so far, though still young"
     return (
         f"After {word_count(rule.experience, 'update')} it is typically off by "
-        f"{word_number(rule.error)}. With ε₀ = {word_number(epsilon_0)}, that is {verdict}."
+        f"{word_number(rule.error)}. With ε₀ = {word_number(params.epsilon_0)}, that is {verdict}."
     )

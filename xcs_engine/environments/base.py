@@ -10,7 +10,7 @@ import numpy as np
 from xcs_engine.encoding import Words
 from xcs_engine.environments import registry
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo, TaskDescription, View
+from xcs_engine.environments.info import EnvironmentInfo, Examples, TaskDescription, View
 from xcs_engine.environments.wording import Wording
 from xcs_engine.errors import PluginError
 from xcs_engine.limits import MAX_STEPS
@@ -59,6 +59,9 @@ class Environment(SpecModel):
     def recommended_params(self) -> dict[str, Any]:
         """Changes to the textbook's parameters that learn this task more quickly or surely."""
         return {}
+
+    def examples(self) -> Examples | None:
+        return None
 
     def data_hash(self) -> str | None:
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""

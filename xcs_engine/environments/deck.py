@@ -40,6 +40,8 @@ class Deck:
     live: LiveEnvironment | None = None
     max_steps: int = 1
     held_out: bool = False
-    """Test problems only read the rules: no covering, no update and no random draw."""
+    """The test problems are not played, since the task's `Examples` are scored in their place."""
+    pass_lengths: NDArray[np.float64] | None = None
+    """With `held_out`: in how many problems each row of each class comes once, on average."""
     default_action: int = 0
     """The answer of a read-only prediction when no rule matches."""

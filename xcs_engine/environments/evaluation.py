@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import ENDED, Deck
+from xcs_engine.environments.written import PAYOFF
 from xcs_engine.metrics import Measure
 
 Predict = Callable[[Words], NDArray[np.float64]]
@@ -34,6 +35,20 @@ def greedy_actions(predictions: NDArray[np.float64], default_action: int = 0) ->
     return np.where(offered.any(axis=1), best, default_action)
 
 
+def class_shares(predictions: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each class's part of the payoff, where one class is right. NaN where nothing matches.
+
+    A class that no matching rule names gets what the others leave, so one that the rules rule
+    out never wins for want of a rival.
+    """
+    unnamed, shares = np.isnan(predictions), np.maximum(predictions / PAYOFF, 0)
+    left = np.maximum(1 - np.nansum(shares, axis=1), 0) / np.maximum(unnamed.sum(axis=1), 1)
+    left[unnamed.all(axis=1)] = np.nan
+    # The small extra keeps a row whose rules all predict 0 from dividing by it.
+    shares = np.where(unnamed, left[:, None], shares) + 1e-12
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+
 def decide(
     predict: Predict, inputs: Words, default_action: int
 ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
@@ -48,7 +63,8 @@ def decide(
 
 
 def evaluate(deck: Deck, predict: Predict, measure: Measure = "accuracy") -> Evaluation:
-    actions, is_unmatched = decide(predict, deck.inputs, deck.default_action)
+    rate = (lambda inputs: class_shares(predict(inputs))) if deck.held_out else predict
+    actions, is_unmatched = decide(rate, deck.inputs, deck.default_action)
     unmatched = int(is_unmatched[deck.starts].sum())
     problems = len(deck.starts)
     if deck.successors is None:

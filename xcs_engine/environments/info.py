@@ -1,12 +1,15 @@
 """What a task says of itself: its shape, its nature, and the views that suit it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from xcs_engine.encoding import WORD_BITS, words_for
+from xcs_engine.encoding import WORD_BITS, Words, words_for
 from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
 from xcs_engine.metrics import Measure, Metric
 
@@ -91,3 +94,23 @@ class TaskDescription(EnvironmentInfo):
 
     views: list[View] = Field(default=[], description="The main one comes first.")
     performance: Metric
+
+
+class Guide(NamedTuple):
+    """Where guided covering and mutation put bounds."""
+
+    cuts: Sequence[Words]
+    """For each input, the rising places that part its values."""
+    appeal: NDArray[np.float64]
+    """Each input is picked in proportion to this."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A task that is a fixed set of rows with known classes. Its `exam` has those to score."""
+
+    scored_rows: int
+    supervised_params: dict[str, Any]
+    supervised_problems: int
+    """What is recommended for supervised learning, as are the parameters."""
+    guide: Callable[[], Guide]

@@ -1,16 +1,16 @@
 """Covering: make rules for an input that the population does not yet handle."""
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.conditions import cover
+from xcs_engine.kernel.conditions import cover, guided
 from xcs_engine.kernel.io.trace import is_tracing, trace_rule, trace_set
-from xcs_engine.kernel.matching import list_match_set, list_offered_actions, match
+from xcs_engine.kernel.matching import is_offered, list_match_set, list_offered_actions, match
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.operators.calling import call_on_pair, fail, has_operator
 from xcs_engine.kernel.population.deletion import delete_excess
 from xcs_engine.kernel.population.slots import draft, insert
 from xcs_engine.kernel.prediction import mean_prediction, prediction_of, start_prediction
 from xcs_engine.kernel.state.learner import Learner, copy_into
-from xcs_engine.kernel.state.options import Covering
+from xcs_engine.kernel.state.options import Covering, CoveringRule
 from xcs_engine.kernel.state.random import below
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
@@ -21,28 +21,49 @@ _MOST_ROUNDS = 10_000
 @compiled
 def match_and_cover(xcs: Learner, situation: Words) -> int:
     """Form [M], and return how many actions it offers. They are in `xcs.offered_actions`."""
-    match(xcs, situation)
+    _match_in_view(xcs, situation)
     offered = list_offered_actions(xcs)
-    if is_tracing(xcs):
-        trace_set(xcs, Happening.MATCH, xcs.match_set[: list_match_set(xcs)], 0.0)
 
     trigger = xcs.params.covering
     needed = xcs.task.actions if trigger == Covering.MISSING_ACTIONS else 1
     wanting = offered < needed or (
         trigger == Covering.LOW_PREDICTION and _predicts_little(xcs, situation)
     )
-    # Deletion may take a rule out of [M] again. With the built-in votes, this soon ends.
     rounds = 0
     while wanting:
         rounds += 1
-        if rounds == _MOST_ROUNDS and has_operator(xcs, Hook.DELETION_VOTE):
-            fail(xcs, Hook.DELETION_VOTE.value)
         _cover(xcs, situation, offered)
-        delete_excess(xcs)
-        match(xcs, situation)
+        _make_room_and_match(xcs, situation, rounds)
         offered = list_offered_actions(xcs)
         wanting = offered < needed
     return offered
+
+
+@inlined
+def match_and_cover_class(xcs: Learner, situation: Words, answer: int) -> None:
+    """Supervised learning needs a rule in [M] only for the right class."""
+    _match_in_view(xcs, situation)
+    rounds = 0
+    while not is_offered(xcs, answer):
+        rounds += 1
+        _add_covering_rule(xcs, situation, answer)
+        _make_room_and_match(xcs, situation, rounds)
+
+
+@inlined
+def _match_in_view(xcs: Learner, situation: Words) -> None:
+    match(xcs, situation)
+    if is_tracing(xcs):
+        trace_set(xcs, Happening.MATCH, xcs.match_set[: list_match_set(xcs)], 0.0)
+
+
+@inlined
+def _make_room_and_match(xcs: Learner, situation: Words, rounds: int) -> None:
+    """Deletion may take a rule out of [M] again. With the built-in votes, that soon ends."""
+    if rounds == _MOST_ROUNDS and has_operator(xcs, Hook.DELETION_VOTE):
+        fail(xcs, Hook.DELETION_VOTE.value)
+    delete_excess(xcs)
+    match(xcs, situation)
 
 
 @compiled
@@ -78,7 +99,10 @@ def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
     rule.fitness = xcs.params.initial_fitness
     rule.set_size = 1.0
     if not call_on_pair(xcs, Hook.COVERING_RULE, slot, action, situation):
-        cover(xcs, slot, situation)
+        if xcs.params.covering_rule == CoveringRule.GUIDED:
+            guided.cover(xcs, slot, situation)
+        else:
+            cover(xcs, slot, situation)
         rule.action = action
     xcs.counters.coverings += 1
     trace_rule(xcs, Happening.COVERING, insert(xcs, slot))

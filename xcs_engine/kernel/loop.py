@@ -3,14 +3,14 @@
 from xcs_engine.environments.deck import ENDED, TIMED_OUT
 from xcs_engine.kernel.actions import select_action
 from xcs_engine.kernel.io.recorder import Recorder, record_test
-from xcs_engine.kernel.io.scoring import score_held_out_row, score_step
+from xcs_engine.kernel.io.scoring import score_step
 from xcs_engine.kernel.io.world import World, begin, execute, perceive
 from xcs_engine.kernel.learning import (
     learn_in_action_set,
     learn_in_previous_action_set,
     run_ga_in_match_set,
 )
-from xcs_engine.kernel.numba_support.compiler import entry_point, inlined
+from xcs_engine.kernel.numba_support.compiler import compiled, entry_point, inlined
 from xcs_engine.kernel.population.slots import defragment, is_fragmented
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.kernel.state.options import Site
@@ -21,6 +21,7 @@ from xcs_engine.kernel.step import (
     generate_match_set,
     keep_as_previous,
 )
+from xcs_engine.kernel.supervised import generate_correct_set, score_match_set
 
 
 @entry_point
@@ -29,12 +30,13 @@ def run_problems(xcs: Learner, world: World, recorder: Recorder, first: int, sto
     for pair in range(first, stop):
         if is_fragmented(xcs):
             defragment(xcs)
-        for problem in range(2 * pair, 2 * pair + 2):
-            row, explores = begin(world, problem), problem % 2 == 0
-            if world.setup.held_out and not explores:
-                score_held_out_row(xcs, world, recorder, row)
+        # A table's test problems are scored by `Run`, on all of its held-out rows at once.
+        for problem in range(2 * pair, 2 * pair + (1 if world.setup.held_out else 2)):
+            row = begin(world, problem)
+            if world.setup.held_out and xcs.params.supervised:
+                _study(xcs, world, row)
             else:
-                _play(xcs, world, recorder, row, explores)
+                _play(xcs, world, recorder, row, problem % 2 == 0)
         xcs.counters.problems += 1
         record_test(xcs, recorder)
         if xcs.counters.target_reached_at == xcs.counters.problems or xcs.call.has_failed:
@@ -66,3 +68,15 @@ def _play(xcs: Learner, world: World, recorder: Recorder, row: int, explores: bo
             return
         keep_as_previous(xcs, payoff)
         row = next_row
+
+
+@compiled
+def _study(xcs: Learner, world: World, row: int) -> None:
+    """Learn from a row and its class, in place of trying an action on it."""
+    begin_problem(xcs, True)
+    perceive(xcs, world, row)
+    answer = world.answers[row]
+    generate_correct_set(xcs, answer)
+    score_match_set(xcs, world, answer)
+    learn_in_action_set(xcs, xcs.task.payoff_range)
+    xcs.counters.clock += 1

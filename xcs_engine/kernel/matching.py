@@ -53,7 +53,7 @@ def _drop_near_misses(xcs: Learner, situation: Words) -> None:
 
 
 @inlined
-def _is_offered(xcs: Learner, action: int) -> bool:
+def is_offered(xcs: Learner, action: int) -> bool:
     """Whether any rule of [M] advocates the action."""
     row = action_row(xcs, action)
     for block in range(_used_blocks(xcs)):
@@ -67,7 +67,7 @@ def list_offered_actions(xcs: Learner) -> int:
     count = 0
     for action in range(xcs.task.actions):
         xcs.offered_actions[count] = action
-        count += _is_offered(xcs, action)
+        count += is_offered(xcs, action)
     return count
 
 

@@ -8,10 +8,13 @@ import numpy as np
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.state.learner import Learner, Slots
+from xcs_engine.state.voting import STARTING_VOTE, votes_of
 
 UNOFFERED = -np.inf
 # An estimate that decayed for ever would reach the subnormal floats, which many CPUs are slow on.
 _NEGLIGIBLE = 1e-30
+
+inlined(votes_of)
 
 
 @inlined
@@ -59,6 +62,8 @@ def mean_prediction(xcs: Learner, situation: Words) -> float:
 @inlined
 def fill_prediction_array(xcs: Learner, match_set: Slots, situation: Words) -> float:
     """Fill `xcs.predictions` with each action's fitness-weighted mean. Returns the highest."""
+    if xcs.params.supervised:
+        return _fill_with_votes(xcs, match_set)
     predictions, fitness_sums = xcs.predictions, xcs.fitness_sums
     for action in range(len(predictions)):
         predictions[action] = fitness_sums[action] = 0.0
@@ -72,4 +77,23 @@ def fill_prediction_array(xcs: Learner, match_set: Slots, situation: Words) -> f
         weight = fitness_sums[action]
         predictions[action] = predictions[action] / weight if weight else UNOFFERED
         best = max(best, predictions[action])
+    return best
+
+
+@compiled
+def _fill_with_votes(xcs: Learner, match_set: Slots) -> float:
+    """Share the payoff out among the classes, by their rules' votes."""
+    votes, full = xcs.predictions, xcs.task.payoff_range
+    for action in range(len(votes)):
+        votes[action] = 0.0
+    for slot in match_set:
+        rule = xcs.rules[slot]
+        votes[rule.action] += votes_of(rule, full, xcs.params.epsilon_0)
+    cast = 0.0
+    for action in range(len(votes)):
+        cast += votes[action]
+    best, total = UNOFFERED, cast + STARTING_VOTE * len(votes)
+    for action in range(len(votes)):
+        votes[action] = full * (votes[action] + STARTING_VOTE) / total if cast else UNOFFERED
+        best = max(best, votes[action])
     return best

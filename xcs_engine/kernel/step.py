@@ -38,6 +38,13 @@ def generate_match_set(xcs: Learner) -> None:
         update_match_set_sizes(xcs, xcs.match_set[: step.match_set_size])
 
 
+@inlined
+def reveal_match_set(xcs: Learner) -> None:
+    """For a step that only an observer needs the prediction array of."""
+    if is_tracing(xcs):
+        _generate_prediction_array(xcs)
+
+
 @compiled
 def _generate_prediction_array(xcs: Learner) -> None:
     step = xcs.step

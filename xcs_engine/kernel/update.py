@@ -19,7 +19,10 @@ from xcs_engine.spec.plugins.hooks import Hook
 @compiled
 def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words) -> None:
     errors = xcs.scores[: len(action_set)]
-    least_error = _update_estimates(xcs, action_set, payoff, situation, errors)
+    if xcs.params.supervised:
+        least_error = _update_set_sizes(xcs, action_set, errors)
+    else:
+        least_error = _update_estimates(xcs, action_set, payoff, situation, errors)
     if not call_on_set(xcs, Hook.ACCURACY, action_set, situation):
         _errors_to_accuracies(xcs, errors, least_error)
     _update_fitness(xcs, action_set, errors)
@@ -57,6 +60,19 @@ def _update_estimates(
         rule.error = toward(rule.error, miss, rate)
         if sizes_here:
             rule.set_size += rate * (size - rule.set_size)
+        errors[np.uintp(member)] = rule.error
+        least_error = min(least_error, rule.error)
+    return least_error
+
+
+@inlined
+def _update_set_sizes(xcs: Learner, correct_set: Slots, errors: NDArray[np.float64]) -> float:
+    """The same for rules whose other estimates `score_match_set` has already updated."""
+    size, least_error = count_copies_in(xcs, correct_set), np.inf
+    for member, slot in enumerate(correct_set):
+        rule = xcs.rules[slot]
+        rate = _rate(xcs.params.beta, xcs.params.mam, rule.experience)
+        rule.set_size += rate * (size - rule.set_size)
         errors[np.uintp(member)] = rule.error
         least_error = min(least_error, rule.error)
     return least_error

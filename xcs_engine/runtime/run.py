@@ -22,6 +22,7 @@ from xcs_engine.kernel.state.random import seeded
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.runtime import bridge
 from xcs_engine.runtime.dealing import Decks, check_data
+from xcs_engine.runtime.examining import Examiner
 from xcs_engine.spec.point import OPTIONAL, point_with
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Observer
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
 
 # The kernel comes back about this often, which is how soon Ctrl-C or a deadline is noticed.
 _BURST_SECONDS = 0.01
+# An unfinished run is asked how it stands after every slice, which must not take long.
+_ROWS_IN_PASSING = 4000
 
 
 class Run:
@@ -62,6 +65,9 @@ class Run:
         generator = seeded(np.random.SeedSequence(spec.seed, spawn_key=(0,)))
         self._learner = new_learner(spec, generator)
         self._decks = Decks(spec, data)
+        self._examiner = (
+            Examiner(spec, data, self._learner) if spec.environment.examples() else None
+        )
         self._recorder = new_recorder(spec, self._decks.pairs)
         self._point = point_with(spec.params.metrics)
         self._operators: BoundOperators | None = None
@@ -164,6 +170,8 @@ class Run:
         hooks = [hook for hook in (self._decks.hook, self._trace_hook) if hook]
         # One problem at a time lets an exception in a hook stop the run where it happened.
         count = 1 if hooks else min(most, self._burst, self._decks.pairs - first)
+        if self._examiner:
+            count = min(count, self.spec.record_every - self.problems_done % self.spec.record_every)
         started = time.perf_counter()
         run_problems(self._learner, world, self._recorder, first, first + count)
         rate = count / max(time.perf_counter() - started, 1e-6)
@@ -171,6 +179,8 @@ class Run:
 
         if self._recorder.plan.points:
             self._history.append(bridge.take_points(self._recorder, self._point))
+            if self._examiner:
+                self._examiner.fill_in(self._history[-1])
         self._check_intact()
         for hook in hooks:
             hook.raise_failure()
@@ -210,9 +220,11 @@ class Run:
         totals = bridge.read_totals(self._recorder, self.problems_done, self.spec.judging_window)
         if len(totals) == 1:
             return {}
+        performance = float(totals[-1, PERFORMANCE] - totals[0, PERFORMANCE]) / (len(totals) - 1)
+        if self._examiner:
+            performance, _ = self._examiner.score(None if self.finished else _ROWS_IN_PASSING)
         return {
-            "performance": float(totals[-1, PERFORMANCE] - totals[0, PERFORMANCE])
-            / (len(totals) - 1),
+            "performance": performance,
             "macroclassifiers": int(self._learner.census.macroclassifiers),
         }
 

@@ -15,7 +15,11 @@ from xcs_engine.spec.plugins.open_params import OpenParams
 from xcs_engine.spec.plugins.recorded import OpenChoice
 from xcs_engine.spec.point import COLUMNS
 
+BY_TRIAL_AND_ERROR = ("params.supervised", False)
+_ON_A_TABLE = ("environment.kind", "table")
+
 _update = partial(setting, group="Updates")
+_tables = partial(setting, group="Tables")
 _accuracy = partial(setting, group="Accuracy")
 _covering = partial(setting, group="Covering")
 _ga = partial(setting, group="Genetic algorithm")
@@ -55,6 +59,7 @@ class Params(OpenParams):
         "error_first",
         "Update order",
         "Whether the error is measured before or after the prediction moves.",
+        only_with=BY_TRIAL_AND_ERROR,
     )
     mam: bool = _update(
         True, "Average at first (MAM)", "Use plain averages while experience is under 1/β."
@@ -63,6 +68,7 @@ class Params(OpenParams):
         False,
         "Gradient update",
         "Scale a rule's prediction step by its share of the action set's fitness.",
+        only_with=BY_TRIAL_AND_ERROR,
     )
     update_on_exploit: bool = _update(
         False, "Update on test problems", "Test problems also update rules. They never run the GA."
@@ -74,15 +80,35 @@ class Params(OpenParams):
         symbol="P_explr",
         ge=0,
         le=1,
+        only_with=BY_TRIAL_AND_ERROR,
     )
     action_choice: Annotated[str, OpenChoice(Hook.ACTION_CHOICE)] = _update(
         "p_explore",
         "Choice of action",
         "How an explore step picks its action.",
         labels={"p_explore": "Random or best"},
+        only_with=BY_TRIAL_AND_ERROR,
     )
     after_update: Annotated[str, OpenChoice(Hook.AFTER_UPDATE)] = _update(
         "nothing", "After each update", "What else is done in an action set."
+    )
+
+    supervised: bool = _tables(
+        False,
+        "Supervised (UCS)",
+        "Every matching rule learns from each row's class. Otherwise XCS tries one class and "
+        "learns from the payoff.",
+        only_with=_ON_A_TABLE,
+    )
+    caution: float = _tables(
+        2.0,
+        "Caution",
+        "Supervised: a rule is rated this many standard errors below its precision, which counts "
+        "against those that fit few rows.",
+        symbol="z",
+        ge=0,
+        le=100,
+        only_with=("params.supervised", True),
     )
 
     accuracy: Annotated[str, OpenChoice(Hook.ACCURACY)] = _accuracy(
@@ -121,9 +147,13 @@ class Params(OpenParams):
         "Covering trigger",
         "Cover each action that the match set lacks, only an empty match set, or also one whose "
         "total prediction is low.",
+        only_with=BY_TRIAL_AND_ERROR,
     )
     covering_rule: Annotated[str, OpenChoice(Hook.COVERING_RULE)] = _covering(
-        "random", "Covered rule", "How a covered rule gets its condition."
+        "random",
+        "Covered rule",
+        "How a covered rule gets its condition. Guided covering favours a table's telling columns.",
+        choices_only_with={"guided": _ON_A_TABLE},
     )
     phi: float = _covering(
         0.5,
@@ -174,7 +204,10 @@ class Params(OpenParams):
         le=1e18,
     )
     ga_site: Literal["action_set", "match_set"] = _ga(
-        "action_set", "GA site", "The set that parents come from."
+        "action_set",
+        "GA site",
+        "The set that parents come from.",
+        only_with=BY_TRIAL_AND_ERROR,
     )
     selection: Annotated[str, OpenChoice(Hook.SELECTION)] = _ga(
         "roulette", "Selection", "How parents are chosen.", primary=True
@@ -208,7 +241,11 @@ class Params(OpenParams):
         le=1,
     )
     mutation: Annotated[str, OpenChoice(Hook.MUTATION)] = _ga(
-        "niche", "Mutation", "Niche mutation keeps an offspring matching the current input."
+        "niche",
+        "Mutation",
+        "Niche mutation keeps an offspring matching the current input. So does guided mutation, "
+        "which favours a table's telling columns.",
+        choices_only_with={"guided": _ON_A_TABLE},
     )
     mutation_spread: float = _ga(
         0.1,
@@ -267,7 +304,10 @@ class Params(OpenParams):
         "Rules in crowded sets go first. Unfit, experienced ones may go sooner still.",
     )
     set_size_from: Literal["action_set", "match_set"] = _deletion(
-        "action_set", "Set size estimate", "The sets whose size a rule estimates."
+        "action_set",
+        "Set size estimate",
+        "The sets whose size a rule estimates.",
+        only_with=BY_TRIAL_AND_ERROR,
     )
     theta_del: int = _deletion(
         20,
@@ -289,6 +329,10 @@ class Params(OpenParams):
     metrics: tuple[Annotated[str, OpenChoice(Hook.METRIC)], ...] = setting(
         (), "Own metrics", "Further curves to record, from plugins.", group="Metrics", max_length=16
     )
+
+    @property
+    def is_guided(self) -> bool:
+        return "guided" in (self.covering_rule, self.mutation)
 
     @model_validator(mode="after")
     def _metrics_differ(self) -> Self:

@@ -1,8 +1,10 @@
 """The published systems, as parameter values that differ from the textbook's."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from xcs_engine.environments import Environment
+from xcs_engine.spec.supervision import is_supervised
 
 Preset = Literal[
     "recommended", "textbook", "wilson_1995", "wilson_1998", "butz_wilson_2001", "q_learning"
@@ -49,8 +51,14 @@ _Q_LEARNING: dict[str, Any] = {
 }
 
 
-def preset_params(preset: Preset, environment: Environment) -> dict[str, Any]:
+def preset_params(
+    preset: Preset, environment: Environment, given: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """The values of what `given` leaves out."""
     if preset == "recommended":
+        examples = environment.examples()
+        if examples and is_supervised(given or {}):
+            return examples.supervised_params | {"supervised": True}
         return environment.textbook_params() | environment.recommended_params()
     if preset == "q_learning":
         room = {"population_size": environment.table_size()}

@@ -96,6 +96,7 @@ RULE_COLUMNS: dict[str, Column] = {
 # What a rule has besides its columns, for an operator, a search or a file.
 _OF_A_RULE = (
     "condition conditions lower upper bounds generality copy insert spec extras accurate "
-    "experienced optimal sensors intervals columns check join replace take most_numerous to_dicts"
+    "experienced optimal sensors intervals columns check join replace take most_numerous to_dicts "
+    "first_seen"
 )
 RULE_NAMES = [*RULE_COLUMNS, *_OF_A_RULE.split()]

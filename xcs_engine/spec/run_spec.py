@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from xcs_engine import limits
+from xcs_engine.environments import Environment
 from xcs_engine.environments.parsing import AnyEnvironment, stand_in
 from xcs_engine.environments.registry import is_built_in
 from xcs_engine.errors import PluginError, refusal
@@ -28,6 +29,7 @@ from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
 from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_params
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
+from xcs_engine.spec.supervision import FIRST_SEEN, check_supervision
 
 PAPERS_WINDOW = 50
 DEFAULT_MAX_POINTS = 20_000
@@ -36,6 +38,7 @@ SOLVED_WINDOW = 1000
 SOLVED_ACCURACY = 0.99
 # A multi-step task is often learnt within a few hundred problems, so it is judged over fewer.
 MULTI_STEP_WINDOW = 100
+_ROWS_A_PROBLEM = 2
 _LAYOUT_FIELDS = {"map", "rows"}
 
 
@@ -86,7 +89,10 @@ class RunSpec(SpecModel):
         "Record every", "Problems between points of the curves.", ge=1, le=limits.MAX_PROBLEMS
     )
     window: int = _resolved(
-        "Window", "How many test problems each point averages.", ge=1, le=limits.MAX_WINDOW
+        "Window",
+        "How many test problems each point averages, or held-out rows it scores.",
+        ge=1,
+        le=limits.MAX_WINDOW,
     )
     target_performance: float | None = setting(
         None,
@@ -130,25 +136,31 @@ class RunSpec(SpecModel):
     def _fill_params(cls, value: Any, _: ValidatorFunctionWrapHandler, info: Any) -> Any:
         given = value.model_dump(exclude_unset=True) if isinstance(value, Params) else value
         if isinstance(given, dict) and {"environment", "preset"} <= info.data.keys():
-            given = preset_params(info.data["preset"], info.data["environment"]) | given
+            given = preset_params(info.data["preset"], info.data["environment"], given) | given
         return Params.model_validate(given, context=info.data.get("plugins"))
 
     @model_validator(mode="after")
     def _resolve(self) -> Self:
-        environment = self.environment
-        problems = self.problems or environment.recommended_problems()
-        record_every = self.record_every or max(
-            min(environment.record_every, problems), -(-problems // DEFAULT_MAX_POINTS)
-        )
+        environment, examples = self.environment, self.environment.examples()
         params = self.params
         if "params" not in self.model_fields_set:
             params = Params(**preset_params(self.preset, environment))
+        check_supervision(params, environment)
+        problems = self.problems or (
+            examples.supervised_problems
+            if examples and params.supervised
+            else environment.recommended_problems()
+        )
+        scored_rows = examples.scored_rows if examples else 0
+        record_every = self.record_every or _default_spacing(environment, problems, scored_rows)
+        # A point scores all of a table's rows, unless that would cost far more than the learning.
+        whole = scored_rows if scored_rows <= _ROWS_A_PROBLEM * record_every else 0
         self.fill(
             seed=self.seed,
             params=params,
             problems=problems,
             record_every=record_every,
-            window=self.window or min(max(PAPERS_WINDOW, record_every), limits.MAX_WINDOW),
+            window=self.window or min(whole or max(PAPERS_WINDOW, record_every), limits.MAX_WINDOW),
         )
         self.fill(plugins=self._plugins_in_use())
         self._check_fit()
@@ -233,11 +245,12 @@ class RunSpec(SpecModel):
 
     def extra_columns(self) -> dict[str, Column]:
         """Further numbers that each rule of this run holds. Offspring inherit them."""
-        return {
+        users = {
             name: Column(title_of(name), f"Kept by {key}", start=start)
             for key, use in self.plugins.items()
             for name, start in use.rule_values.items()
         }
+        return users | FIRST_SEEN if self.params.supervised else users
 
     def rule_columns(self) -> dict[str, Column]:
         return RULE_COLUMNS | self.extra_columns()
@@ -270,6 +283,16 @@ class RunSpec(SpecModel):
         if isinstance(changes.get("environment"), dict):
             fields["environment"] = dict(self.environment)
         return RunSpec.model_validate(overlay(fields, changes))
+
+
+def _default_spacing(environment: Environment, problems: int, scored_rows: int) -> int:
+    spacing = max(min(environment.record_every, problems), -(-problems // DEFAULT_MAX_POINTS))
+    if not scored_rows:
+        return spacing
+    spacing = min(max(spacing, -(-scored_rows // _ROWS_A_PROBLEM)), problems)
+    # The last point should be the final score.
+    most = problems // spacing
+    return next((problems // n for n in range(most, most // 2, -1) if problems % n == 0), spacing)
 
 
 def _check_target(target: float, performance: Metric) -> None:

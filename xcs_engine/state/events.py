@@ -50,6 +50,10 @@ class Happening(IntEnum):
     """An offspring in the population. Numerosity above 1 means that it joined its twin."""
     ADDITION = 18
     """The same for a rule that a user's operator made after an update."""
+    BEFORE_SCORING = 19
+    """Supervised learning: [M], whose rules are about to learn the class. That is the value."""
+    AFTER_SCORING = 20
+    """The same rules and value."""
 
 
 @dataclass(frozen=True)

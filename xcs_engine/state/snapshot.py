@@ -147,7 +147,10 @@ class Snapshot:
 def _read_header(text: bytes, environment: Environment | None, verify: bool) -> Header:
     fields = from_json(text)
     if environment is not None:
-        if verify and fields["spec"]["environment"] != environment.model_dump(mode="json"):
+        stored = fields["spec"]["environment"]
+        if verify and environment.is_listed:  # It may have gained settings since.
+            stored = type(environment).model_validate(stored).model_dump(mode="json")
+        if verify and stored != environment.model_dump(mode="json"):
             raise StateError("The run was saved with other settings than this environment has")
         fields["spec"]["environment"] = environment
     return Header.model_validate(fields)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,11 +10,15 @@ from pydantic import Field, model_validator
 from xcs_engine.encoding import Words
 from xcs_engine.environments.base import Dealer, Environment
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
+from xcs_engine.environments.info import EnvironmentInfo, Examples, InputGroup, View
 from xcs_engine.environments.written import PAYOFF, right_or_wrong
 from xcs_engine.errors import StateError, refusal
 from xcs_engine.limits import MAX_ACTIONS
-from xcs_engine.tables.sheets.columns import Column
+from xcs_engine.model import setting
+from xcs_engine.tables.learning import defaults
+from xcs_engine.tables.learning.guiding import guide_for
+from xcs_engine.tables.learning.weighing import pass_lengths
+from xcs_engine.tables.sheets.columns import Column, Reals
 from xcs_engine.tables.sheets.limits import MAX_CELLS, MAX_COLUMNS
 from xcs_engine.tables.sheets.options import Name, TableOptions
 from xcs_engine.tables.wording import TableWording
@@ -39,8 +43,20 @@ class Table(Environment):
     held_out_rows: int = Field(
         ge=0, le=MAX_CELLS, description="Test problems use these, or training rows if it is 0."
     )
+    class_weight: Literal["none", "balanced"] = setting(
+        "none",
+        "Class weights",
+        "Balanced learns from each class equally often, however few rows it has.",
+        labels={"none": "Each row alike", "balanced": "Each class alike"},
+    )
+    has_row_weights: bool = Field(
+        default=False, description="The data ends with a 32-bit float for each training row."
+    )
+    relevance: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(
+        default=(), max_length=MAX_COLUMNS, description="How much each column tells, from 0 to 1."
+    )
 
-    record_every: ClassVar[int] = 500
+    record_every: ClassVar[int] = 250
 
     @model_validator(mode="before")
     @classmethod
@@ -58,6 +74,12 @@ class Table(Environment):
         if self.commonest_class >= len(self.classes):
             message = f"Input should be below {len(self.classes)}"
             raise refusal("commonest_class", message, self.commonest_class)
+        return self
+
+    @model_validator(mode="after")
+    def _relevance_is_of_the_columns(self) -> Self:
+        if len(self.relevance) not in (0, len(self.columns)):
+            raise refusal("relevance", "Input should have a number for each column", self.relevance)
         return self
 
     def info(self) -> EnvironmentInfo:
@@ -78,16 +100,32 @@ class Table(Environment):
     def data_hash(self) -> str:
         return self.data
 
+    def examples(self) -> Examples:
+        return Examples(
+            scored_rows=self.held_out_rows or self.training_rows,
+            supervised_params=defaults.supervised_params(*self._shape()),
+            supervised_problems=defaults.supervised_problems(*self._shape()),
+            guide=lambda: guide_for(self.columns, self.relevance),
+        )
+
+    def _shape(self) -> tuple[int, int, int]:
+        return self.training_rows, len(self.columns), len(self.classes)
+
     def dealer(self, data: bytes | None) -> Dealer:
-        rows = self.rows(data)
-        first_test_row = self.training_rows if self.held_out_rows else 0
+        rows, weights = self.rows(data)[: self.training_rows], self.weights(data)
+        is_even, totals = not np.ptp(weights), np.cumsum(weights)
+        passes = pass_lengths(rows[:, -1], weights, len(self.classes))
 
         def deal(rng: np.random.Generator, count: int) -> Deck:
-            picks = rng.integers(self.training_rows, size=count)
-            picks[1::2] = rng.integers(first_test_row, len(rows), size=count // 2)
+            if is_even:
+                picks = rng.integers(len(rows), size=count)[::2]
+            else:
+                draws = rng.integers(2**32, size=count // 2, dtype=np.uint32) / 2**32
+                picks = np.searchsorted(totals, draws * totals[-1], "right")
             deck = self._deck_of(rows.take(picks, axis=0))
             assert deck.answers is not None
-            return replace(deck, payoffs=right_or_wrong(deck.answers, len(self.classes)))
+            payoffs = right_or_wrong(deck.answers, len(self.classes))
+            return replace(deck, payoffs=payoffs, starts=deck.starts.repeat(2), pass_lengths=passes)
 
         return deal
 
@@ -95,14 +133,26 @@ class Table(Environment):
         return self._deck_of(self.rows(data)[-self.held_out_rows :])
 
     def rows(self, data: bytes | None) -> Words:
-        """View the constant without copying it."""
+        """Each row's inputs and then its class, the training rows first. It is a view."""
         shape = (self.training_rows + self.held_out_rows, len(self.columns) + 1)
-        if data is None or len(data) != 4 * math.prod(shape):
+        words = math.prod(shape)
+        if data is None or len(data) != 4 * (words + self.has_row_weights * self.training_rows):
             raise StateError("The table's data is missing, or is not the size that its spec says")
-        rows = np.frombuffer(data, "<u4").reshape(shape)
+        rows = np.frombuffer(data, "<u4", words).reshape(shape)
         if rows[:, -1].max() >= len(self.classes):
             raise StateError("The table's data has more classes than its spec names")
         return rows
+
+    def weights(self, data: bytes | None) -> Reals:
+        """How often each training row is learned from. Their mean is 1."""
+        labels, weights = self.rows(data)[: self.training_rows, -1], np.ones(self.training_rows)
+        if data and self.has_row_weights:
+            weights *= np.frombuffer(data, "<f4", offset=len(data) - 4 * len(weights))
+            if not (np.isfinite(weights) & (weights > 0)).all():
+                raise StateError("The table's data has a weight that is not above 0")
+        if self.class_weight == "balanced":
+            weights /= np.bincount(labels, weights)[labels]
+        return np.asarray(weights / weights.mean())
 
     def _deck_of(self, rows: Words) -> Deck:
         """Without payoffs, which an exam does not read and which could dwarf the table."""
@@ -124,32 +174,10 @@ class Table(Environment):
         )
 
     def textbook_params(self) -> dict[str, Any]:
-        inputs = len(self.columns)
-        for_each_class = min(max(30 * math.sqrt(self.training_rows), 200), 2500)
-        size = int(round(for_each_class * len(self.classes), -2))
-        return {
-            "population_size": min(size, 30_000, 2_000_000 // inputs),
-            # However wide the table, a new rule bounds about three columns and mutation alters one.
-            "p_hash": round(max(0, 1 - 3 / inputs), 3),
-            "mu": round(min(0.3, 1.2 / inputs), 4),
-            "cover_spread": 1,
-        }
+        return defaults.textbook_params(*self._shape())
 
     def recommended_params(self) -> dict[str, Any]:
-        return {
-            "selection": "tournament",
-            "crossover": "uniform",
-            "mutation_spread": 0.2,
-            "beta": 0.25,
-            # Real classes overlap, so a nearly right rule must not lose out too steeply.
-            "nu": 2,
-            "epsilon_0": 5,
-            "theta_sub": 50,
-            "theta_del": 50,
-            # With many classes, random actions would mostly teach what a row is not.
-            "p_explore": 0.5,
-        }
+        return defaults.TRIAL_AND_ERROR
 
     def recommended_problems(self) -> int:
-        problems = 800 * math.sqrt(self.training_rows) * len(self.classes)
-        return int(round(min(problems, 2_000_000), -3))
+        return defaults.trial_and_error_problems(self.training_rows, len(self.classes))

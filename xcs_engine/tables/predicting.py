@@ -99,7 +99,7 @@ def confusion(run: Run, by: Decider = "population", size: int | None = None) -> 
         baseline=rows.score(table.commonest_class).accuracy,
         unmatched=int(unmatched.sum()),
         held_out=table.held_out_rows > 0,
-        weighs_classes_evenly=False,
+        weighs_classes_evenly=table.class_weight == "balanced",
     )
 
 
@@ -135,7 +135,7 @@ def predict_sheet(
     inputs = inputs[:limit]
     if short is None:
         predicted, _ = ask_population(run, inputs)
-        found = reasons.from_population(run.population(), table, inputs, predicted)
+        found = reasons.from_population(run, inputs, predicted)
     else:
         deciding = short.deciding(inputs)
         predicted, found = short.classes[deciding], reasons.from_list(short, table, deciding)

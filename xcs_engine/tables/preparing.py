@@ -4,12 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from xcs_engine.encoding import pack_reals
+from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.tables.environment import Table
+from xcs_engine.tables.learning.guiding import relevance_of
+from xcs_engine.tables.learning.weighing import rare_classes
 from xcs_engine.tables.sheets.cells.labels import Categories
 from xcs_engine.tables.sheets.columns import Column, Reals
 from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
@@ -18,6 +20,8 @@ from xcs_engine.tables.sheets.sheet import read_sheet
 from xcs_engine.tables.sheets.survey import INPUTS, survey_sheet
 from xcs_engine.tables.sheets.values import Indices, fit_column
 from xcs_engine.tables.splitting import split_rows
+
+_LEAST_WEIGHT = 1e-30  # Far less would round to 0 in 32 bits.
 
 
 @dataclass(frozen=True)
@@ -65,17 +69,46 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
 
 
 def assemble(
-    fitted: Iterable[tuple[Column, Reals]], labels: Indices, notes: list[str], **fields: Any
+    fitted: Iterable[tuple[Column, Reals]],
+    labels: Indices,
+    notes: list[str],
+    weights: Reals | None = None,
+    **fields: Any,
 ) -> PreparedTable:
-    """Pack each column's positions and the labels, training rows first, and describe them."""
+    """Pack each column's positions and the labels, training rows first, and describe them.
+
+    `weights` has a number above 0 for each training row.
+    """
     columns, words = zip(*((column, pack_reals(reals)) for column, reals in fitted), strict=True)
-    data = np.stack([*words, labels.astype(np.uint32)], axis=1, dtype="<u4").tobytes()
-    training_rows = fields["training_rows"]
+    rows = np.stack([*words, labels.astype(np.uint32)], axis=1, dtype="<u4")
+    data, training = rows.tobytes(), rows[: fields["training_rows"]]
+    if weights is not None:
+        data += np.maximum(weights / weights.max(), _LEAST_WEIGHT).astype("<f4").tobytes()
+    class_weight, said = _weigh_classes(
+        TableOptions.model_validate(fields["source"]), fields["classes"], training[:, -1]
+    )
     environment = Table(
         data=hashlib.sha256(data).hexdigest(),
         columns=columns,
-        commonest_class=int(np.bincount(labels[:training_rows]).argmax()),
-        held_out_rows=len(labels) - training_rows,
+        commonest_class=int(np.bincount(training[:, -1], weights).argmax()),
+        held_out_rows=len(rows) - len(training),
+        class_weight=class_weight,
+        has_row_weights=weights is not None,
+        relevance=relevance_of(training),
         **fields,
     )
-    return PreparedTable(environment, data, notes)
+    return PreparedTable(environment, data, notes + said)
+
+
+def _weigh_classes(
+    options: TableOptions, classes: list[str], labels: Words
+) -> tuple[Literal["none", "balanced"], list[str]]:
+    if options.class_weight != "auto":
+        return options.class_weight, []
+    if not len(rare := rare_classes(labels)):
+        return "none", []
+    share = (labels == rare[0]).mean()
+    return "balanced", [
+        f"The class {classes[rare[0]]!r} is rare, with {share:.1%} of the training rows, so the "
+        "classes are weighed evenly. Judge the run by its balanced accuracy."
+    ]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from xcs_engine.encoding import Words
-from xcs_engine.environments.evaluation import decide
+from xcs_engine.environments.evaluation import class_shares, decide
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.sheets.limits import TableError
 
@@ -47,7 +47,7 @@ def training_rows(run: Run) -> LabelledRows:
 
 
 def training_weights(run: Run) -> NDArray[np.float64]:
-    return np.ones(table_of(run).training_rows)
+    return table_of(run).weights(run.data)
 
 
 def scoring_rows(run: Run) -> LabelledRows:
@@ -62,7 +62,11 @@ def _labelled(rows: Words) -> LabelledRows:
 
 def ask_population(run: Run, inputs: Words) -> tuple[Indices, NDArray[np.bool_]]:
     """Each row's class, and whether no rule matches it."""
-    return decide(run.predict_packed, np.ascontiguousarray(inputs), table_of(run).commonest_class)
+    return decide(
+        lambda block: class_shares(run.predict_packed(block)),
+        np.ascontiguousarray(inputs),
+        table_of(run).commonest_class,
+    )
 
 
 def shares(parts: NDArray[np.intp], wholes: NDArray[np.intp]) -> list[float | None]:

@@ -63,8 +63,8 @@ class TableWording(ColumnWording):
         rows = "held-out rows" if self._holds_out else "the rows it learns from"
         return accuracy.reworded(
             gist=f"accuracy on {rows}",
-            help="The share of right answers on recent test rows, which are drawn at random. The "
-            "confusion matrix counts each row once, so its figure can differ a little.",
+            help="The share of those rows that the rules, as they stand at each point, get right. "
+            "If the run's window is smaller than their number, it is of a sample of that size.",
         )
 
     def outcome(self, action: int, prediction: float, experience: int) -> str:

@@ -1,5 +1,6 @@
 import { valueAt } from "../form/draft";
-import { type SpecField, useSpecSchema } from "../form/schema";
+import { applicable } from "../form/relevance";
+import { type Requirement, type SpecField, useSpecSchema } from "../form/schema";
 import type { DraftExperiment } from "./api";
 
 /** Every setting that a variant can change. Of a task's, those that all these kinds have. */
@@ -9,8 +10,13 @@ export function useAllFields(...kinds: unknown[]): SpecField[] {
   const [first = [], ...others] = kinds.map(
     (kind) => schema.environments.find((each) => each.kind === kind)?.fields ?? [],
   );
+  const couldHold = ([path, value]: Requirement): boolean => {
+    if (path === "environment.kind") return kinds.every((kind) => kind === value);
+    const needed = schema.params.find((field) => field.path === path)?.onlyWith;
+    return !value || !needed || couldHold(needed);
+  };
   return [
-    ...schema.params.filter((field) => !field.idle),
+    ...applicable(schema.params, couldHold).filter((field) => !field.idle),
     ...first.filter(({ path }) => others.every((own) => own.some((each) => each.path === path))),
     ...schema.run.filter(({ path }) => path !== "name" && path !== "seed"),
   ];

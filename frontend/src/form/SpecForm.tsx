@@ -1,7 +1,7 @@
 import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
 import { Answered, Notice } from "../ui";
-import { useLastResolved, useVerdict, withLeftOut } from "./draft";
+import { useLastResolved, useVerdict, valueAt, withLeftOut } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
 import { paramsThatCount } from "./relevance";
 import { type SpecField, useSpecSchema } from "./schema";
@@ -23,8 +23,11 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
   const verdict = useVerdict(draft);
   const { errors } = verdict;
   const { environment: chosen, preset, problems } = draft;
-  const recommended = useLastResolved({ environment: chosen, preset });
-  const forLength = useLastResolved({ environment: chosen, preset, problems });
+  // A table's other defaults follow from this one.
+  const supervised = valueAt(draft, "params.supervised");
+  const basis = { environment: chosen, preset, params: supervised == null ? {} : { supervised } };
+  const recommended = useLastResolved(basis as DraftSpec);
+  const forLength = useLastResolved({ ...basis, problems } as DraftSpec);
   if (!schema) return <Answered answer={answer} />;
 
   const shown = (fields: SpecField[]) => fields.filter((field) => !hide.includes(field.path));

@@ -83,6 +83,13 @@ export async function draftOf({
   ...rest
 }: Run["spec"]): Promise<DraftSpec> {
   const body = { environment, preset, problems: rest.problems, record_every: rest.record_every };
-  const { spec: usual } = await unwrap(api.POST("/api/spec/resolve", { body: body as never }));
-  return { ...body, ...differences(rest, usual), params: differences(params, usual.params) };
+  const resolve = async (given: DraftSpec) =>
+    (await unwrap(api.POST("/api/spec/resolve", { body: { ...body, params: given } as never })))
+      .spec;
+  let usual = await resolve({});
+  // A table's other defaults follow from this one.
+  const basis = differences({ supervised: params?.supervised ?? false }, usual.params);
+  if (Object.keys(basis).length) usual = await resolve(basis);
+  const changed = { ...basis, ...differences(params, usual.params) };
+  return { ...body, ...differences(rest, usual), params: changed };
 }

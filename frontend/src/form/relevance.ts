@@ -1,7 +1,7 @@
-/** Which settings a spec shows, where that depends on plugins. */
+/** Which settings a spec shows, where that depends on plugins or on other settings. */
 import { keyAsWords } from "../api/fieldTitles";
 import { valueAt } from "./draft";
-import type { SpecField } from "./schema";
+import type { Requirement, SpecField } from "./schema";
 
 type Part = "params" | "environment";
 
@@ -20,6 +20,18 @@ export function strayFields(part: Part, known: SpecField[], ...specs: unknown[])
     .filter(({ path }) => path !== "environment.kind" && !known.some((each) => each.path === path));
 }
 
+/** Those whose requirements hold, each with the choices whose requirements do. */
+export function applicable(params: SpecField[], holds: (needed: Requirement) => boolean) {
+  const allows = (needed?: Requirement) => !needed || holds(needed);
+  return params
+    .filter((field) => allows(field.onlyWith))
+    .map((field) => {
+      const { type, members, choicesOnlyWith } = field;
+      const choices = field.choices?.filter((choice) => allows(choicesOnlyWith?.[String(choice)]));
+      return { ...field, choices, idle: type === "array" ? !members : choices?.length === 1 };
+    });
+}
+
 /**
  * The parameters that count in a spec, with each plugin's right after the choice that needs it.
  * A value is taken from the first of `specs` that has it.
@@ -32,6 +44,7 @@ export function paramsThatCount(params: SpecField[], ...specs: unknown[]): SpecF
     valuesOf(path)
       .flat()
       .some((value) => value !== undefined && value !== choices?.[0]);
+  const holds = ([path, value]: Requirement) => (chosen(path)[0] ?? false) === value;
   const ownerOf = ({ needs }: SpecField) =>
     needs?.find(([path, choice]) => chosen(path).includes(choice))?.[0];
   const withOwnParameters = (owner: SpecField) => [
@@ -41,7 +54,7 @@ export function paramsThatCount(params: SpecField[], ...specs: unknown[]): SpecF
       .map((field) => ({ ...field, group: owner.group, primary: owner.primary })),
   ];
   return [
-    ...params
+    ...applicable(params, holds)
       .filter((field) => !field.needs && (!field.idle || namesMissingPlugin(field)))
       .flatMap(withOwnParameters),
     ...strayFields("params", params, ...specs).map((field) => ({ ...field, group: "Unknown" })),

@@ -2,6 +2,9 @@ import { api, unwrap } from "../api/client";
 import { keyAsWords, learnTitles } from "../api/fieldTitles";
 import { useAnswer } from "../api/useAnswer";
 
+/** A setting's path, and the value that it must have. */
+export type Requirement = [string, unknown];
+
 interface JsonSchema {
   $ref?: string;
   $defs?: Record<string, JsonSchema>;
@@ -14,6 +17,8 @@ interface JsonSchema {
   default?: unknown;
   plugins?: Record<string, string>;
   needs?: [string, string][];
+  only_with?: Requirement;
+  choices_only_with?: Record<string, Requirement>;
   enum?: (string | number)[];
   labels?: Record<string, string>;
   title?: string;
@@ -43,6 +48,9 @@ export interface SpecField {
   default?: unknown;
   /** Only a plugin could give it a second value, and none does. */
   idle?: boolean;
+  /** Without this, the setting has no effect. */
+  onlyWith?: Requirement;
+  choicesOnlyWith?: Record<string, Requirement>;
   /** For the choices whose values do not read well. */
   labels?: Record<string, string>;
   /** The allowed numbers, in words. */
@@ -81,10 +89,6 @@ function isPlain({ type }: JsonSchema): boolean {
   return type !== "object" && type !== "array";
 }
 
-function isIdle({ type, choices, members }: SpecField): boolean {
-  return type === "array" ? !members : choices?.length === 1;
-}
-
 /** A user's task that names no kind has its class's full name, such as `idea.KeyAndDoor`. */
 export function kindTitle(kind: string): string {
   const name = kind.slice(kind.lastIndexOf(".") + 1);
@@ -115,6 +119,8 @@ function readSchema(root: JsonSchema): SpecSchema {
           summaries: (field.items ?? field).plugins,
           needs: field.needs?.map(([parameter, choice]) => [prefix + parameter, choice]),
           default: field.needs && field.default,
+          onlyWith: field.only_with,
+          choicesOnlyWith: field.choices_only_with,
           labels: field.labels,
           range: rangeOf(field),
           symbol: field.symbol,
@@ -138,10 +144,7 @@ function readSchema(root: JsonSchema): SpecSchema {
       };
     }),
     run: fieldsOf(root, ""),
-    params: fieldsOf(flatten(root.properties?.params), "params.").map((field) => ({
-      ...field,
-      idle: isIdle(field),
-    })),
+    params: fieldsOf(flatten(root.properties?.params), "params."),
   };
 }
 

@@ -53,12 +53,15 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const { stages } = trace;
   const step = trace.steps[trace.step];
   if (!step) return null;
+  const supervised = run.spec.params?.supervised;
   const reached = stages.slice(0, current + 1);
   const latest = (...kinds: Stage["kind"][]) =>
     reached.findLast(({ kind }) => kinds.includes(kind));
   const totalOf = (kind: Stage["kind"]) =>
     reached.reduce((sum, stage) => sum + (stage.kind === kind ? stage.total : 0), 0);
 
+  const absence = (name: string) =>
+    supervised && name === "payoff" ? "None: the class is known" : "Not on this step";
   const box = (name: string, title: string, content: ReactNode) => {
     const first = stages.findIndex(({ kind }) => BOX_OF[kind] === name);
     const isCurrent = BOX_OF[stages[current]?.kind ?? "input"] === name;
@@ -69,7 +72,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
           {title}
         </button>
         <div className="cycle-content small">
-          {content || (first < 0 && <span className="muted">Not on this step</span>)}
+          {content || (first < 0 && <span className="muted">{absence(name)}</span>)}
         </div>
       </div>
     );
@@ -129,7 +132,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
       )}
       {box(
         "prediction",
-        "Prediction array",
+        supervised ? "Vote" : "Prediction array",
         latest("prediction") && (
           <PredictionBars
             info={info}
@@ -140,10 +143,10 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
       )}
       {box(
         "action",
-        "Action set [A]",
+        supervised ? "Correct set [C]" : "Action set [A]",
         preview(
           latest("action"),
-          `Action ${actionName(info, step.action)}: ${plural(totalOf("action"), "rule")}`,
+          `${supervised ? "Class" : "Action"} ${actionName(info, step.action)}: ${plural(totalOf("action"), "rule")}`,
         ),
       )}
       {box(

@@ -94,7 +94,9 @@ def timings(folder):
 
 
 @posix_only
-def test_run_goes_on_after_a_kill_a_sigterm_and_a_failure_to_the_same_bytes(folder, forgetting_plugins):
+def test_run_goes_on_after_a_kill_a_sigterm_and_a_failure_to_the_same_bytes(
+    folder, forgetting_plugins
+):
     (folder / "spec.json").write_text(json.dumps(SPEC))
     other = {"base": BASE | {"problems": 900}, "variants": STUDY["variants"]}
 

@@ -10,6 +10,7 @@ import pytest
 
 from tests.engine import naive
 from tests.engine.analysis.calculator import calculate
+from tests.engine.tasks import orchard_table
 from xcs_engine import Params, Run, analysis
 from xcs_engine.gym import from_gymnasium
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
@@ -17,6 +18,7 @@ from xcs_engine.spec.rule_columns import RULE_COLUMNS
 MUX = {"kind": "multiplexer", "bits": 6}
 REALS = {"kind": "checkerboard", "divisions": 2}
 WOODS = {"kind": "woods", "map": "woods1", "max_steps": 4}
+TABLE = orchard_table()
 CROWDED = {"population_size": 40, "theta_ga": 6, "theta_sub": 3, "theta_del": 3, "delta": 0.8}
 TOURNAMENT = {"selection": "tournament"}
 CASES = [
@@ -34,6 +36,7 @@ CASES = [
     (REALS, {"mutation": "free", "mu": 0.3, "initial_prediction": -20}),
     (WOODS, {"update_on_exploit": True, "gradient": True, "action_set_subsumption": True}),
     (WOODS, {"ga_site": "match_set", "set_size_from": "match_set", "covering": "empty"}),
+    (TABLE, {"supervised": True, "covering_rule": "guided", "mutation": "guided", "nu": 8}),
 ]
 NOT_YET_IN_THE_POPULATION = ("crossover", "mutation", "offspring")
 
@@ -80,7 +83,7 @@ def check_outcome(trace, stage, following):
             assert all(verdicts)
         case "insertion":
             assert not any(verdicts)
-        case "prediction":
+        case "prediction" if any(trace.predictions) or stage.title != "Vote":
             action = stage.rules[stage.worked].action
             assert worked["PA"] == pytest.approx(trace.predictions[action], rel=1e-9)
         case "trigger" | "waiting":
@@ -117,8 +120,11 @@ def held_by(run):
 def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change(
     environment, params
 ):
+    data = None
+    if environment is TABLE:
+        environment, data = TABLE.environment, TABLE.data
     spec = {"environment": environment, "preset": "textbook", "params": CROWDED | params, "seed": 1}
-    run, seen, chooser = Run(spec), Counter(), random.Random(0)
+    run, seen, chooser = Run(spec, data), Counter(), random.Random(0)
     for _ in range(12 if environment is WOODS else 40):
         population, step, steps = held_by(run), 0, 1
         while step < steps:

@@ -18,6 +18,7 @@ from tests.engine.tasks import corridor, orchard_table, pole
 from xcs_engine import Params, Run
 from xcs_engine.kernel import update
 from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.spec.supervision import ONLY_FOR_TRIAL_AND_ERROR
 
 # Numba reads the setting once, so the checked tests need a process of their own.
 CHECKED = bool(numba.config.BOUNDSCHECK)
@@ -110,8 +111,13 @@ if CHECKED:
     TABLE = orchard_table()
 
     @settings(quick, max_examples=30)
-    @given(specs_for([TABLE.environment]))
-    def test_nor_does_a_table(spec):
+    @given(specs_for([TABLE.environment]), st.booleans(), st.booleans())
+    def test_nor_does_a_table(spec, supervised, guided):
+        params = spec["params"]
+        if supervised:
+            params = {name: params[name] for name in params.keys() - ONLY_FOR_TRIAL_AND_ERROR}
+        guidance = dict.fromkeys(["covering_rule", "mutation"] * guided, "guided")
+        spec |= {"params": params | guidance, "window": 5, "record_every": 50}
         play(spec, data=TABLE.data).evaluate()
 
     @settings(quick, max_examples=30)

@@ -42,6 +42,7 @@ every_task = pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
 
 
 def audited(task, params, seed=1):
+    params = params | {"supervised": False}
     spec = {"environment": task.environment, "params": params, "record_every": task.problems}
     run = Run(spec | {"seed": seed}, task.data)
     audit = Audit(run, task.has_ended)
@@ -69,7 +70,8 @@ def test_the_audit_meets_every_happening_and_the_counts_agree(task):
     longer = task._replace(problems=4 * task.problems)
     # With so wide a threshold, rules are soon accurate enough to subsume on any task.
     run, audit = audited(longer, params | {"ga_subsumption": "action_set", "epsilon_0": 300})
-    assert set(audit.seen) == {happening.name.lower() for happening in Happening} - {"addition"}
+    others = {"addition", "before_scoring", "after_scoring"}
+    assert set(audit.seen) == {happening.name.lower() for happening in Happening} - others
     latest = {name: column[-1] for name, column in run.metrics().items()}
     assert latest["coverings"] == audit.seen["covering"]
     assert latest["ga_runs"] == audit.seen["ga"]

@@ -100,8 +100,9 @@ def test_the_deciding_rules_are_the_weightiest_of_the_kernels_match_set(run, tab
     for row, reals in zip(predict_file(run, path).rows, inputs, strict=True):
         matched = run.matching(reals)
         advocates = matched.take(matched.action == table.environment.classes.index(row.predicted))
-        votes = advocates.fitness * advocates.prediction
-        first = np.argsort(-votes)[:3]
+        odds = (1000 - advocates.error) / np.maximum(advocates.error, run.spec.params.epsilon_0)
+        votes = advocates.numerosity * odds * (advocates.experience > 0)
+        first = np.argsort(-votes, kind="stable")[:3]
         assert [rule.id for rule in row.rules] == advocates.id[first].tolist()
         assert [rule.weight for rule in row.rules] == pytest.approx(votes[first] / votes.sum())
 

@@ -12,6 +12,7 @@ from xcs_engine.analysis.inspector.stages import (
     matching,
     own,
     selecting,
+    studying,
     updating,
     upkeep,
 )
@@ -50,6 +51,10 @@ class _Narrator:
             case Happening.DELETION:
                 yield upkeep.tell_deletion(step, moments)
                 self._revise_niche(with_copies(rules_in(moments), -1))
+            case Happening.PREDICTION if step.params.supervised:
+                yield studying.tell_vote(step, moment)
+            case Happening.ACTION if step.params.supervised:
+                yield studying.tell_correct_set(step, moment)
             case Happening.PREDICTION:
                 yield acting.tell_prediction(step, moment)
                 if step.resized:
@@ -65,6 +70,10 @@ class _Narrator:
         step, moment = self._step, moments[0]
         breeds_in_action_set = step.params.ga_site == "action_set"
         match happening:
+            case Happening.BEFORE_SCORING:
+                self._before_update = moment
+            case Happening.AFTER_SCORING:
+                yield studying.tell_scoring(step, self._before_update, moment)
             case Happening.BEFORE_UPDATE:
                 self._before_update = moment
                 if breeds_in_action_set:

@@ -53,6 +53,8 @@ class Step:
         match event.happening:
             case Happening.ACTION if self.learns and self.params.set_size_from == "match_set":
                 self.resized = self.run.matching_packed(event.situation)
+            case Happening.AFTER_SCORING:
+                self.ended = True
             case Happening.PAYOFF:
                 row, action = self.first(Happening.INPUT), self.first(Happening.ACTION)
                 self.ended = self.run.ends_problem(int(row.value), int(action.value))

@@ -1,11 +1,11 @@
 """Crossover and mutation, for either kind of condition."""
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.conditions import mutate_at, swap_at_random, swap_range
+from xcs_engine.kernel.conditions import guided, mutate_at, swap_at_random, swap_range
 from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.operators.calling import call_on_pair
 from xcs_engine.kernel.state.learner import Learner
-from xcs_engine.kernel.state.options import Crossover
+from xcs_engine.kernel.state.options import Crossover, Mutation
 from xcs_engine.kernel.state.random import below, failures_before_success
 from xcs_engine.spec.plugins.hooks import Hook
 
@@ -33,8 +33,11 @@ def mutate(xcs: Learner, child: int, situation: Words) -> None:
     length, actions = xcs.task.input_length, xcs.task.actions
     position = failures_before_success(xcs.rng, xcs.params.log_no_mutation)
     while position < length:
-        mutate_at(xcs, child, position, situation)
+        if xcs.params.mutation == Mutation.GUIDED:
+            guided.mutate_once(xcs, child, situation)
+        else:
+            mutate_at(xcs, child, position, situation)
         position += 1 + failures_before_success(xcs.rng, xcs.params.log_no_mutation)
-    if position == length and actions > 1:
+    if position == length and actions > 1 and not xcs.params.supervised:
         rule = xcs.rules[child]
         rule.action = (rule.action + 1 + below(xcs.rng, actions - 1)) % actions

@@ -1,6 +1,5 @@
 """The performance and the prediction error of a test problem, gathered in `recorder.score`."""
 
-from xcs_engine.kernel.io.reading import read_decision
 from xcs_engine.kernel.io.recorder import Recorder
 from xcs_engine.kernel.io.world import World
 from xcs_engine.kernel.numba_support.compiler import inlined
@@ -23,14 +22,6 @@ def score_step(
         score.performance = 1.0 * (action == world.answers[row])
     else:
         score.performance += 1.0 if world.setup.scores_steps else payoff
-
-
-@inlined
-def score_held_out_row(xcs: Learner, world: World, recorder: Recorder, row: int) -> None:
-    """It must leave no mark on the learner."""
-    action, prediction = read_decision(xcs, world.inputs[row], world.setup.default_action)
-    _add_error(recorder, world.payoffs[row, action] - prediction)
-    recorder.score.performance = 1.0 * (action == world.answers[row])
 
 
 @inlined

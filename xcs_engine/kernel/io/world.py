@@ -28,6 +28,7 @@ class World(Bundle):
     starts: NDArray[np.int32]
     answers: NDArray[np.int32]
     successors: NDArray[np.int32]
+    pass_lengths: NDArray[np.float64]
 
 
 def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -> World:
@@ -36,7 +37,7 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
 
     def checked(name: str, dtype: type, *shape: int) -> NDArray[Any]:
         array = getattr(deck, name)
-        if array is None and name in ("answers", "successors"):
+        if array is None and name in ("answers", "successors", "pass_lengths"):
             return np.zeros((0,) * len(shape), dtype)
         is_array = isinstance(array, np.ndarray) and array.flags.c_contiguous
         if not is_array or array.shape != shape or array.dtype != dtype:
@@ -46,7 +47,6 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
     world = World(
         setup=record_of(
             max_steps=int(deck.max_steps),
-            default_action=int(deck.default_action),
             callback=callback,
             held_out=bool(deck.held_out),
             scores_answers=info.measure == "accuracy",
@@ -57,6 +57,7 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
         starts=checked("starts", np.int32, problems),
         answers=checked("answers", np.int32, rows),
         successors=checked("successors", np.int32, rows, info.actions),
+        pass_lengths=checked("pass_lengths", np.float64, info.actions),
     )
     faults = {
         "a row": not rows,
@@ -64,7 +65,9 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
         "successors on its rows": not _within(world.successors, ENDED, rows),
         "a default action that exists": not 0 <= deck.default_action < info.actions,
         "answers to score": info.measure == "accuracy" and deck.answers is None,
-        "answers for held-out rows": deck.held_out and deck.answers is None,
+        "answers and pass lengths for held-out rows": deck.held_out
+        and not (len(world.pass_lengths) and len(world.answers)),
+        "answers among its actions": deck.held_out and not _within(world.answers, 0, info.actions),
         "finite payoffs": not np.isfinite(world.payoffs).all(),
     }
     for need, is_missing in faults.items():

@@ -13,7 +13,13 @@ from numba.core import caching
 from platformdirs import user_cache_path
 
 # Files outside the kernel whose constants it compiles in.
-_INLINED = ("encoding.py", "environments/deck.py", "spec/plugins/hooks.py", "state/events.py")
+_INLINED = (
+    "encoding.py",
+    "environments/deck.py",
+    "spec/plugins/hooks.py",
+    "state/events.py",
+    "state/voting.py",
+)
 
 
 def _fingerprint() -> str:

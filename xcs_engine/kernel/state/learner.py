@@ -97,6 +97,9 @@ class Learner(Bundle):
     """See `options.py`."""
     task: Any
     """See `_task_record`."""
+    cuts: NDArray[np.int64]
+    """[input, cut], from 0 up to `GRID_STEPS`, which fills the rest. See `conditions/guided.py`."""
+    appeal_totals: NDArray[np.float64]
     counters: Any
     census: Any
     rng: Generator
@@ -167,6 +170,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
     task = _task_record(info, slots)
     words = info.input_words
     index_rows = int(task.live_row) + 1 + info.actions
+    cuts, appeal_totals = _guide_arrays(spec)
     fan_out = 1 << int(task.vote_shift)
 
     def rule_set() -> Slots:
@@ -176,6 +180,8 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
     return Learner(
         params=params_record(params),
         task=task,
+        cuts=cuts,
+        appeal_totals=appeal_totals,
         counters=record(COUNTERS),
         census=record(CENSUS),
         rng=rng,
@@ -231,11 +237,26 @@ def _task_record(info: EnvironmentInfo, slots: int) -> Any:
         is_interval=is_interval,
         input_length=info.input_length,
         actions=info.actions,
+        payoff_range=float(info.payoff_range),
         full_breadth=info.input_length * (GRID_STEPS if is_interval else 1),
         groups=groups,
         live_row=groups * GROUP_VALUES,
         vote_shift=math.ceil(math.log2(slots) / 3),
     )
+
+
+def _guide_arrays(spec: RunSpec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    examples = spec.environment.examples()
+    if not (examples and spec.params.is_guided):
+        return np.zeros((0, 0), np.int64), np.zeros(0)
+    guide = examples.guide()
+    cuts = np.full(
+        (spec.environment.info().input_length, max(map(len, guide.cuts)) + 2), GRID_STEPS
+    )
+    cuts[:, 0] = 0
+    for row, inner in zip(cuts, guide.cuts, strict=True):
+        row[1 : len(inner) + 1] = inner
+    return cuts, np.cumsum(guide.appeal.reshape(len(cuts))) / guide.appeal.sum()
 
 
 def _cache_aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:

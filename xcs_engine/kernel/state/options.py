@@ -33,6 +33,7 @@ class AfterUpdate(IntEnum):
 
 class CoveringRule(IntEnum):
     RANDOM = auto()
+    GUIDED = auto()
 
 
 class Covering(IntEnum):
@@ -61,6 +62,7 @@ class GaSubsumption(IntEnum):
 class Mutation(IntEnum):
     NICHE = auto()
     FREE = auto()
+    GUIDED = auto()
 
 
 class OffspringValues(IntEnum):

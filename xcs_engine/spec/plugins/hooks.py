@@ -44,11 +44,13 @@ CONTRACTS = {
     Hook.CROSSOVER: Contract(
         ("first", "second", "rng"), "change two offspring", ("one_point", "two_point", "uniform")
     ),
-    Hook.MUTATION: Contract(("child", "situation", "rng"), "change the child", ("niche", "free")),
+    Hook.MUTATION: Contract(
+        ("child", "situation", "rng"), "change the child", ("niche", "free", "guided")
+    ),
     Hook.COVERING_RULE: Contract(
         ("rule", "situation", "rng"),
         "leave the rule matching the situation, with the action that it came with",
-        ("random",),
+        ("random", "guided"),
     ),
     Hook.ACCURACY: Contract(
         ("rule",), "return a finite number, at least 0", ("power", "exponential")

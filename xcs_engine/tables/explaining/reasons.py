@@ -1,14 +1,16 @@
 """The rules behind each prediction, in words that are true of its row."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.environments.written import PAYOFF
-from xcs_engine.state.population import Population
+from xcs_engine.state.voting import votes_of
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.lists.decision_list import (
     DEFAULT_CONDITION,
@@ -17,7 +19,10 @@ from xcs_engine.tables.lists.decision_list import (
     read_terms,
     rows_inside,
 )
-from xcs_engine.tables.scores import Indices
+from xcs_engine.tables.scores import Indices, table_of
+
+if TYPE_CHECKING:
+    from xcs_engine import Run
 
 DECIDING_RULES = 3
 _ANY_VALUE = (0, GRID_STEPS - 1)
@@ -55,10 +60,13 @@ def from_list(rules: DecisionList, table: Table, deciding: Indices) -> Reasons:
     return Reasons([[each[place]] for place in deciding.tolist()], conditions)
 
 
-def from_population(rules: Population, table: Table, inputs: Words, actions: Indices) -> Reasons:
+def from_population(run: Run, inputs: Words, actions: Indices) -> Reasons:
     """Go rule by rule, the weightiest first. Asking for each row's match set is far slower."""
+    rules, table, params = run.population(), table_of(run), run.spec.params
     # The small extra gives a rule that predicts 0 a weight where all the others do too.
     votes = rules.fitness * (np.maximum(rules.prediction, 0) + 1e-9)
+    if params.supervised:
+        votes = votes_of(rules, PAYOFF, params.epsilon_0) + 1e-9
     totals, found = np.zeros(len(inputs)), np.zeros(len(inputs), np.intp)
     chosen = np.zeros((len(inputs), DECIDING_RULES), np.intp)
     columns = np.ascontiguousarray(inputs.T)

@@ -69,6 +69,9 @@ class TableOptions(ColumnChoices):
 
     file: Name = Field(default="table.csv", description="The file's name, which titles the run.")
     class_column: Name = Field(description="The column to predict.")
+    class_weight: Literal["auto", "none", "balanced"] = Field(
+        default="auto", description="By default, classes are weighed evenly if one is rare."
+    )
     test_share: float = Field(default=0.25, ge=0, le=0.9, description="The share held out.")
     split_seed: int = Field(default=0, ge=0, le=MAX_SEED, description="Picks the held-out rows.")
     folds: int | None = Field(

@@ -30,6 +30,10 @@ _MUTATIONS = {
         "Elsewhere it goes to the end one time in three, or moves by up to m₀ = {spread:g}."
     ),
     ("interval", "free"): "Each of the two bounds moves by up to m₀ = {spread:g}.",
+    ("interval", "guided"): (
+        "Three times in ten a bound is dropped, and twice one moves by up to m₀ = {spread:g}. "
+        "Otherwise one is added, on a column that is drawn by how much it tells."
+    ),
 }
 
 
@@ -77,8 +81,10 @@ def tell_mutation(step: Step, family: Family, moment: Moment) -> Stage:
         text += own.introduce(operator, "is given each offspring")
         return _tell_change(step, family, "mutation", text, _LEFT_ALIKE, sheet, moment)
 
-    text += f"Each of the L inputs, and the action, may change with chance μ = {params.mu:g}."
-    places = "(L + 1)" if info.actions > 1 else "L"
+    changes_action = info.actions > 1 and not params.supervised
+    chances = "L inputs, and the action," if changes_action else "L inputs"
+    text += f"Each of the {chances} brings a change with chance μ = {params.mu:g}."
+    places = "(L + 1)" if changes_action else "L"
     note = _MUTATIONS[info.conditions, params.mutation].format(spread=params.mutation_spread)
     sheet.let("Mutations, on average", "mutations", f"mu * {places}", note)
     sheet.let("Chance of none", "unmutated", f"(1 - mu) ** {places}")

@@ -14,6 +14,7 @@ from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.encoding import GRID_STEPS, Words, unpack_bits, unpack_intervals
 from xcs_engine.environments.wording import word_count
 from xcs_engine.spec.plugins.hooks import Hook
+from xcs_engine.state.events import Happening
 
 
 def tell_input(step: Step) -> Stage:
@@ -36,7 +37,10 @@ def tell_match(step: Step, moment: Moment) -> Stage:
             f"The input is matched by {word_count(len(rules), 'rule')}, offering {offered} of the "
             f"{step.info.actions} actions. These form the match set [M]."
         )
-    if step.params.covering == "missing_actions":
+    if step.params.supervised:
+        sheet.values["right"] = (rules.action == step.first(Happening.ACTION).value).sum()
+        sheet.check("Cover?", "right == 0", "[M] needs a rule for the row's class.")
+    elif step.params.covering == "missing_actions":
         sheet.check("Cover?", "offered < actions", "Every action needs a rule in [M].")
     else:
         sheet.check("Cover?", "offered == 0", "An empty [M] needs a rule.")
@@ -72,14 +76,18 @@ def tell_covering(step: Step, moments: Sequence[Moment]) -> Stage:
     rules = rules_in(moments)
     before, row = with_copies(rules, -1), step.pick(rules)
     sheet = step.sheet(before, row, L=step.info.input_length)
-    text = "[M] falls short, so covering makes up a rule that matches this input, " + (
-        "for each missing action."
-        if step.params.covering == "missing_actions"
-        else "with a random action."
-    )
+    purpose = "for each missing action"
+    if step.params.supervised:
+        purpose = "for the row's class"
+    elif step.params.covering != "missing_actions":
+        purpose = "with a random action"
+    text = f"[M] falls short, so covering makes up a rule that matches this input, {purpose}."
     if operator := step.operator(Hook.COVERING_RULE):
         text += f" {own.introduce(operator, 'writes its condition')}"
         _work_match(step, sheet, rules.conditions[row], moments[row].situation)
+    elif step.params.covering_rule == "guided":
+        note = "Each is put on a column that is drawn by how much it tells, and keeps the row in."
+        sheet.let("Bounds, on average", "bounds", "(1 - p_hash) * L", note)
     else:
         _work_covering(step, sheet, rules.conditions[row], moments[row].situation)
     if not before.numerosity[row]:

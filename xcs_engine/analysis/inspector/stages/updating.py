@@ -17,30 +17,19 @@ _TOO_SMALL = 1e-200
 
 def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
     params, row = step.params, step.pick_in_set(before.rules)
-    sheet, target = step.sheet(before.rules, row), word_number(after.value)
-    if _is_of_this_step(step, after):
-        title, aim = "Update of [A]", f"Each rule in [A] moves toward the payoff, {target}."
-        sheet.values["P"] = step.first(Happening.PAYOFF).value
+    sheet = step.sheet(before.rules, row)
+    if params.supervised:
+        title, aim = "Update of [C]", "The rules that were right compete for fitness."
+        _work_rate(sheet, params, "experience")
     else:
-        title = "Update of the previous [A]"
-        aim = f"The previous step's rules move toward {target}, now that this step is in sight."
-        sheet.values |= {"r": step.previous_payoff}
-        sheet.values |= {"PA_best": step.first(Happening.PREDICTION).value}
-        note = "That step's payoff, plus this step's best prediction, discounted."
-        sheet.let("Target", "P", "r + gamma * PA_best", note)
-
-    sheet.let("Experience", "experience", "experience + 1")
-    _work_rate(sheet, params, "experience")
-    moves = [_work_error, _work_prediction]
-    for work in moves if params.update_order == "error_first" else reversed(moves):
-        work(sheet, params)
+        title, aim = _work_estimates(step, sheet, after)
     if params.set_size_from == "action_set":
-        _work_set_size(sheet, "[A]")
+        _work_set_size(sheet, "[C]" if params.supervised else "[A]")
     if operator := step.operator(Hook.ACCURACY):
         text = f"{aim} {own.introduce(operator, 'then rates each rule, and fitness follows that')}"
         _read_share(sheet, params, after.rules)
     else:
-        text = f"{aim} Error follows the miss, and fitness goes to the rules with the least error."
+        text = f"{aim} Fitness goes to the rules with the least error."
         _work_accuracy(sheet, params)
         sheet.total("Accuracy of the set", "accuracies", "accuracy * numerosity")
         sheet.let("Its share of that", "share", "accuracy * numerosity / accuracies")
@@ -61,6 +50,28 @@ def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
         before=before.rules,
         measures=measures,
     )
+
+
+def _work_estimates(step: Step, sheet: Worksheet, after: Moment) -> tuple[str, str]:
+    """Returns the stage's title, and a sentence on its target."""
+    params, target = step.params, word_number(after.value)
+    if _is_of_this_step(step, after):
+        title, aim = "Update of [A]", f"Each rule in [A] moves toward the payoff, {target}."
+        sheet.values["P"] = step.first(Happening.PAYOFF).value
+    else:
+        title = "Update of the previous [A]"
+        aim = f"The previous step's rules move toward {target}, now that this step is in sight."
+        sheet.values |= {"r": step.previous_payoff}
+        sheet.values |= {"PA_best": step.first(Happening.PREDICTION).value}
+        note = "That step's payoff, plus this step's best prediction, discounted."
+        sheet.let("Target", "P", "r + gamma * PA_best", note)
+
+    sheet.let("Experience", "experience", "experience + 1")
+    _work_rate(sheet, params, "experience")
+    moves = [_work_error, _work_prediction]
+    for work in moves if params.update_order == "error_first" else reversed(moves):
+        work(sheet, params)
+    return title, f"{aim} Its error follows its miss."
 
 
 def tell_set_sizes(step: Step, before: Population, after: Population) -> Stage:

@@ -1,0 +1,38 @@
+"""When a run is supervised, and which settings go with that."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from xcs_engine.environments import Environment
+from xcs_engine.errors import refusal
+from xcs_engine.spec.params import BY_TRIAL_AND_ERROR, Params
+from xcs_engine.spec.rule_columns import Column
+
+ONLY_FOR_TRIAL_AND_ERROR = tuple(
+    name
+    for name, field in Params.model_fields.items()
+    if isinstance(hints := field.json_schema_extra, dict)
+    and hints.get("only_with") is BY_TRIAL_AND_ERROR  # type: ignore[comparison-overlap]
+)
+
+FIRST_SEEN = {"first_seen": Column("First seen", "The problem on which it first matched a row")}
+"""A supervised rule's age tells how many of the rows that it has matched were repeats."""
+
+
+def is_supervised(given: Mapping[str, Any]) -> bool:
+    """It is recommended, unless the user sets something that only trial and error has."""
+    by_default = given.keys().isdisjoint(ONLY_FOR_TRIAL_AND_ERROR)
+    return given.get("supervised", by_default) is True
+
+
+def check_supervision(params: Params, environment: Environment) -> None:
+    """Refuse a setting that would have no effect."""
+    if not environment.examples():
+        for name in ("supervised", "covering_rule", "mutation"):
+            if getattr(params, name) in (True, "guided"):
+                message = "This is only for a table, whose rows have known classes"
+                raise refusal(f"params.{name}", message, getattr(params, name))
+    for name in ONLY_FOR_TRIAL_AND_ERROR if params.supervised else ():
+        if getattr(params, name) != Params.model_fields[name].default:
+            message = "Supervised learning has no use for this. Leave it out, or turn that off"
+            raise refusal(f"params.{name}", message, getattr(params, name))

@@ -1,0 +1,64 @@
+"""Settings that suit a table's size. They were chosen on `benchmarks.real_tables.TUNING`."""
+
+import math
+from typing import Any
+
+_MOST_INTERVALS = 2_000_000
+
+TRIAL_AND_ERROR: dict[str, Any] = {
+    "selection": "tournament",
+    "crossover": "uniform",
+    "mutation_spread": 0.2,
+    "beta": 0.25,
+    # Real classes overlap, so a nearly right rule must not lose out too steeply.
+    "nu": 2,
+    "epsilon_0": 5,
+    "theta_sub": 50,
+    "theta_del": 50,
+    # With many classes, random actions would mostly teach what a row is not.
+    "p_explore": 0.5,
+}
+
+
+def textbook_params(rows: int, columns: int, classes: int) -> dict[str, Any]:
+    for_each_class = min(max(30 * math.sqrt(rows), 200), 2500)
+    size = int(round(for_each_class * classes, -2))
+    return {
+        "population_size": min(size, 30_000, _MOST_INTERVALS // columns),
+        # However wide the table, a new rule bounds about three columns and mutation alters one.
+        "p_hash": round(max(0, 1 - 3 / columns), 3),
+        "mu": round(min(0.3, 1.2 / columns), 4),
+        "cover_spread": 1,
+    }
+
+
+def trial_and_error_problems(rows: int, classes: int) -> int:
+    return int(round(min(800 * math.sqrt(rows) * classes, 2_000_000), -3))
+
+
+def supervised_params(rows: int, columns: int, classes: int) -> dict[str, Any]:
+    size = min(max(40 * math.sqrt(rows), 1000), 4000) * math.sqrt(classes / 2)
+    return {
+        "population_size": min(int(round(size, -2)), _MOST_INTERVALS // columns),
+        "covering_rule": "guided",
+        "mutation": "guided",
+        # However wide the table, a new rule has about four bounds and mutation alters two.
+        "p_hash": round(max(0, 1 - 4 / columns), 3),
+        "mu": round(min(1, 2 / columns), 4),
+        "cover_spread": 1,
+        "mutation_spread": 0.2,
+        # Slow fitness and small tournaments keep the rules varied, which their vote needs.
+        "beta": 0.05,
+        "selection": "tournament",
+        "tau": 0.25,
+        "crossover": "uniform",
+        "chi": 0.3,
+        "nu": 8,
+        "epsilon_0": 5,
+        "theta_sub": 50,
+    }
+
+
+def supervised_problems(rows: int, columns: int, classes: int) -> int:
+    problems = min(max(550 * math.sqrt(rows), 15_000) * math.sqrt(classes / 2), 1_000_000)
+    return int(round(problems, -3))
