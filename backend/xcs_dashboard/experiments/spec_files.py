@@ -13,7 +13,6 @@ from typing import Any
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_engine import RunSpec
 from xcs_engine.errors import refusal
-from xcs_engine.spec.run_spec import overlay
 from xcs_engine.tables.preparing import PreparedTable, load_table
 
 
@@ -102,15 +101,16 @@ def _spell_out_tables(experiment: ExperimentSpec) -> dict[str, Any]:
     if not isinstance(environment, dict) or environment.get("kind") != "table":
         return fields
     paths = [path for path in experiment.grid if path.startswith("environment.")]
-    axes = {path.partition(".")[2]: fields["grid"].pop(path) for path in paths}
+    axes = [fields["grid"].pop(path) for path in paths]
     variants = []
-    for variant, values in product(fields["variants"] or [{}], product(*axes.values())):
-        point = dict(zip(axes, values, strict=True))
+    for (index, variant), values in product(enumerate(fields["variants"] or [{}]), product(*axes)):
+        point = dict(zip(paths, values, strict=True))
         if point or "environment" in variant:
-            variant = overlay({"environment": environment}, variant)
-            variant = overlay(variant, {"environment": point})
+            draft, _ = experiment.lay_over_base(index, point)
+            variant = variant | {"environment": draft["environment"]}
         if point:
-            labels = [variant.get("name"), *(f"{key}={value}" for key, value in point.items())]
+            options = (f"{path.partition('.')[2]}={value}" for path, value in point.items())
+            labels = [variant.get("name"), *options]
             variant["name"] = ", ".join(str(label) for label in labels if label)
         variants.append(variant)
     return fields | {"variants": variants if variants != [{}] else []}

@@ -184,7 +184,7 @@ class ExperimentSpec(SpecModel):
 
     def _resolve_one(self, index: int, point: Draft) -> ResolvedVariant:
         variant = self.variants[index] if self.variants else {}
-        draft, asked = self._lay_over_base(index, variant, point)
+        draft, asked = self.lay_over_base(index, point)
         try:
             if draft.get("seed") is not None:
                 raise refusal("seed", "An experiment sets this: use seeds and first_seed", None)
@@ -202,10 +202,12 @@ class ExperimentSpec(SpecModel):
         name = (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]
         return ResolvedVariant(spec.model_copy(update={"name": name}), index, frozenset(asked))
 
-    def _lay_over_base(
-        self, index: int, variant: Draft, point: Draft
-    ) -> tuple[Draft, dict[str, str]]:
-        """The whole draft, and who gave each path. No axis may undo what another has asked for."""
+    def lay_over_base(self, index: int, point: Draft) -> tuple[Draft, dict[str, str]]:
+        """A named variant's draft at a point of the grid, and who gave each path.
+
+        Raises ValidationError if an axis would undo what the variant or another axis asks for.
+        """
+        variant = self.variants[index] if self.variants else {}
         name = str(variant.get("name") or f"Variant {index + 1}").strip()
         draft = overlay(self.base, variant)
         asked = dict.fromkeys(flatten(variant), f"The variant '{name}'")

@@ -65,3 +65,9 @@ def test_folds_that_would_not_count_alike_are_refused(folder):
     ]:
         with pytest.raises(ValidationError, match=words):
             ExperimentSpec.model_validate(spec | changes).resolve()
+
+
+def test_a_grid_may_not_undo_a_variants_option_of_the_table(folder):
+    variants = [{"name": "Halves", "environment": {"folds": 2}}]
+    with pytest.raises(ValidationError, match=r"'Halves' sets environment\.folds to 2"):
+        load_spec(SPEC | {"variants": variants, "grid": {"environment.folds": [3]}}, folder)
