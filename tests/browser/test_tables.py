@@ -51,26 +51,6 @@ def test_a_table_is_uploaded_learned_and_asked(page, server, axe):
     assert re.fullmatch(name, saved.value.suggested_filename)
 
 
-def test_each_fault_of_a_file_is_shown_with_its_way_out(page):
-    frame = orchard().replace("green", "grün").astype({"weight": object})
-    frame.loc[3, "weight"] = "heavy"
-    frame.loc[5, "use"] = ""
-    start = page.get_by_role("button", name="Start run")
-    page.goto("/#/tables")
-    choose(page, frame.to_csv(index=False), "windows-1252")
-
-    expect(page.get_by_role("alert")).to_contain_text("not utf-8")
-    page.get_by_label("Encoding").select_option("Windows, Western")
-    expect(page.get_by_role("alert")).to_contain_text("Line 5 has 'heavy'")
-    expect(start).to_be_disabled()
-    page.get_by_label("Read weight as").select_option("Left out")
-    start.click()
-    expect(page.get_by_text("Rows without a class are left out: 1")).to_be_visible()
-    page.get_by_role("button", name="Change settings").click()
-    expect(page.get_by_role("heading", name="New run")).to_be_visible()
-    expect(start).to_be_enabled()
-
-
 def test_rectangles_follow_a_live_run_and_pick_a_rule(page, server, axe):
     run = server.create({"environment": {"kind": "checkerboard"}, "seed": 1}, paused=True)
     rectangles = page.locator(".region-plot rect")

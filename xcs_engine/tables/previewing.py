@@ -27,7 +27,7 @@ class ColumnPreview(BaseModel):
     use: Use
     kind: Literal["numeric", "categorical"]
     form: FormKind = Field(description="What its values are, if they are read as ordered.")
-    span: tuple[str, str] | None = Field(description="The least and the greatest ordered value.")
+    span: list[str] | None = Field(description="The least and the greatest ordered value.")
     distinct: int
     missing: int
     useless: str | None = Field(description="Why the column will be left out.")
@@ -97,7 +97,7 @@ def _describe(sheet: Sheet, survey: Survey) -> ColumnPreview:
         form = content.form
         if survey.distinct:
             least, greatest = float(np.nanmin(content.values)), float(np.nanmax(content.values))
-            span = form.write(least), form.write(greatest)
+            span = [form.write(least), form.write(greatest)]
     return ColumnPreview(
         name=survey.name,
         use=survey.use,

@@ -17,6 +17,7 @@ import {
 } from "../ui";
 import { useDecider } from "./Decider";
 import { type FileFormat, FormatFields, TABLE_FILES } from "./FormatFields";
+import { asCell, ValueField } from "./ValueField";
 import { Verdict } from "./Verdict";
 
 const SHOWN_ROWS = 50;
@@ -29,8 +30,10 @@ interface Rows {
 }
 
 /** The form's values as a file of one row. Its last column keeps an empty row from being skipped. */
-function typedRow(form: HTMLFormElement): Rows {
-  const fields = [...new FormData(form), ["(typed)", "1"]];
+function typedRow(form: HTMLFormElement, columns: Columns): Rows {
+  const typed = new FormData(form);
+  const cells = columns.map((column) => [column.name, asCell(column, `${typed.get(column.name)}`)]);
+  const fields = [...cells, ["(typed)", "1"]];
   const line = (part: number) =>
     fields.map((field) => `"${String(field[part]).replaceAll('"', '""')}"`).join(",");
   return {
@@ -47,20 +50,20 @@ function bringIntoView(list: HTMLElement | null) {
 function RowFields({ columns }: { columns: Columns }) {
   return (
     <div className="fields row-fields">
-      {columns.map((column) => (
-        <Field key={column.name} label={column.name}>
-          {"categories" in column ? (
+      {columns.map((column) =>
+        "categories" in column ? (
+          <Field key={column.name} label={column.name}>
             <select name={column.name} defaultValue={column.categories[column.usual]}>
               {column.categories.toSorted().map((name) => (
                 <option key={name}>{name}</option>
               ))}
               <option value="">(missing)</option>
             </select>
-          ) : (
-            <input name={column.name} type="number" step="any" defaultValue={column.usual} />
-          )}
-        </Field>
-      ))}
+          </Field>
+        ) : (
+          <ValueField key={column.name} column={column} />
+        ),
+      )}
     </div>
   );
 }
@@ -76,7 +79,7 @@ export function Predict({ run }: { run: Run }) {
   // The count tells each request from the one before, which may be for the same rows.
   const [{ rows, count }, setAsked] = useState<{ rows?: Rows; count: number }>({ count: 0 });
   const ask = (next?: Rows) => setAsked({ rows: next, count: count + 1 });
-  const chosen = rows?.file instanceof File ? rows : undefined;
+  const chosen = rows?.file instanceof File ? { ...rows, file: rows.file } : undefined;
   const request = ({ file, format }: Rows, query: { at?: number; limit?: number }) => ({
     ...upload(file),
     params: { path: { run_id: run.id }, query: { ...format, ...decider, ...query } },
@@ -105,7 +108,7 @@ export function Predict({ run }: { run: Run }) {
   });
   const predictTyped = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
-    ask(typedRow(event.currentTarget));
+    ask(typedRow(event.currentTarget, columns));
   };
   const { data, error } = predictions;
   return (
@@ -135,9 +138,10 @@ export function Predict({ run }: { run: Run }) {
         </div>
       </form>
       {rows && <Answered answer={predictions} />}
-      {chosen && (error || Object.keys(chosen.format).length > 0) && (
+      {chosen && (
         <FormatFields
-          open
+          open={error !== null}
+          file={chosen.file}
           format={chosen.format}
           onChange={(format) => ask({ ...chosen, format })}
         />

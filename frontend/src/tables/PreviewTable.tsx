@@ -1,51 +1,77 @@
-import type { Schemas } from "../api/client";
-import { Badge, formatCount } from "../ui";
+import { formatCount } from "../ui";
+import type { Column, Use } from "./tableDraft";
 
-export type Column = Schemas["ColumnPreview"];
-export type Use = Column["kind"] | "ignored";
+const FORMS: Record<Column["form"], string> = {
+  number: "Numbers",
+  percent: "Percentages",
+  money: "Money",
+  date: "Dates",
+  time: "Times",
+};
 
 interface PreviewTableProps {
   columns: Column[];
-  classColumn: string;
-  roleOf: (column: Column) => Use;
-  onRole: (column: Column, use: Use) => void;
+  /** What the user has chosen. The rest is as the server judged it. */
+  uses: ReadonlyMap<string, Use>;
+  onUse: (column: Column, use: Use) => void;
 }
 
-export function PreviewTable({ columns, classColumn, roleOf, onRole }: PreviewTableProps) {
-  const looks = columns.map((column) => ({
-    column,
-    role: column.name === classColumn ? ("class" as const) : roleOf(column),
-  }));
+interface TypeSelectProps {
+  column: Column;
+  chosen?: Use;
+  onUse: PreviewTableProps["onUse"];
+}
+
+function TypeSelect({ column, chosen, onUse }: TypeSelectProps) {
+  const isClass = column.use === "class";
+  const options = isClass
+    ? { categorical: "Class", verbatim: "Class, as spelt" }
+    : {
+        numeric: FORMS[column.form],
+        categorical: "Categories",
+        verbatim: "Categories, as spelt",
+        id: "ID",
+        ignored: "Left out",
+      };
+  const judged = isClass ? "categorical" : column.problem ? "" : column.use;
+  const value = chosen && chosen in options ? chosen : judged;
+  return (
+    <select
+      aria-label={`Read ${column.name} as`}
+      aria-invalid={!value}
+      value={value}
+      onChange={({ target }) => onUse(column, target.value as Use)}
+    >
+      {!value && <option value="">Choose a type</option>}
+      {Object.entries(options).map(([use, label]) => (
+        <option key={use} value={use}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function PreviewTable({ columns, uses, onUse }: PreviewTableProps) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard
     <section className="scroll-x" aria-label="First rows" tabIndex={0}>
       <table className="table table-preview">
         <thead>
           <tr>
-            {looks.map(({ column, role }) => (
-              <th key={column.name} scope="col" data-role={role}>
+            {columns.map((column) => (
+              <th key={column.name} scope="col" data-role={column.use}>
                 <strong className="truncate" title={column.name}>
                   {column.name}
                 </strong>
                 <div className="column-role">
-                  {role === "class" ? (
-                    <Badge tone="accent">Class</Badge>
-                  ) : (
-                    <select
-                      aria-label={`Read ${column.name} as`}
-                      aria-invalid={role === "numeric" && column.problem !== null}
-                      disabled={column.useless !== null}
-                      value={role}
-                      onChange={({ target }) => onRole(column, target.value as Use)}
-                    >
-                      {column.kind === "numeric" && <option value="numeric">Numbers</option>}
-                      <option value="categorical">Categories</option>
-                      <option value="ignored">Left out</option>
-                    </select>
-                  )}
+                  <TypeSelect column={column} chosen={uses.get(column.name)} onUse={onUse} />
                 </div>
                 {formatCount(column.distinct)} distinct
                 {column.missing > 0 && ` · ${formatCount(column.missing)} missing`}
+                <div className="truncate" title={column.span?.join(" to ")}>
+                  {column.span?.join(" to ") ?? "\u00a0"}
+                </div>
               </th>
             ))}
           </tr>
@@ -53,8 +79,8 @@ export function PreviewTable({ columns, classColumn, roleOf, onRole }: PreviewTa
         <tbody>
           {[...(columns[0]?.values.keys() ?? [])].map((row) => (
             <tr key={row}>
-              {looks.map(({ column, role }) => (
-                <td key={column.name} className="truncate" data-role={role}>
+              {columns.map((column) => (
+                <td key={column.name} className="truncate" data-role={column.use}>
                   {column.values[row] || "\u00a0"}
                 </td>
               ))}

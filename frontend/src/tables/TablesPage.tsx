@@ -1,33 +1,46 @@
 import "./tables.css";
-import { skipToken } from "@tanstack/react-query";
-import { type DragEvent, useState } from "react";
+import type { DragEvent } from "react";
 import { api, unwrap, upload } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
 import { Answered, Empty, FileButton, Page } from "../ui";
-import { type FileFormat, FormatFields, TABLE_FILES } from "./FormatFields";
+import { FormatFields, TABLE_FILES } from "./FormatFields";
 import { TableSetup } from "./TableSetup";
+import { optionsOf, type TableDraft, useTableDraft } from "./tableDraft";
+
+interface ChosenFileProps {
+  file: File;
+  draft: TableDraft;
+  onChange: (changes: Partial<TableDraft>) => void;
+}
+
+function ChosenFile({ file, draft, onChange }: ChosenFileProps) {
+  const query = optionsOf(draft);
+  const preview = useAnswer({
+    queryKey: ["table-preview", draft.count, query],
+    queryFn: ({ signal }) =>
+      unwrap(api.POST("/api/tables/preview", { ...upload(file), params: { query }, signal })),
+    staleTime: "static",
+  });
+  return (
+    <>
+      <Answered answer={preview} loading={`Reading ${file.name}…`}>
+        {(data) => (
+          <TableSetup {...{ file, draft, onChange }} preview={data} stale={preview.stale} />
+        )}
+      </Answered>
+      <FormatFields
+        file={file}
+        format={draft.format}
+        onChange={(format) => onChange({ format })}
+        open={preview.error !== null}
+      />
+    </>
+  );
+}
 
 export default function TablesPage() {
-  // The count tells a mended file from its earlier self.
-  const [{ file, count }, setChosen] = useState<{ file?: File; count: number }>({ count: 0 });
-  const [format, setFormat] = useState<FileFormat>({});
-  const preview = useAnswer({
-    queryKey: ["table-preview", count, format],
-    queryFn: file
-      ? ({ signal }) =>
-          unwrap(
-            api.POST("/api/tables/preview", { ...upload(file), params: { query: format }, signal }),
-          )
-      : skipToken,
-    staleTime: "static",
-    gcTime: 0,
-    // Choices made for one reading of a file may not fit the next.
-    placeholderData: undefined,
-  });
-  const choose = (next: File) => {
-    setChosen({ file: next, count: count + 1 });
-    setFormat({});
-  };
+  const { draft, change, choose } = useTableDraft();
+  const { file } = draft;
   const drop = (event: DragEvent) => {
     event.preventDefault();
     const dropped = event.dataTransfer.files[0];
@@ -51,18 +64,13 @@ export default function TablesPage() {
         onDrop={drop}
       >
         {file ? (
-          <>
-            <Answered answer={preview} loading={`Reading ${file.name}…`}>
-              {(data) => <TableSetup file={file} format={format} preview={data} />}
-            </Answered>
-            <FormatFields format={format} onChange={setFormat} open={preview.error !== null} />
-          </>
+          <ChosenFile key={draft.count} file={file} draft={draft} onChange={change} />
         ) : (
           <div className="card table-drop">
-            <Empty title="Drop a CSV or TSV file here">
+            <Empty title="Drop a spreadsheet here">
               <p>
-                One row for each case, with column names on top. Numbers, categories and gaps are
-                all fine.
+                CSV, TSV, Excel, OpenDocument or ARFF, with one row for each case. Numbers, amounts,
+                dates, categories and gaps are all fine.
               </p>
               {chooser}
             </Empty>

@@ -21,7 +21,8 @@ def read_new_rows(
     """What is `given` comes first, then what the file shows, and then what training's was like."""
     names = [column.name for column in columns]
     grid, head = _open(content, given, source)
-    if given.delimiter is None and source.delimiter and not find_names(head, names):
+    is_split = source.header_line == 0 and any(len(cells) > 1 for _, cells in head)
+    if given.delimiter is None and source.delimiter and not (is_split or find_names(head, names)):
         as_before = given.model_copy(update={"delimiter": source.delimiter})
         grid, head = _open(content, as_before, source)
     header_line = given.header_line

@@ -26,7 +26,7 @@ INPUTS = ("numeric", "categorical", "verbatim")
 _ID_NAME = re.compile(r"(?i:^id[\W_]|(^|[\W_])(id|uuid)$)|[a-z](ID|Id)$")
 _COUNTER_NAME = re.compile(r"(^|[\W_])(no|nr|number|index|key|row)\.?$|nummer$|#", re.IGNORECASE)
 _LONGEST_ID = 64
-_AS_SPELT = "read the column As spelt (`verbatim`)"
+_AS_SPELT = "choose the type that is “as spelt” (`verbatim`)"
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Amount(NamedTuple):
 
 def split_unit(text: str) -> Amount | None:
     parts = _WITH_UNIT.fullmatch(text)
-    if not parts:
+    if not parts or not any(each.fullmatch(parts["digits"]) for each in _PATTERNS.values()):
         return None
     sign = "-" if parts["debit"] else parts["sign"]
     prefix, suffix = (re.sub(r"\s+", " ", parts[side] or "") for side in ("prefix", "suffix"))

@@ -10,6 +10,7 @@ from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, is_gap, loosely
 from xcs_engine.tables.sheets.files.grid import Row
 from xcs_engine.tables.sheets.limits import TableError
 
+_FEW_ROWS = 10
 _HEADER_LINE = "Header line (`header_line`)"
 
 
@@ -85,7 +86,10 @@ def _may_be_data(cells: list[str], below: list[Row]) -> bool:
 
 
 def _is_units(cells: list[str], below: list[Row]) -> bool:
-    return {"heading"} <= set(_roles(cells, below)) <= {"heading", "other"}
+    """One stray text above a few rows is more likely a slip in a row of values."""
+    roles = Counter(_roles(cells, below))
+    is_text = roles.keys() <= {"heading", "other"}
+    return is_text and roles["heading"] > (len(below) < _FEW_ROWS)
 
 
 def body_rows(
