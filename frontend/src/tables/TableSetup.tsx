@@ -4,6 +4,7 @@ import { api, type Schemas, unwrap, upload } from "../api/client";
 import { withoutOptionKeys } from "../api/fieldTitles";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
+import { CrossValidate } from "../experiments/editor/CrossValidate";
 import { formLink } from "../form/draft";
 import {
   Button,
@@ -112,6 +113,7 @@ export function TableSetup({ file, draft, onChange, preview, stale }: TableSetup
           </Field>
           {canControl && (
             <div className="row push">
+              <CrossValidate file={file} options={query} disabled={blocked} />
               <Button icon={SlidersHorizontal} disabled={blocked} onClick={() => send.mutate(edit)}>
                 Change settings
               </Button>
