@@ -76,6 +76,10 @@ class Environment(SpecModel):
     def without_noise(self) -> Self:
         return self
 
+    def as_task(self) -> Self:
+        """Without those settings that only say how it is learnt, which methods may differ in."""
+        return self
+
     def exam(self, data: bytes | None) -> Deck | None:
         """Deal every problem once, without noise, or None if there are too many."""
         return None

@@ -97,6 +97,10 @@ class Table(Environment):
             action_names=list(self.classes),
         )
 
+    def as_task(self) -> Self:
+        source = self.source.model_copy(update={"class_weight": "none"})
+        return self.model_copy(update={"source": source, "class_weight": "none"})
+
     def data_hash(self) -> str:
         return self.data
 

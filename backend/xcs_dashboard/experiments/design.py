@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from xcs_dashboard.experiments.comparison import Variant, differences
@@ -15,7 +15,7 @@ LONGEST_TASK_VALUE = 30
 @dataclass(frozen=True)
 class Design:
     tasks: dict[str, list[Variant]]
-    """The variants with just the same environment, by a title that no other task has."""
+    """The variants with the same task, by a title that no other task has."""
     task_of: dict[str, str]
     method_of: dict[str, str]
     """By a variant's name. No two variants of one task have the same method."""
@@ -28,9 +28,9 @@ class Design:
 def design_of(variants: Sequence[Variant]) -> Design:
     by_environment = defaultdict(list)
     for variant in variants:
-        by_environment[variant.spec.environment.model_dump_json()].append(variant)
+        by_environment[variant.spec.environment.as_task().model_dump_json()].append(variant)
     groups = list(by_environment.values())
-    tasks = dict(zip(_titles([group[0] for group in groups]), groups, strict=True))
+    tasks = dict(zip(_titles([_as_task(group[0]) for group in groups]), groups, strict=True))
     matched = _match_methods([[each for each in group if not each.overlaid] for group in groups])
     return Design(
         tasks,
@@ -39,11 +39,16 @@ def design_of(variants: Sequence[Variant]) -> Design:
     )
 
 
+def _as_task(variant: Variant) -> Variant:
+    task = {"environment": variant.spec.environment.as_task()}
+    return replace(variant, spec=variant.spec.model_copy(update=task))
+
+
 def _titles(tasks: list[Variant]) -> list[str]:
     """Tasks of one title also get the settings that tell them apart, or failing that a number."""
     namesakes = defaultdict(list)
     for task in tasks:
-        namesakes[task.environment.title].append(task)
+        namesakes[task.spec.environment.info().title].append(task)
     titles = {}
     for title, group in namesakes.items():
         telling = {

@@ -1,8 +1,11 @@
 """Which variants share a task, and which are one method."""
 
+from tests.orchard import orchard
 from xcs_dashboard.experiments.comparison import Variant
 from xcs_dashboard.experiments.design import design_of
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
+from xcs_engine.tables.preparing import prepare_table
+from xcs_engine.tables.sheets.options import TableOptions
 
 MUX = {"environment": {"kind": "multiplexer"}}
 
@@ -48,3 +51,21 @@ def test_tasks_of_one_title_are_told_apart():
     maps = [["OOOOOOOO", "O.....FO", "OOOOOOOO"], ["OOOOOOOO", "OF.....O", "OOOOOOOO"]]
     found = design({"environment": {"kind": "woods"}}, grid={"environment.rows": maps})
     assert list(found.tasks) == ["Own map #1", "Own map #2"]
+
+
+def test_class_weights_are_a_method_and_no_other_task():
+    tables = [
+        prepare_table(
+            orchard().to_csv(index=False).encode(),
+            TableOptions(class_column="use", class_weight=weight),
+        )
+        for weight in ("none", "balanced")
+    ]
+    variants = [
+        {
+            "name": each.environment.class_weight,
+            "environment": each.environment.model_dump(mode="json"),
+        }
+        for each in tables
+    ]
+    assert [len(task) for task in design({}, variants=variants).tasks.values()] == [2]

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from tests.experiments import STUDY, copy_with_failed_run, finish_experiment
+from tests.orchard import orchard
+from xcs_dashboard.client import Client
 from xcs_engine import Run
 
 
@@ -98,3 +100,13 @@ def test_a_failed_run_is_shown_and_left_out_of_the_means(server, study, library_
     assert learns["macroclassifiers"]["value"] == pytest.approx(np.mean(others))
     assert set(server.get(f"{path}/curves")["curves"][0]["seeds"]) == {5}
     assert "Out of memory" in server.http.get(f"{path}/report.html").text
+
+
+def test_a_tables_results_are_its_scores_at_single_points(server):
+    table = Client(server.url).upload_table(orchard(), "use")
+    spec = {"base": {"environment": table, "problems": 1000, "record_every": 50}, "seeds": 1}
+    path = f"/api/experiments/{finish_experiment(server, spec)['id']}"
+    (curve,) = server.get(f"{path}/curves")["curves"]
+    (seed,) = server.get(f"{path}/seeds", variant=curve["name"], threshold=max(curve["mean"]))
+    assert seed["performance"] == pytest.approx(curve["mean"][-1])
+    assert seed["reached_at"] == curve["problems"][np.argmax(curve["mean"])]

@@ -77,7 +77,9 @@ def chart_of(comparison: Comparison, query: ChartQuery) -> Chart:
     if query.combine == "metrics" and len(metrics) > 1:
         alone = all(len(task) == 1 for task in design.tasks.values())
         table, entries = _on_shared_axes(table, color_by_metric=alone)
-        legend = entries if alone else legend + entries
+        # Dashes now tell the metrics apart, and only colours the variants.
+        solid = [each.model_copy(update={"pen": for_metric(each.pen, 0)}) for each in legend]
+        legend = entries if alone else solid + entries
     panels, columns = _arrange(table)
     return Chart(
         name=comparison.name,

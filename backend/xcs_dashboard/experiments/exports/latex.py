@@ -96,8 +96,9 @@ def _tabular(name_heading: str, headings: list[Heading], lines: list[Titled]) ->
     for title, section in groupby(lines, key=lambda each: each[0]):
         yield r"\midrule"
         if title:
-            span = rf"\multicolumn{{{1 + len(headings)}}}{{@{{}}p{{\linewidth}}@{{}}}}"
-            yield _row(rf"{span}{{\raggedright\textbf{{{tex(title)}}}}}")
+            words = rf"\parbox[t]{{\linewidth}}{{\raggedright\textbf{{{tex(title)}}}\strut}}"
+            # With no width of its own, it leaves the spare room to be shared among the columns.
+            yield _row(rf"\multicolumn{{1}}{{@{{}}l}}{{\makebox[0pt][l]{{{words}}}}}")
         for _, line in section:
             yield r"\noalign{\smallskip}"
             yield _row(_name(line), *(_entry(line.entries[heading.key]) for heading in headings))

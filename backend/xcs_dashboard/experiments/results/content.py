@@ -110,13 +110,14 @@ def content_of(tasks: Sequence[Task], rankings: list[Ranking]) -> Content:
     estimates = _ESTIMATES + [
         Heading(key=own_column(name), title=title, short=title) for name, title in own.items()
     ]
+    columns = [heading.key for heading in estimates]
     between_tasks = _between_tasks([task[0].variant for task in tasks])
     return Content(
         variants=Grid(
             title="Results",
             name_heading="Variant",
             headings=_COUNTS + estimates,
-            sections=[_section(task, between_tasks, estimates) for task in tasks],
+            sections=[_section(task, between_tasks, columns) for task in tasks],
             footnote=" ".join(_footnotes(tasks)),
         ),
         ranks=_ranks(rankings) if rankings else None,
@@ -141,12 +142,13 @@ def _between_tasks(tasks: list[Variant]) -> list[str]:
     ]
 
 
-def _section(task: Task, between_tasks: list[str], estimates: list[Heading]) -> Section:
+def _section(task: Task, between_tasks: list[str], columns: list[str]) -> Section:
     within = differences([each.variant for each in task])
     references = {each.row.against for each in task}
 
     def line(each: Summary) -> GridLine:
         row, cells = each.row, each.row.cells
+        units = {"performance": each.variant.environment.performance.unit}
         role = f"against {row.against}" if row.against else ""
         return GridLine(
             name=row.name,
@@ -155,7 +157,7 @@ def _section(task: Task, between_tasks: list[str], estimates: list[Heading]) -> 
             role="reference" if row.name in references else role,
             settings=_settings(each.variant, within),
             entries={"n": Entry(text=f"{row.n:,}"), "reached": _reached(row)}
-            | {heading.key: _estimate(cells.get(heading.key)) for heading in estimates},
+            | {key: _estimate(cells.get(key), units.get(key, "")) for key in columns},
         )
 
     return Section(
@@ -182,11 +184,11 @@ def _reached(row: ResultRow) -> Entry:
     return Entry(text=f"{row.reached} of {row.seeds}", notes=notes)
 
 
-def _estimate(cell: Cell | None) -> Entry:
+def _estimate(cell: Cell | None, unit: str) -> Entry:
     if cell is None:
         return Entry(text="–")
     notes = [] if cell.p is None else [_p_note(cell.p), Note(text=f"A = {cell.effect:.2f}")]
-    return Entry(text=cell.text, interval=cell.interval_text, notes=notes)
+    return Entry(text=f"{cell.text} {unit}".strip(), interval=cell.interval_text, notes=notes)
 
 
 def _p_note(p: float) -> Note:

@@ -23,7 +23,9 @@ class SeedResult(Model):
     message: str | None
     problems_done: int
     reached_at: int | None = Field(description="Absent if the threshold has not been reached.")
-    performance: float | None = Field(description="The mean over the last window.")
+    performance: float | None = Field(
+        description="Over the last window, or on a table's held-out rows."
+    )
     performance_text: str
     macroclassifiers: float | None
     own: dict[str, float] = Field(description="The last point of each of a plugin's metrics.")
@@ -47,6 +49,8 @@ class Window(NamedTuple):
 
 def window_of(variant: Variant) -> Window:
     spec = variant.spec
+    if spec.environment.examples():  # Each point is a score of the rules, and no moving average.
+        return Window(points=1, stride=1, tests=spec.window)
     stride = math.ceil(spec.window / spec.record_every)
     points = max(1, spec.judging_window // (stride * spec.record_every))
     return Window(points, stride, points * spec.window)

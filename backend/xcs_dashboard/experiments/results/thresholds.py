@@ -83,8 +83,11 @@ def criterion_of(variant: Variant, threshold: float | None) -> str:
         return "none, as the optimum is unknown"
     performance = variant.environment.performance
     value = f"{100 * threshold:.10g}%" if performance.format == "share" else f"{threshold:,.13g}"
+    level = performance.phrase.replace("{}", value)
+    if variant.spec.environment.examples():
+        return f"{level} at a point of the curve"
     tests = SOLVED_WINDOW if means_solved(variant, threshold) else window_of(variant).tests
-    return f"{performance.phrase.replace('{}', value)} over the last {tests:,} test problems"
+    return f"{level} over the last {tests:,} test problems"
 
 
 def _default(variant: Variant) -> float | None:
