@@ -42,6 +42,8 @@ def test_each_fault_of_a_file_is_cured_and_every_choice_is_kept(page, axe):
         "Class column": "colour",
         "Held out": "10%",
         "Read organic as": "Left out",
+        "Row weights": "size (cm)",
+        "Class weights": "Each class alike",
         "Decimal mark": "Point: 2.5",
     }
     for label, choice in choices.items():
@@ -55,7 +57,8 @@ def test_each_fault_of_a_file_is_cured_and_every_choice_is_kept(page, axe):
     with page.expect_response("**/api/runs") as started:
         start.click()
     table = started.value.json()["spec"]["environment"]
-    assert [each["name"] for each in table["columns"]] == ["picked", "size (cm)", "weight", "use"]
+    assert [each["name"] for each in table["columns"]] == ["picked", "weight", "use"]
+    assert (table["has_row_weights"], table["class_weight"]) == (True, "balanced")
     assert (table["source"]["class_column"], table["source"]["test_share"]) == ("colour", 0.1)
 
 

@@ -18,7 +18,7 @@ from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
 from xcs_engine.tables.sheets.options import TableOptions
 from xcs_engine.tables.sheets.sheet import read_sheet
 from xcs_engine.tables.sheets.survey import INPUTS, survey_sheet
-from xcs_engine.tables.sheets.values import Indices, fit_column
+from xcs_engine.tables.sheets.values import Indices, Numbers, fit_column
 from xcs_engine.tables.splitting import split_rows
 
 _LEAST_WEIGHT = 1e-30  # Far less would round to 0 in 32 bits.
@@ -51,6 +51,7 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
         raise TableError(" ".join(["No column is left to learn from.", *notes]))
     (classes,) = (survey.content for survey in surveys if survey.use == "class")
     assert isinstance(classes, Categories)
+    weights = next((survey.content for survey in surveys if survey.use == "weight"), None)
 
     training, held_out = split_rows(classes.codes, options)
     rows = np.concatenate([training, held_out])
@@ -61,6 +62,7 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
         ((column, positions[rows]) for column, positions in fitted),
         classes.codes[rows],
         notes,
+        weights.values[training] if isinstance(weights, Numbers) else None,
         source=options.model_copy(update=settled),
         classes=classes.names,
         id_columns=[survey.name for survey in surveys if survey.use == "id"],

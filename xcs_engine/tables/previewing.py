@@ -63,8 +63,11 @@ def _fitted(choices: ColumnChoices, sheet: Sheet) -> ColumnChoices:
         option: [name for name in getattr(choices, option) if name in sheet.columns]
         for option in ("ignore", "ids", "numeric", "categorical", "verbatim")
     }
-    if choices.class_column not in sheet.columns:
-        kept["class_column"] = _likely_class(sheet)
+    class_column = choices.class_column
+    if class_column not in sheet.columns:
+        kept["class_column"] = class_column = _likely_class(sheet)
+    if choices.weight_column not in sheet.columns.keys() - {class_column}:
+        kept["weight_column"] = None
     return choices.model_copy(update=kept)
 
 

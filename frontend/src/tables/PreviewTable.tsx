@@ -1,4 +1,4 @@
-import { formatCount } from "../ui";
+import { Badge, formatCount } from "../ui";
 import type { Column, Use } from "./tableDraft";
 
 const FORMS: Record<Column["form"], string> = {
@@ -23,6 +23,7 @@ interface TypeSelectProps {
 }
 
 function TypeSelect({ column, chosen, onUse }: TypeSelectProps) {
+  if (column.use === "weight") return <Badge>Row weights</Badge>;
   const isClass = column.use === "class";
   const options = isClass
     ? { categorical: "Class", verbatim: "Class, as spelt" }

@@ -6,21 +6,11 @@ import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { CrossValidate } from "../experiments/editor/CrossValidate";
 import { formLink } from "../form/draft";
-import {
-  Button,
-  Card,
-  ErrorNotice,
-  Field,
-  formatPercent,
-  Notice,
-  plural,
-  type Tone,
-  useSingleMutation,
-} from "../ui";
+import { Button, Card, ErrorNotice, Notice, plural, type Tone, useSingleMutation } from "../ui";
+import { LearningFields } from "./LearningFields";
 import { PreviewTable } from "./PreviewTable";
 import { optionsOf, type TableDraft } from "./tableDraft";
 
-const TEST_SHARES = [0.1, 0.2, 0.25, 0.33, 0.5, 0];
 // Points come early in a slow start, yet each is a mean over enough rows to be smooth.
 const WATCHABLE = { record_every: 50, window: 500 };
 const NO_CLASS =
@@ -47,7 +37,6 @@ export function TableSetup({ file, draft, onChange, preview, stale }: TableSetup
   const { columns } = preview;
   const previewed = columns.find(({ use }) => use === "class")?.name ?? "";
   const classColumn = (stale && draft.classColumn) || previewed;
-  const candidates = columns.filter((column) => column.can_be_class || column.use === "class");
   const problems = [
     ...columns.flatMap(({ problem }) => problem ?? []),
     ...(classColumn ? [] : [NO_CLASS]),
@@ -56,6 +45,7 @@ export function TableSetup({ file, draft, onChange, preview, stale }: TableSetup
     ...optionsOf(draft, columns),
     file: file.name.slice(-200),
     class_column: classColumn,
+    class_weight: draft.classWeight,
     test_share: draft.testShare,
   };
   const send = useSingleMutation({
@@ -89,28 +79,7 @@ export function TableSetup({ file, draft, onChange, preview, stale }: TableSetup
       <Remarks tone="bad" lines={problems} />
       <Card>
         <div className="table-choices">
-          <Field label="Class column" hint="What the rules should predict">
-            <select
-              value={classColumn}
-              onChange={({ target }) => onChange({ classColumn: target.value })}
-            >
-              {candidates.map(({ name }) => (
-                <option key={name}>{name}</option>
-              ))}
-            </select>
-          </Field>
-          <Field label="Held out" hint="Rows that only measure accuracy">
-            <select
-              value={draft.testShare}
-              onChange={({ target }) => onChange({ testShare: Number(target.value) })}
-            >
-              {TEST_SHARES.map((share) => (
-                <option key={share} value={share}>
-                  {share ? formatPercent(share, 0) : "None"}
-                </option>
-              ))}
-            </select>
-          </Field>
+          <LearningFields {...{ columns, classColumn, draft, onChange }} />
           {canControl && (
             <div className="row push">
               <CrossValidate file={file} options={query} disabled={blocked} />

@@ -12,11 +12,20 @@ export interface TableDraft {
   count: number;
   format: FileFormat;
   classColumn?: string;
+  weightColumn?: string;
+  classWeight: NonNullable<Schemas["TableOptions"]["class_weight"]>;
   uses: ReadonlyMap<string, Use>;
   testShare: number;
 }
 
-const BLANK = { format: {}, classColumn: undefined, uses: new Map(), testShare: 0.25 };
+const BLANK: Omit<TableDraft, "count"> = {
+  format: {},
+  classColumn: undefined,
+  weightColumn: undefined,
+  classWeight: "auto",
+  uses: new Map(),
+  testShare: 0.25,
+};
 
 // A file cannot be kept in the address, so it waits here for the user to come back.
 let kept: TableDraft = { count: 0, ...BLANK };
@@ -33,12 +42,14 @@ export function useTableDraft() {
 }
 
 /** The draft as the server's options, for all the columns that it names or only for these. */
-export function optionsOf({ format, classColumn, uses }: TableDraft, columns?: Column[]) {
+export function optionsOf(draft: TableDraft, columns?: Column[]) {
+  const { format, classColumn, weightColumn, uses } = draft;
   const names = columns?.map(({ name }) => name) ?? [...uses.keys()];
   const named = (use: Use) => names.filter((name) => uses.get(name) === use);
   return {
     ...format,
     class_column: classColumn,
+    weight_column: columns ? columns.find(({ use }) => use === "weight")?.name : weightColumn,
     numeric: named("numeric"),
     categorical: named("categorical"),
     verbatim: named("verbatim"),

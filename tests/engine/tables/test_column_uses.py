@@ -127,3 +127,26 @@ def test_the_likeliest_class_is_offered(names, likely):
     # Choices that were made for another header line are passed over.
     columns = preview(content, ColumnChoices(class_column="gone", ignore=["gone"])).columns
     assert [column.name for column in columns if column.use == "class"] == [likely]
+
+
+def test_a_column_of_weights_is_no_input_and_weighs_the_training_rows():
+    columns = with_class(w=["1", "3", "0", "", "2.5", "1.5"], x=[5, 6, 7, 8, 9, 10])
+    table = learned(columns, weight_column="w")
+    weights = table.environment.weights(table.data)
+    assert weights == pytest.approx(np.array([1, 3, 2.5, 1.5]) / 2)
+    assert shown(table.environment.columns[0]) == ["5", "6", "9", "10"]
+    assert "left out: 2, the first on line 4" in table.notes[0]
+
+    table = learned(with_class(w=ROWS + 1, x=ROWS / 2), weight_column="w", test_share=0.5)
+    expected = 2 * np.array(table.environment.columns[0].quantiles) + 1
+    assert table.environment.weights(table.data) == pytest.approx(expected / expected.mean())
+
+
+@pytest.mark.parametrize("wrong", ["-1", "heavy"])
+def test_a_wrong_weight_is_refused_with_its_line(wrong):
+    columns = with_class(w=["1", "2", wrong, "1"])
+    with pytest.raises(TableError, match=f"Line 4 has the weight '{wrong}'"):
+        learned(columns, weight_column="w")
+    assert learned(columns, weight_column="w", missing=[wrong]).environment.training_rows == 3
+    with pytest.raises(TableError, match="cannot also hold"):
+        learned(columns, weight_column="y")

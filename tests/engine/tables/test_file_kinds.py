@@ -102,8 +102,9 @@ sun,1,1.125,01/02/2024,"O'Neil",NA
 """
 
 
-def test_an_arff_file_is_read_with_its_declared_types():
-    table = learned(ARFF).environment
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_an_arff_file_is_read_with_its_declared_types(line_end):
+    table = learned(ARFF.replace("\n", line_end)).environment
     assert table.classes == ("NA", "na")
     assert {column.name: set(shown(column)) for column in table.columns} == {
         "sky, at noon": {"sun", "light rain", "trüb"},

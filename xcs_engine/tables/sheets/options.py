@@ -52,16 +52,16 @@ class ColumnChoices(FileFormat):
     """What a file's columns are for. One that is not named here is judged by its values."""
 
     class_column: Name | None = Field(default=None, description="The column to predict.")
+    weight_column: Name | None = Field(
+        default=None, description="Numbers that say how much each row counts in learning."
+    )
     ignore: Names = Field(default=[], description="Columns to leave out.")
     ids: Names = Field(default=[], description="Columns that name a row, and are not learned from.")
     numeric: Names = Field(
         default=[], description="Columns of numbers, dates or times. Other text counts as missing."
     )
     categorical: Names = Field(default=[], description="Columns whose values are only labels.")
-    verbatim: Names = Field(
-        default=[],
-        description="Columns of labels that count as spelt, NA included.",
-    )
+    verbatim: Names = Field(default=[], description="Columns of labels that count as spelt.")
 
 
 class TableOptions(ColumnChoices):

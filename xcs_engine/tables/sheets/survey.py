@@ -1,6 +1,5 @@
-"""What each column of a sheet is for: the class, an input, an ID, or nothing."""
+"""What each column of a sheet is for: the class, a weight, an input, an ID, or nothing."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -16,16 +15,16 @@ from xcs_engine.tables.sheets.cells.labels import (
     too_many_categories,
 )
 from xcs_engine.tables.sheets.cells.text import distinct
+from xcs_engine.tables.sheets.ids import is_id
+from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import ColumnChoices
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import Numbers, read_numbers, stray_message
 
-Use = Literal["class", "numeric", "categorical", "verbatim", "id", "ignored"]
+Use = Literal["class", "weight", "numeric", "categorical", "verbatim", "id", "ignored"]
 INPUTS = ("numeric", "categorical", "verbatim")
 
-_ID_NAME = re.compile(r"(?i:^id[\W_]|(^|[\W_])(id|uuid)$)|[a-z](ID|Id)$")
-_COUNTER_NAME = re.compile(r"(^|[\W_])(no|nr|number|index|key|row)\.?$|nummer$|#", re.IGNORECASE)
-_LONGEST_ID = 64
+_ORDERED = ("numeric", "weight")
 _AS_SPELT = "choose the type that is “as spelt” (`verbatim`)"
 
 
@@ -46,12 +45,7 @@ class Survey:
 
     @property
     def can_be_class(self) -> bool:
-        return can_be_class(self.distinct, self.rows)
-
-    @property
-    def rows(self) -> int:
-        content = self.content
-        return len(content.values if isinstance(content, Numbers) else content.codes)
+        return can_be_class(self.distinct, self.content.rows)
 
 
 def can_be_class(count: int, rows: int) -> bool:
@@ -59,7 +53,7 @@ def can_be_class(count: int, rows: int) -> bool:
 
 
 def survey_sheet(sheet: Sheet, choices: ColumnChoices) -> tuple[Sheet, list[Survey]]:
-    """Return the rows that have a class, with their format settled, and each column's survey."""
+    """Return the rows that count, with their format settled, and each column's survey."""
     named: dict[Use, list[str]] = {
         "numeric": choices.numeric,
         "categorical": choices.categorical,
@@ -68,26 +62,40 @@ def survey_sheet(sheet: Sheet, choices: ColumnChoices) -> tuple[Sheet, list[Surv
         "ignored": choices.ignore,
     }
     uses = {sheet.find(name): use for use, names in named.items() for name in names}
+    weights, classes = (
+        None if name is None else sheet.find(name)
+        for name in (choices.weight_column, choices.class_column)
+    )
+    if weights and weights == classes:
+        raise TableError("The class column cannot also hold Row weights (`weight_column`).")
+    is_verbatim = uses.get(classes or "") == "verbatim"
+    uses |= {classes: "class"} if classes else {}
+    uses |= {weights: "weight"} if weights else {}
+    sheet = sheet.settle(
+        name for name in sheet.columns if _may_be_ordered(sheet, name, uses.get(name))
+    )
+
     surveys = {}
-    if choices.class_column is not None:
-        name = sheet.find(choices.class_column)
-        sheet, surveys[name] = _survey_class(sheet, name, uses.get(name))
-        uses[name] = "class"
-    maybe_ordered = sheet.columns.keys() - sheet.labelled - uses.keys()
-    sheet = sheet.settle(n for n in sheet.columns if n in maybe_ordered or uses.get(n) == "numeric")
+    if weights:
+        sheet = _weighty_rows(sheet, weights)
+    if classes:
+        sheet, surveys[classes] = _survey_class(sheet, classes, is_verbatim)
     others = [name for name in sheet.columns if name not in surveys]
-    # A lone column that counts up is what the user means to learn from.
     is_alone = sum(uses.get(name) in (None, *INPUTS) for name in others) == 1
     surveys |= {name: _survey_input(sheet, name, uses.get(name), is_alone) for name in others}
     return sheet, [surveys[name] for name in sheet.columns]
 
 
+def _may_be_ordered(sheet: Sheet, name: str, use: Use | None) -> bool:
+    return use in _ORDERED or (use is None and name not in sheet.labelled)
+
+
 def read_content(sheet: Sheet, name: str, use: Use | None = None) -> Numbers | Categories:
     """Unless `use` says otherwise, a column is ordered if most of its cells are."""
     cells = sheet.columns[name]
-    if use == "numeric":
+    if use in _ORDERED:
         return read_numbers(sheet, name)
-    if use not in ("class", "categorical", "verbatim") and name not in sheet.labelled:
+    if use in (None, "id", "ignored") and name not in sheet.labelled:
         numbers = read_numbers(sheet, name)
         strays = len(numbers.strays)
         # A few texts such as "1 year" and "2 years" are categories, and not values with typos.
@@ -116,14 +124,40 @@ def _survey(sheet: Sheet, name: str, use: Use | None) -> Survey:
     return Survey(name, use or "categorical", content, len(content.names), missing, notes=notes)
 
 
-def _survey_class(sheet: Sheet, name: str, use: Use | None) -> tuple[Sheet, Survey]:
-    survey = replace(_survey(sheet, name, use if use == "verbatim" else "class"), use="class")
+def _weighty_rows(sheet: Sheet, name: str) -> Sheet:
+    """A weight that is wrong is left for the column's survey to find."""
+    numbers = read_numbers(sheet, name)
+    weightless = np.isnan(numbers.values) | (numbers.values == 0)
+    weightless[numbers.strays] = False
+    if not weightless.any() or weightless.all():
+        return sheet
+    note = (
+        f"Rows whose weight is 0 or missing are left out: {weightless.sum():,}, the first on line "
+        f"{sheet.lines[weightless.argmax()]}."
+    )
+    return replace(sheet.take(~weightless), notes=[*sheet.notes, note])
+
+
+def _weight_problem(sheet: Sheet, name: str, weights: Numbers) -> str | None:
+    wrong = ~(weights.values > 0) | (weights.form.kind == "date")
+    if not wrong.any():
+        return None
+    row = wrong.argmax()
+    return (
+        f"Line {sheet.lines[row]} has the weight {str(sheet.columns[name][row])!r:.60}, which is "
+        "not a number above 0. Add it to Also missing (`missing`), or change Row weights "
+        "(`weight_column`)."
+    )
+
+
+def _survey_class(sheet: Sheet, name: str, is_verbatim: bool) -> tuple[Sheet, Survey]:
+    survey = replace(_survey(sheet, name, "verbatim" if is_verbatim else "class"), use="class")
     classes = survey.content
     assert isinstance(classes, Categories)
     if not survey.can_be_class:
         problem = (
             f"The class column {name!r} holds {survey.distinct:,} different values in "
-            f"{survey.rows:,} rows. It needs two classes that repeat, or up to {MAX_ACTIONS}."
+            f"{survey.content.rows:,} rows. It needs 2 to {MAX_ACTIONS} classes that repeat."
         )
         return sheet, replace(survey, problem=problem)
     labelled = classes.codes >= 0
@@ -146,14 +180,16 @@ def _survey_class(sheet: Sheet, name: str, use: Use | None) -> tuple[Sheet, Surv
 def _survey_input(sheet: Sheet, name: str, use: Use | None, is_alone: bool) -> Survey:
     survey = _survey(sheet, name, use)
     content = survey.content
-    if use is None and _is_id(survey, is_alone):
+    if use is None and is_id(name, content, survey.distinct, is_alone):
         return _left_out(survey, "id", "it looks like an ID")
     if use is None and (reason := _why_useless(sheet, survey)):
         return _left_out(survey, "ignored", reason)
+    if use == "weight" and isinstance(content, Numbers):
+        return replace(survey, problem=_weight_problem(sheet, name, content))
     if survey.use not in INPUTS:
         return replace(survey, notes=[])
     if isinstance(content, Categories):
-        if too_many_categories(survey.distinct, survey.rows):
+        if too_many_categories(survey.distinct, survey.content.rows):
             survey.notes.append(f"The rarer values of the column {name!r} count as {OTHER}.")
     elif len(content.strays) and use:
         count = len(content.strays)
@@ -181,22 +217,8 @@ def _why_useless(sheet: Sheet, survey: Survey) -> str | None:
         return "it is empty"
     if survey.distinct == 1 and not survey.missing:
         return "it has the same value in every row"
-    if isinstance(survey.content, Categories) and too_many_categories(survey.distinct, survey.rows):
+    if isinstance(survey.content, Categories) and too_many_categories(
+        survey.distinct, survey.content.rows
+    ):
         return f"it holds {survey.distinct:,} different texts, too many for categories"
     return "it has no name" if survey.name in sheet.unnamed else None
-
-
-def _is_id(survey: Survey, is_alone: bool) -> bool:
-    """By its name, or by values that never repeat: short texts, or whole numbers that count up."""
-    content = survey.content
-    is_unique = survey.distinct == survey.rows
-    if isinstance(content, Numbers) and (content.form != PLAIN or (content.values % 1 > 0).any()):
-        return False
-    if _ID_NAME.search(survey.name):
-        return is_unique or survey.distinct > FEW_CATEGORIES
-    if not is_unique or survey.rows <= FEW_CATEGORIES:
-        return False
-    if isinstance(content, Categories):
-        return max(map(len, content.names)) <= _LONGEST_ID
-    counts_up = np.ptp(content.values) < 2 * survey.rows and not is_alone
-    return bool(counts_up or _COUNTER_NAME.search(survey.name))

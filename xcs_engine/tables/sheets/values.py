@@ -27,6 +27,10 @@ class Numbers:
     strays: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     """The rows that hold something other than a value or a gap."""
 
+    @property
+    def rows(self) -> int:
+        return len(self.values)
+
 
 def read_numbers(sheet: Sheet, name: str, form: Form | None = None) -> Numbers:
     """Read numbers, amounts, dates or times, in the form that most have if none is given."""

@@ -78,15 +78,15 @@ def _write_time(seconds: float) -> str:
 
 
 def guess_form(texts: list[str], decimal: DecimalMark, date_order: DateOrder | None) -> Form:
-    """The form that most of the texts have. A unit need not stand beside every number."""
+    """The form that most of the texts have. One currency sign among numbers is enough."""
     amounts = [amount for amount in map(split_unit, texts) if amount]
     shapes = Counter(filter(None, map(dates.shape_of, texts)))
     if shapes.total() > len(amounts):
         return Form(kind=max(shapes, key=shapes.__getitem__), date_order=date_order)
     units = Counter((amount.prefix, amount.suffix) for amount in amounts if amount.unit)
-    if 10 * units.total() <= len(amounts):
-        return PLAIN
-    prefix, suffix = max(units, key=units.__getitem__)
+    prefix, suffix = max(units, key=units.__getitem__, default=("", ""))
     unit = (prefix + suffix).strip()
     kind: FormKind = "percent" if unit == "%" else "money" if CURRENCY.fullmatch(unit) else "number"
+    if kind != "money" and 2 * units.total() <= len(amounts):
+        return PLAIN
     return Form(kind=kind, prefix=prefix, suffix=suffix, decimal=decimal)

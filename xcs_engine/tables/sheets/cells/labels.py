@@ -29,6 +29,10 @@ class Categories:
     merged: dict[str, str] = field(default_factory=dict)
     """Each spelling that counts as another."""
 
+    @property
+    def rows(self) -> int:
+        return len(self.codes)
+
 
 def too_many_categories(count: int, rows: int) -> bool:
     """Whether values repeat so seldom that they must be names, IDs or measurements."""

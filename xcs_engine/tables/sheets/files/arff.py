@@ -13,7 +13,7 @@ from xcs_engine.tables.sheets.files.grid import Grid, Row
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import DateOrder
 
-_START = re.compile(r"\s*+(%.*+\s*+)*+@relation\s", re.IGNORECASE)
+_START = re.compile(r"\s*+(%[^\r\n]*+\s*+)*+@relation\s", re.IGNORECASE)
 _DATE = re.compile(r"""(@attribute ('[^']*'|"[^"]*"|\S+)\s+)date\b\W*(.?).*""", re.IGNORECASE)
 _ORDERS: dict[str, DateOrder] = {"d": "dmy", "M": "mdy", "y": "ymd"}
 _FAULTS = {

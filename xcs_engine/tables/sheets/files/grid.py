@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from xcs_engine.tables.sheets.options import DateOrder, DecimalMark
 
+FEW_ROWS = 10
+
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 

@@ -7,10 +7,9 @@ from itertools import islice
 from xcs_engine.tables.sheets.cells.dates import shape_of
 from xcs_engine.tables.sheets.cells.numbers import split_unit
 from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, is_gap, loosely
-from xcs_engine.tables.sheets.files.grid import Row
+from xcs_engine.tables.sheets.files.grid import FEW_ROWS, Row
 from xcs_engine.tables.sheets.limits import TableError
 
-_FEW_ROWS = 10
 _HEADER_LINE = "Header line (`header_line`)"
 
 
@@ -89,7 +88,7 @@ def _is_units(cells: list[str], below: list[Row]) -> bool:
     """One stray text above a few rows is more likely a slip in a row of values."""
     roles = Counter(_roles(cells, below))
     is_text = roles.keys() <= {"heading", "other"}
-    return is_text and roles["heading"] > (len(below) < _FEW_ROWS)
+    return is_text and roles["heading"] > (len(below) < FEW_ROWS)
 
 
 def body_rows(

@@ -24,7 +24,7 @@ from xcs_engine.errors import suggest
 from xcs_engine.tables.sheets import limits
 from xcs_engine.tables.sheets.cells.forms import Form
 from xcs_engine.tables.sheets.cells.labels import FEW_CATEGORIES
-from xcs_engine.tables.sheets.files.grid import Grid, Row
+from xcs_engine.tables.sheets.files.grid import FEW_ROWS, Grid, Row
 from xcs_engine.tables.sheets.files.units import HEAD_ROWS, ZIP, Unit, find_units
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import DecimalMark, FileFormat
@@ -113,16 +113,18 @@ def _worksheets(workbook: CalamineWorkbook) -> list[str]:
 
 
 def _choose_sheet(workbook: CalamineWorkbook, names: list[str], name: str | None) -> CalamineSheet:
-    """Without a name, the first sheet that is more than a page of notes."""
+    """Without a name, the first sheet that is more than a few notes, or else the longest."""
     if name is not None and name not in names:
         raise TableError(f"The workbook has no sheet {name!r}. {suggest(name, names):.400}")
     if not names:
         raise TableError("The workbook has no sheet of cells.")
-    for each in names if name is None else ():
+    heights = {}
+    for each in names if name is None else [name]:
         sheet = workbook.get_sheet_by_name(each, load_merged_cells=False)
-        if min(sheet.height, sheet.width) > 1:
+        if name or (sheet.height >= FEW_ROWS and sheet.width > 1):
             return sheet
-    return workbook.get_sheet_by_name(name or names[0], load_merged_cells=False)
+        heights[each] = sheet.height
+    return workbook.get_sheet_by_name(max(names, key=heights.__getitem__), load_merged_cells=False)
 
 
 def _codes(cells: tuple[Any, ...]) -> bool:
