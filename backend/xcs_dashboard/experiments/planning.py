@@ -19,6 +19,7 @@ from xcs_dashboard.schemas.settings import (
 from xcs_engine.runtime.cost import estimate
 
 Source = Literal["asked", "usual", "unasked"]
+_CHOSEN_OF_A_TABLE = ("environment.source.", "environment.class_weight")
 
 
 class Value(Model):
@@ -118,7 +119,7 @@ def _chosen_settings(spec: ExperimentSpec, variant: ResolvedVariant) -> dict[str
     return {
         path: value
         for path, value in settings.items()
-        if not path.startswith("environment.") or path.startswith("environment.source.")
+        if not path.startswith("environment.") or path.startswith(_CHOSEN_OF_A_TABLE)
     }
 
 

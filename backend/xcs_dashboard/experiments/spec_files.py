@@ -121,6 +121,8 @@ def with_file_names(spec: dict[str, Any]) -> Any:
 
     def name(table: dict[str, Any]) -> dict[str, Any]:
         options: dict[str, Any] = {"kind": "table"} | table.get("source", {})
+        if "class_weight" in table:  # What ran, which the form may have changed since the upload.
+            options["class_weight"] = table["class_weight"]
         if spec.get("folds") or not options.get("folds"):
             options.pop("fold", None)
         return options

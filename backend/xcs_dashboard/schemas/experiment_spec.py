@@ -135,8 +135,11 @@ class ExperimentSpec(SpecModel):
         table = spec.environment
         if not (self.folds and isinstance(table, Table) and (count := table.source.folds)):
             return []
-        start = self.folds.index(table) if table in self.folds else len(self.folds)
-        folds = self.folds[start : start + count]
+        # A variant may weigh the classes in its own way, and then does so in every fold.
+        listed = [
+            fold.model_copy(update={"class_weight": table.class_weight}) for fold in self.folds
+        ]
+        folds = listed[listed.index(table) :][:count] if table in listed else []
         wanted = [table.source.model_copy(update={"fold": at + 1}) for at in range(count)]
         if [fold.source for fold in folds] != wanted:
             message = f"List folds 1 to {count} of {table.source.file}, and make fold 1 the task"

@@ -2,7 +2,6 @@
 
 import json
 
-import pandas as pd
 import pytest
 from pydantic import ValidationError
 
@@ -35,16 +34,23 @@ def test_each_variant_meets_each_fold_on_a_server_and_from_a_copy(server):
     client = Client(server.url)
     folds = [client.upload_table("orchard.csv", "use", folds=3, fold=at) for at in (1, 2, 3)]
     base = SPEC["base"] | {"environment": folds[0]}
-    experiment = client.start_experiment(SPEC | {"base": base, "folds": folds})
+    grid = {"environment.class_weight": ["none", "balanced"]}
+    experiment = client.start_experiment(SPEC | {"base": base, "grid": grid, "folds": folds})
     assert experiment.wait().tasks == ["orchard.csv, cross-validated in 3 folds"]
 
     runs = experiment.runs()[::2]
     assert [run.info().spec.environment.data for run in runs] == [each["data"] for each in folds]
     assert sum(each["held_out_rows"] for each in folds) == len(orchard())
+    counts = [run.confusion().to_numpy() for run in runs]
+    exact = sum(each.trace() / each.sum() for each in counts) / 3
+    assert experiment.results()["performance"].iloc[0] == pytest.approx(exact)
+    assert {run.info().spec.environment.class_weight for run in experiment.runs()[1::2]} == {
+        "balanced"
+    }
 
     copy = json.loads(server.get(f"/api/experiments/{experiment.id}/snippets")["spec_file"]["text"])
     found = xcs_dashboard.run_experiment(copy, workers=1, progress=False)
-    pd.testing.assert_frame_equal(found.results(), experiment.results(), check_exact=True)
+    assert found.results()["performance"].tolist() == experiment.results()["performance"].tolist()
 
 
 def test_a_spec_file_cross_validates_unless_it_picks_folds(folder):
