@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-Measure = Literal["accuracy", "steps", "return"]
+Measure = Literal["accuracy", "steps", "return", "error"]
 Format = Literal["share", "count", "decimal", "significant"]
 
 _PATTERNS: dict[Format, str] = {
@@ -95,6 +95,16 @@ PERFORMANCE: dict[Measure, Metric] = {
         gist="performance: payoff in an episode",
         help=f"{TESTS} This is the mean total payoff of recent tests.",
         phrase="a return of {}",
+    ),
+    "error": Metric(
+        title="Mean error",
+        label="Mean absolute error",
+        gist="performance: lower is better",
+        help="How far the rules' predictions for recent test inputs were from the true values.",
+        phrase="an error of {}",
+        lowest=0,
+        lower_is_better=True,
+        logarithmic=True,
     ),
 }
 """By a task's measure. Its wording may have better words."""

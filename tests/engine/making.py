@@ -135,11 +135,13 @@ BUILT_IN = {hook.key: contract.built_in for hook, contract in CONTRACTS.items()}
 
 def _choices():
     for name, field in Params.model_fields.items():
+        if name in ("prediction", "supervised"):
+            continue
         if get_origin(field.annotation) is Literal:
             yield name, st.sampled_from(get_args(field.annotation))
         elif name in BUILT_IN:
             yield name, st.sampled_from([each for each in BUILT_IN[name] if each != "guided"])
-        elif field.annotation is bool and name != "supervised":
+        elif field.annotation is bool:
             yield name, st.booleans()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from xcs_engine.encoding import Words
 from xcs_engine.environments import registry
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo, Examples, TaskDescription, View
+from xcs_engine.environments.info import EnvironmentInfo, Examples, TaskDescription, Term, View
 from xcs_engine.environments.wording import Wording
 from xcs_engine.errors import PluginError
 from xcs_engine.limits import MAX_STEPS
@@ -62,6 +62,11 @@ class Environment(SpecModel):
 
     def examples(self) -> Examples | None:
         return None
+
+    def terms(self) -> list[Term]:
+        """What a linear prediction is made of, besides a constant. Only real inputs have any."""
+        name = self.wording().input_name
+        return [Term(name(position), position) for position in range(self.info().input_length)]
 
     def data_hash(self) -> str | None:
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""

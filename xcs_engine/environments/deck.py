@@ -45,3 +45,5 @@ class Deck:
     """With `held_out`: in how many problems each row of each class comes once, on average."""
     default_action: int = 0
     """The answer of a read-only prediction when no rule matches."""
+    default_prediction: float = 0.0
+    """The same where the payoff itself is what is asked for."""

@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 8192
 @dataclass(frozen=True)
 class Evaluation:
     performance: float
-    """The share correct, or the mean steps or payoff of problems cut off at the step limit."""
+    """The share correct, the mean error, or the mean steps or payoff up to the step limit."""
     problems: int
     failures: int
     """Inputs answered wrongly, or starts from which the problem does not come to its end."""
@@ -63,6 +63,8 @@ def decide(
 
 
 def evaluate(deck: Deck, predict: Predict, measure: Measure = "accuracy") -> Evaluation:
+    if measure == "error":
+        return _evaluate_fit(deck, predict)
     rate = (lambda inputs: class_shares(predict(inputs))) if deck.held_out else predict
     actions, is_unmatched = decide(rate, deck.inputs, deck.default_action)
     unmatched = int(is_unmatched[deck.starts].sum())
@@ -74,6 +76,13 @@ def evaluate(deck: Deck, predict: Predict, measure: Measure = "accuracy") -> Eva
     played = play(deck, actions)
     performance = played.payoff if measure == "return" else played.steps
     return Evaluation(performance, problems, played.timed_out, unmatched)
+
+
+def _evaluate_fit(deck: Deck, predict: Predict) -> Evaluation:
+    predicted = predict(deck.inputs)[:, 0]
+    unmatched = np.isnan(predicted)
+    misses = np.abs(np.where(unmatched, deck.default_prediction, predicted) - deck.payoffs[:, 0])
+    return Evaluation(float(misses.mean()), len(misses), 0, int(unmatched.sum()))
 
 
 class Played(NamedTuple):

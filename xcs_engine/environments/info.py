@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from xcs_engine.encoding import WORD_BITS, Words, words_for
@@ -54,10 +54,13 @@ class EnvironmentInfo(BaseModel):
     actions: int = Field(ge=1, le=MAX_ACTIONS)
     payoff_range: float = Field(gt=0, allow_inf_nan=False)
     measure: Measure = Field(
-        "accuracy", description="Performance is the share correct, the steps taken or the payoff."
+        "accuracy",
+        description="Performance is the share correct, the steps taken, the payoff, or how far "
+        "off the predicted payoff is.",
     )
     single_step: bool = Field(
-        True, description="Each problem is one input and one action. By default, with accuracy."
+        True,
+        description="Each problem is one input and one action. By default, with accuracy or error.",
     )
     optimum: float | None = Field(1.0, description="The best possible performance, if known.")
     conditions: Literal["ternary", "interval"] = "ternary"
@@ -69,7 +72,7 @@ class EnvironmentInfo(BaseModel):
     def _steps_follow_the_measure(cls, fields: Any) -> Any:
         if not isinstance(fields, dict):
             return fields
-        return {"single_step": fields.get("measure", "accuracy") == "accuracy"} | fields
+        return {"single_step": fields.get("measure", "accuracy") in ("accuracy", "error")} | fields
 
     @property
     def input_words(self) -> int:
@@ -114,3 +117,21 @@ class Examples:
     supervised_problems: int
     """What is recommended for supervised learning, as are the parameters."""
     guide: Callable[[], Guide]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A number that is read off one input, for linear predictions to give a weight."""
+
+    name: str
+    input: int
+    places: Sequence[float] = (0.0, 1.0)
+    values: Sequence[float] = (0.0, 1.0)
+    """At those rising places of the input, in the task's units. They are joined by straight lines,
+    and hold beyond the ends."""
+    centre: float = 0.5
+    scale: float = 1.0
+
+    def scaled(self, values: ArrayLike) -> NDArray[np.float64]:
+        """What the weight multiplies, which should be around 1 in size."""
+        return (np.asarray(values, np.float64) - self.centre) / self.scale

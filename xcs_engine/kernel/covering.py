@@ -26,9 +26,7 @@ def match_and_cover(xcs: Learner, situation: Words) -> int:
 
     trigger = xcs.params.covering
     needed = xcs.task.actions if trigger == Covering.MISSING_ACTIONS else 1
-    wanting = offered < needed or (
-        trigger == Covering.LOW_PREDICTION and _predicts_little(xcs, situation)
-    )
+    wanting = offered < needed or (trigger == Covering.LOW_PREDICTION and _predicts_little(xcs))
     rounds = 0
     while wanting:
         rounds += 1
@@ -67,11 +65,11 @@ def _make_room_and_match(xcs: Learner, situation: Words, rounds: int) -> None:
 
 
 @compiled
-def _predicts_little(xcs: Learner, situation: Words) -> bool:
+def _predicts_little(xcs: Learner) -> bool:
     total = 0.0
     for slot in xcs.match_set[: list_match_set(xcs)]:
-        total += prediction_of(xcs, slot, situation) * xcs.rules[slot].numerosity
-    return bool(total <= xcs.params.phi * mean_prediction(xcs, situation))
+        total += prediction_of(xcs, slot, False) * xcs.rules[slot].numerosity
+    return bool(total <= xcs.params.phi * mean_prediction(xcs))
 
 
 @inlined

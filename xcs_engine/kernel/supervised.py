@@ -28,7 +28,7 @@ def generate_correct_set(xcs: Learner, answer: int) -> None:
 @compiled
 def score_match_set(xcs: Learner, world: World, answer: int) -> None:
     """Update each rule's experience, prediction and error. A wrong one also loses fitness."""
-    match_set, situation = xcs.match_set[: list_match_set(xcs)], xcs.situation
+    match_set = xcs.match_set[: list_match_set(xcs)]
     trace_set(xcs, Happening.BEFORE_SCORING, match_set, float(answer))
     full, kept, clock = xcs.task.payoff_range, 1 - xcs.params.beta, xcs.counters.clock
     first_seen, lost = xcs.extras.shape[1] - 1, 0.0
@@ -38,11 +38,11 @@ def score_match_set(xcs: Learner, world: World, answer: int) -> None:
             xcs.extras[slot, first_seen] = clock
         rule.experience += 1
         is_right = rule.action == answer
-        update_prediction(xcs, slot, situation, full * is_right, 1 / rule.experience)
+        update_prediction(xcs, slot, False, full * is_right, 1 / rule.experience)
         # Rows come round again, and one that was seen before is no new evidence.
         passes = (clock - xcs.extras[slot, first_seen]) / world.pass_lengths[rule.action]
         rows = max(rule.experience / max(passes, 1.0), 1.0)
-        precision = min(max(prediction_of(xcs, slot, situation) / full, 0.0), 1.0)
+        precision = min(max(prediction_of(xcs, slot, False) / full, 0.0), 1.0)
         rule.error = full * (1 - _lower_bound(precision, rows, xcs.params.caution))
         if not is_right:
             fitness = max(rule.fitness * kept, MIN_FITNESS)

@@ -10,7 +10,13 @@ from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.operators.calling import call_on_set
 from xcs_engine.kernel.population.slots import count_copies_in
 from xcs_engine.kernel.population.votes import refresh_vote
-from xcs_engine.kernel.prediction import prediction_of, toward, update_prediction
+from xcs_engine.kernel.prediction import (
+    attend_to,
+    note_target,
+    prediction_of,
+    toward,
+    update_prediction,
+)
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
 from xcs_engine.kernel.state.options import Accuracy, Site, UpdateOrder
 from xcs_engine.spec.plugins.hooks import Hook
@@ -21,8 +27,10 @@ def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words)
     errors = xcs.scores[: len(action_set)]
     if xcs.params.supervised:
         least_error = _update_set_sizes(xcs, action_set, errors)
+    elif attend_to(xcs, situation):
+        least_error = _update_lines(xcs, action_set, payoff, errors)
     else:
-        least_error = _update_estimates(xcs, action_set, payoff, situation, errors)
+        least_error = _update_estimates(xcs, action_set, payoff, False, errors)
     if not call_on_set(xcs, Hook.ACCURACY, action_set, situation):
         _errors_to_accuracies(xcs, errors, least_error)
     _update_fitness(xcs, action_set, errors)
@@ -33,9 +41,18 @@ def _rate(beta: float, mam: bool, experience: int) -> float:
     return max(beta, 1 / experience) if mam else beta
 
 
+@compiled
+def _update_lines(
+    xcs: Learner, action_set: Slots, payoff: float, errors: NDArray[np.float64]
+) -> float:
+    """A function of its own, so that the loop for constants is compiled without any of this."""
+    note_target(xcs, payoff)
+    return _update_estimates(xcs, action_set, payoff, True, errors)
+
+
 @inlined
 def _update_estimates(
-    xcs: Learner, action_set: Slots, payoff: float, situation: Words, errors: NDArray[np.float64]
+    xcs: Learner, action_set: Slots, payoff: float, is_linear: bool, errors: NDArray[np.float64]
 ) -> float:
     """Update experience, error, prediction and set size. Returns the least of the new errors."""
     params = xcs.params
@@ -54,9 +71,9 @@ def _update_estimates(
         rule.experience += 1
         rate = _rate(beta, mam, rule.experience)
         step = rate * rule.fitness / fitness_sum if gradient else rate
-        before = prediction_of(xcs, slot, situation)
-        update_prediction(xcs, slot, situation, payoff, step)
-        miss = abs(payoff - (before if error_first else prediction_of(xcs, slot, situation)))
+        before = prediction_of(xcs, slot, is_linear)
+        update_prediction(xcs, slot, is_linear, payoff, step)
+        miss = abs(payoff - (before if error_first else prediction_of(xcs, slot, is_linear)))
         rule.error = toward(rule.error, miss, rate)
         if sizes_here:
             rule.set_size += rate * (size - rule.set_size)

@@ -28,6 +28,8 @@ def live_slots(xcs: Learner) -> NDArray[np.intp]:
 
 def read_rules(xcs: Learner, spec: RunSpec, slots: NDArray[np.intp] | Slots) -> Population:
     columns = {name: values.take(slots) for name, values in _columns(xcs, spec).items()}
+    if xcs.task.is_linear:
+        columns["models"] = _models(xcs)[slots]
     return Population(xcs.conditions.take(slots, axis=0), **columns)
 
 
@@ -35,6 +37,11 @@ def _columns(xcs: Learner, spec: RunSpec) -> dict[str, NDArray[Any]]:
     """Views of the learner's memory, by slot."""
     extras = dict(zip(spec.extra_columns(), xcs.extras.T, strict=True))
     return {name: xcs.rules[name] for name in RULE_COLUMNS} | extras
+
+
+def _models(xcs: Learner) -> NDArray[np.float64]:
+    """A view without the padding."""
+    return xcs.models[:, :, : xcs.models.shape[1] - 1]
 
 
 def read_counters(xcs: Learner) -> Counters:
@@ -87,6 +94,13 @@ def restore(xcs: Learner, recorder: Recorder, snapshot: Snapshot) -> None:
     given = snapshot.header.spec.starting_values() | rules.columns()
     for name, values in _columns(xcs, snapshot.header.spec).items():
         values[slots] = given[name]
+    if xcs.task.is_linear and "models" in vars(rules):
+        _models(xcs)[slots] = rules.models
+    elif xcs.task.is_linear:
+        xcs.models[slots, 0, 0] = rules.prediction
+        xcs.models[slots, 1:] = xcs.params.initial_gain * np.eye(
+            xcs.models.shape[1] - 1, len(xcs.terms)
+        )
     xcs.rules["fitness"][:used] = np.maximum(xcs.rules["fitness"][:used], MIN_FITNESS)
     xcs.free[: len(free)] = free
     xcs.census.used_slots, xcs.census.free_slots = used, len(free)

@@ -16,9 +16,11 @@ from xcs_engine.spec.plugins.recorded import OpenChoice
 from xcs_engine.spec.point import COLUMNS
 
 BY_TRIAL_AND_ERROR = ("params.supervised", False)
+_LINEAR = ("params.prediction", "linear")
 _ON_A_TABLE = ("environment.kind", "table")
 
 _update = partial(setting, group="Updates")
+_prediction = partial(setting, group="Prediction")
 _tables = partial(setting, group="Tables")
 _accuracy = partial(setting, group="Accuracy")
 _covering = partial(setting, group="Covering")
@@ -91,6 +93,30 @@ class Params(OpenParams):
     )
     after_update: Annotated[str, OpenChoice(Hook.AFTER_UPDATE)] = _update(
         "nothing", "After each update", "What else is done in an action set."
+    )
+
+    prediction: Literal["constant", "linear"] = _prediction(
+        "constant",
+        "Prediction",
+        "A rule predicts one number, or with real inputs a linear function of them (XCSF).",
+    )
+    initial_gain: float = _prediction(
+        1000.0,
+        "Initial gain",
+        "How freely a new rule's weights move. A small one holds them near their parents'.",
+        symbol="δ_rls",
+        ge=1e-6,
+        le=1e6,
+        only_with=_LINEAR,
+    )
+    drift: float = _prediction(
+        0.0,
+        "Drift",
+        "Added to the gains at each update, so that weights can follow payoffs that change.",
+        symbol="Q",
+        ge=0,
+        le=1,
+        only_with=_LINEAR,
     )
 
     supervised: bool = _tables(
@@ -338,6 +364,13 @@ class Params(OpenParams):
     def _metrics_differ(self) -> Self:
         if len(set(self.metrics) - COLUMNS.keys()) < len(self.metrics):
             raise refusal("metrics", "Name each metric once", self.metrics)
+        return self
+
+    @model_validator(mode="after")
+    def _lines_are_fitted_by_least_squares(self) -> Self:
+        for name in ("gradient", "supervised"):
+            if self.prediction == "linear" and getattr(self, name):
+                raise refusal(name, "This needs constant predictions", True)
         return self
 
     @model_validator(mode="after")

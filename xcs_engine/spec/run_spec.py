@@ -208,7 +208,10 @@ class RunSpec(SpecModel):
                 f"Input should be at least {info.actions}, to cover each action",
                 size,
             )
-        largest = limits.MAX_POPULATION_BITS // info.condition_bits
+        if self.params.prediction == "linear" and info.conditions != "interval":
+            raise refusal("params.prediction", "A linear prediction needs real inputs", "linear")
+        weights = self.weights_a_rule()
+        largest = limits.MAX_POPULATION_BITS // (info.condition_bits + 64 * weights * (weights + 1))
         if size > largest:
             raise refusal(
                 "params.population_size",
@@ -242,6 +245,10 @@ class RunSpec(SpecModel):
         """The curves that this run may have, users' last."""
         own = {name: own_metric(name) for name in self.params.metrics}
         return METRICS | {"performance": self.environment.wording().performance()} | own
+
+    def weights_a_rule(self) -> int:
+        """In its linear model, if it has one."""
+        return 1 + len(self.environment.terms()) if self.params.prediction == "linear" else 0
 
     def extra_columns(self) -> dict[str, Column]:
         """Further numbers that each rule of this run holds. Offspring inherit them."""

@@ -22,7 +22,7 @@ FIRST_SEEN = {"first_seen": Column("First seen", "The problem on which it first 
 def is_supervised(given: Mapping[str, Any]) -> bool:
     """It is recommended, unless the user sets something that only trial and error has."""
     by_default = given.keys().isdisjoint(ONLY_FOR_TRIAL_AND_ERROR)
-    return given.get("supervised", by_default) is True
+    return given.get("supervised", by_default and given.get("prediction") != "linear") is True
 
 
 def check_supervision(params: Params, environment: Environment) -> None:

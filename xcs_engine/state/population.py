@@ -9,7 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from xcs_engine.encoding import GRID_STEPS, Words, pack_bits, row_bytes
 from xcs_engine.environments import Environment, EnvironmentInfo
 from xcs_engine.errors import StateError
+from xcs_engine.limits import MAX_ESTIMATE
 from xcs_engine.spec.run_spec import RunSpec
+
+_SHAPED = ("conditions", "models")
 
 
 class RuleError(StateError):
@@ -26,7 +29,9 @@ class RuleError(StateError):
 class Population:
     """An array for each of a spec's `rule_columns`, with an entry for each macroclassifier.
 
-    `conditions` is [rule, word, 2], packed as `xcs_engine.encoding` says.
+    `conditions` is [rule, word, 2], packed as `xcs_engine.encoding` says. With linear
+    predictions, `models` is [rule, row, term]: a row of weights, for the constant and then each of
+    the task's scaled `terms`, followed by the rows of the gain matrix.
     """
 
     def __init__(self, conditions: Words, **columns: NDArray[Any]) -> None:
@@ -44,8 +49,8 @@ class Population:
         return f"<Population of {len(self):,} rules>"
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Every array but the conditions."""
-        return {name: values for name, values in vars(self).items() if name != "conditions"}
+        """Every array but the conditions and the models."""
+        return {name: values for name, values in vars(self).items() if name not in _SHAPED}
 
     def replace(self, **arrays: NDArray[Any]) -> "Population":
         return Population(**vars(self) | arrays)
@@ -98,6 +103,7 @@ class Population:
                     f"Each rule needs one {name}, a {'whole ' * column.is_whole}number"
                 )
             _require((low <= values) & (values <= high), f"{name} should be {low:g} to {high:g}")
+        self._check_models(spec.weights_a_rule())
         if (copies := int(self.numerosity.sum(dtype=np.int64))) > population_size:
             raise StateError(
                 f"The numerosities sum to {copies:,}, over a population_size of "
@@ -114,6 +120,14 @@ class Population:
         keys = np.column_stack([words, self.action.astype(np.uint32)])
         _require(_is_first(row_bytes(keys)), "an earlier rule has the same condition and action")
         _require(_is_first(self.id), "an earlier rule has the same id")
+
+    def _check_models(self, weights: int) -> None:
+        """Rules without models start from their constant predictions."""
+        if (models := vars(self).get("models")) is None or not weights:
+            return
+        if models.shape != (len(self), weights + 1, weights) or models.dtype != np.float64:
+            raise StateError(f"Each rule needs a linear model with {weights} weights")
+        _require((np.abs(models) <= MAX_ESTIMATE).all(axis=(1, 2)), "the model is out of range")
 
 
 def _is_first(values: NDArray[Any]) -> NDArray[np.bool_]:

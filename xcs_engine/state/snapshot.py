@@ -28,6 +28,7 @@ _MAGIC = b"XCSSTATE"
 _PREFIX = struct.Struct(f"<{len(_MAGIC)}sII")
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
+Estimate = Annotated[float, Field(ge=-MAX_ESTIMATE, le=MAX_ESTIMATE)]
 FitnessSum = Annotated[float, Field(ge=-1, le=2 * MAX_POPULATION)]
 
 
@@ -49,6 +50,9 @@ class Counters(BaseModel):
     target_reached_at: Count = 0
     fitness_sum: FitnessSum = 0.0
     mean_fitness_bound: Annotated[FitnessSum, Field(ge=0)] = 0.0
+    lowest_target: Estimate = 1.0
+    highest_target: Estimate = -1.0
+    """Of linear predictions' updates. Before the first, the lowest is the higher."""
 
 
 class Header(BaseModel):
@@ -93,10 +97,11 @@ class Snapshot:
             arrays = safetensors.numpy.load(body)
             header = _read_header(arrays["header"].tobytes(), environment, verify)
             columns, point = header.spec.rule_columns(), point_with(header.spec.params.metrics)
+            shaped = ["conditions", "models"] if "rules.models" in arrays else ["conditions"]
             return cls(
                 header=header,
                 population=Population(
-                    **{name: arrays[f"rules.{name}"] for name in ("conditions", *columns)}
+                    **{name: arrays[f"rules.{name}"] for name in (*shaped, *columns)}
                 ),
                 free_slots=arrays["free_slots"],
                 generator=arrays["generator"],

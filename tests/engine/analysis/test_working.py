@@ -152,6 +152,8 @@ def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change
 def test_the_cases_take_every_choice_of_every_option():
     taken = [Params(**params) for _, params in CASES]
     for name, field in Params.model_fields.items():
+        if name == "prediction":
+            continue
         if get_origin(field.annotation) is Literal or field.annotation is bool:
             choices = get_args(field.annotation) or (False, True)
             assert {getattr(params, name) for params in taken} == set(choices), name

@@ -104,8 +104,10 @@ if CHECKED:
         play(spec)
 
     @settings(quick, max_examples=60)
-    @given(specs_for(INTERVALS))
-    def test_nor_does_one_with_intervals(spec):
+    @given(specs_for(INTERVALS), st.booleans())
+    def test_nor_does_one_with_intervals(spec, is_linear):
+        if is_linear:
+            spec["params"] |= {"prediction": "linear", "gradient": False}
         play(spec)
 
     TABLE = orchard_table()

@@ -20,6 +20,8 @@ def score_step(
         _add_error(recorder, payoff - score.prediction)
     if world.setup.scores_answers:
         score.performance = 1.0 * (action == world.answers[row])
+    elif world.setup.scores_error:
+        score.performance = abs(payoff - score.prediction)
     else:
         score.performance += 1.0 if world.setup.scores_steps else payoff
 

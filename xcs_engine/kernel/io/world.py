@@ -50,6 +50,7 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
             callback=callback,
             held_out=bool(deck.held_out),
             scores_answers=info.measure == "accuracy",
+            scores_error=info.measure == "error",
             scores_steps=info.measure == "steps",
         ),
         inputs=checked("inputs", np.uint32, rows, info.input_words),

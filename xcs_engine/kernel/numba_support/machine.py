@@ -10,6 +10,7 @@ from numba.extending import intrinsic, models, register_model
 WORD_SLOTS = 64
 BLOCK_WORDS = 8
 BLOCK_SLOTS = BLOCK_WORDS * WORD_SLOTS
+LANES = 4
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
@@ -20,19 +21,24 @@ def address_of(callback: Any) -> int:
 
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, BLOCK_WORDS)
+_FLOATS = ir.VectorType(ir.DoubleType(), LANES)
 
 
-class _BlockType(types.Type):
-    """512 bits in vector registers."""
+class _VectorType(types.Type):
+    """Numbers side by side in vector registers."""
+
+    def __init__(self, name: str, layout: Any) -> None:
+        self.layout = layout
+        super().__init__(name)
 
 
-_BLOCK = _BlockType("Block")
+_BLOCK, _LANES = _VectorType("Block", _VECTOR), _VectorType("Lanes", _FLOATS)
 
 
-@register_model(_BlockType)
-class _BlockModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, block_type: _BlockType) -> None:
-        super().__init__(manager, block_type, _VECTOR)
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector_type: _VectorType) -> None:
+        super().__init__(manager, vector_type, vector_type.layout)
 
 
 def _operation(result: Any, arity: int, emit: Any) -> Any:
@@ -70,6 +76,21 @@ def _any_bit(builder: Any, block: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.bitcast(nonzero, flags), flags(0))
 
 
+def _as_lanes(builder: Any, floats: Any, start: Any) -> Any:
+    return builder.bitcast(builder.gep(floats, [start]), _FLOATS.as_pointer())
+
+
+def _repeat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_FLOATS(None), value, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _dot(builder: Any, one: Any, other: Any) -> Any:
+    products = builder.fmul(one, other)
+    a, b, c, d = (builder.extract_element(products, _WORD(lane)) for lane in range(LANES))
+    return builder.fadd(builder.fadd(a, c), builder.fadd(b, d))
+
+
 def _call(builder: Any, address: Any, first: Any, second: Any) -> Any:
     function = builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer())
     return builder.call(function, [first, second])
@@ -95,6 +116,23 @@ block_without = _operation(
 blocks_overlap = _operation(
     types.boolean, 2, lambda builder, block, other: _any_bit(builder, builder.and_(block, other))
 )
+
+# Numba's own loops over so few floats spend most of their time on setting up.
+load_lanes = _operation(
+    _LANES, 2, lambda builder, floats, at: builder.load(_as_lanes(builder, floats, at), align=8)
+)
+store_lanes = _operation(
+    types.none,
+    3,
+    lambda builder, floats, at, lanes: builder.store(
+        lanes, _as_lanes(builder, floats, at), align=8
+    ),
+)
+scale_lanes = _operation(
+    _LANES, 2, lambda builder, lanes, factor: builder.fmul(lanes, _repeat(builder, factor))
+)
+add_lanes = _operation(_LANES, 2, lambda builder, one, other: builder.fadd(one, other))
+dot_lanes = _operation(types.float64, 2, _dot)
 
 call_address = _operation(types.int64, 3, _call)
 """Call a `Callback`, or compiled code like one, with two whole numbers."""

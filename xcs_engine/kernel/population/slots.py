@@ -129,6 +129,8 @@ def defragment(xcs: Learner) -> None:
             rules[slot].numerosity = 0
             copy_condition(xcs, slot, hole)
             copy_into(xcs.extras[slot], xcs.extras[hole])
+            for row in range(xcs.models.shape[1]):
+                copy_into(xcs.models[slot, row], xcs.models[hole, row])
             _link(xcs, hole)
             refresh_vote(xcs, slot)
             refresh_vote(xcs, hole)

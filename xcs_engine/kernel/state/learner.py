@@ -11,7 +11,8 @@ from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.kernel.numba_support.bundle import Bundle, record, record_of
 from xcs_engine.kernel.numba_support.compiler import inlined
-from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS
+from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS, LANES
+from xcs_engine.kernel.state.lookups import guide_arrays, term_arrays
 from xcs_engine.kernel.state.options import params_record
 from xcs_engine.kernel.state.random import Generator
 from xcs_engine.spec.plugins.hooks import Hook
@@ -100,6 +101,9 @@ class Learner(Bundle):
     cuts: NDArray[np.int64]
     """[input, cut], from 0 up to `GRID_STEPS`, which fills the rest. See `conditions/guided.py`."""
     appeal_totals: NDArray[np.float64]
+    term_inputs: NDArray[np.int64]
+    term_knots: NDArray[np.float64]
+    """[term, places or scaled values, knot]. See `Term`."""
     counters: Any
     census: Any
     rng: Generator
@@ -110,6 +114,8 @@ class Learner(Bundle):
     extras: NDArray[np.float64]
     """[slot, column], for the spec's `extra_columns`."""
     starting_extras: NDArray[np.float64]
+    models: NDArray[np.float64]
+    """[slot, row, term]. It has no rows unless predictions are linear. See `prediction/`."""
     breadths: NDArray[np.int64]
     """How much of the input space each condition spans, out of `task.full_breadth`."""
     free: Slots
@@ -138,6 +144,8 @@ class Learner(Bundle):
     predictions: NDArray[np.float64]
     fitness_sums: NDArray[np.float64]
     scores: NDArray[np.float64]
+    terms: NDArray[np.float64]
+    gains: NDArray[np.float64]
 
     # operators/
     operators: NDArray[np.int64]
@@ -158,7 +166,8 @@ class Learner(Bundle):
     def reader(self) -> "Learner":
         """Share the rules but not the working space, so that many threads can predict at once."""
         written = ("index_rows", "matched", "match_set", "predictions", "fitness_sums")
-        return replace(self, **{name: np.empty_like(getattr(self, name)) for name in written})
+        fresh = {name: np.empty_like(getattr(self, name)) for name in written}
+        return replace(self, terms=self.terms.copy(), **fresh)
 
 
 def new_learner(spec: RunSpec, rng: Generator) -> Learner:
@@ -167,10 +176,13 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
     # Covering and the GA add rules before they delete any.
     blocks = -(-(params.population_size + max(2, info.actions)) // BLOCK_SLOTS)
     slots = blocks * BLOCK_SLOTS
-    task = _task_record(info, slots)
+    task = _task_record(info, slots, params.prediction == "linear")
     words = info.input_words
     index_rows = int(task.live_row) + 1 + info.actions
-    cuts, appeal_totals = _guide_arrays(spec)
+    cuts, appeal_totals = guide_arrays(spec)
+    term_inputs, term_knots = term_arrays(spec)
+    weights = spec.weights_a_rule()
+    padded = -(-weights // LANES) * LANES
     fan_out = 1 << int(task.vote_shift)
 
     def rule_set() -> Slots:
@@ -182,13 +194,16 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         task=task,
         cuts=cuts,
         appeal_totals=appeal_totals,
-        counters=record(COUNTERS),
+        term_inputs=term_inputs,
+        term_knots=term_knots,
+        counters=record(COUNTERS, **dict(Counters())),
         census=record(CENSUS),
         rng=rng,
         rules=_cache_aligned((slots,), np.dtype((np.record, RULE))),
         conditions=np.zeros((slots, words, 2), np.uint32),
         extras=np.zeros((slots, len(extras))),
         starting_extras=extras,
+        models=_cache_aligned((slots, weights and weights + 1, padded), np.float64),
         breadths=np.zeros(slots, np.int64),
         free=np.zeros(slots, np.uint32),
         index=_cache_aligned((blocks, index_rows, BLOCK_WORDS), np.int64),
@@ -210,6 +225,8 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         predictions=np.zeros(info.actions),
         fitness_sums=np.zeros(info.actions),
         scores=np.empty(slots),
+        terms=np.eye(1, padded)[0],
+        gains=np.zeros(padded),
         operators=np.zeros(Hook.METRIC + len(spec.params.metrics), np.int64),
         own_parameters=np.array(list((params.model_extra or {}).values()), np.float64),
         call=record(CALL),
@@ -230,11 +247,12 @@ def copy_into(source: NDArray[Any], target: NDArray[Any]) -> None:
         target[position] = source[position]
 
 
-def _task_record(info: EnvironmentInfo, slots: int) -> Any:
+def _task_record(info: EnvironmentInfo, slots: int, is_linear: bool) -> Any:
     is_interval = info.conditions == "interval"
     groups = info.input_length if is_interval else -(-info.input_length // GROUP_BITS)
     return record_of(
         is_interval=is_interval,
+        is_linear=is_linear,
         input_length=info.input_length,
         actions=info.actions,
         payoff_range=float(info.payoff_range),
@@ -243,20 +261,6 @@ def _task_record(info: EnvironmentInfo, slots: int) -> Any:
         live_row=groups * GROUP_VALUES,
         vote_shift=math.ceil(math.log2(slots) / 3),
     )
-
-
-def _guide_arrays(spec: RunSpec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    examples = spec.environment.examples()
-    if not (examples and spec.params.is_guided):
-        return np.zeros((0, 0), np.int64), np.zeros(0)
-    guide = examples.guide()
-    cuts = np.full(
-        (spec.environment.info().input_length, max(map(len, guide.cuts)) + 2), GRID_STEPS
-    )
-    cuts[:, 0] = 0
-    for row, inner in zip(cuts, guide.cuts, strict=True):
-        row[1 : len(inner) + 1] = inner
-    return cuts, np.cumsum(guide.appeal.reshape(len(cuts))) / guide.appeal.sum()
 
 
 def _cache_aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:

@@ -71,6 +71,11 @@ class OffspringValues(IntEnum):
     CROSSOVER = auto()
 
 
+class Prediction(IntEnum):
+    CONSTANT = auto()
+    LINEAR = auto()
+
+
 class Selection(IntEnum):
     ROULETTE = auto()
     TOURNAMENT = auto()
@@ -103,6 +108,7 @@ CHOICES: dict[str, type[IntEnum]] = {
     "ga_subsumption": GaSubsumption,
     "mutation": Mutation,
     "offspring_values": OffspringValues,
+    "prediction": Prediction,
     "selection": Selection,
     "set_size_from": Site,
     "tournament_form": TournamentForm,

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from xcs_engine.analysis.inspector.genes import list_changes, list_some
 from xcs_engine.analysis.inspector.stage import Kind, Stage, make_stage, with_copies
 from xcs_engine.analysis.inspector.stages import own
-from xcs_engine.analysis.inspector.stages.genes import list_changes, list_some
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.spec.plugins.hooks import Hook

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from xcs_engine.analysis.conditions import conditions_of
+from xcs_engine.analysis.inspector.genes import list_some, symbols_of
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage, rules_in, with_copies
 from xcs_engine.analysis.inspector.stages import own
-from xcs_engine.analysis.inspector.stages.genes import list_some, symbols_of
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.encoding import GRID_STEPS, Words, unpack_bits, unpack_intervals

@@ -1,12 +1,14 @@
 """What a rule predicts for an input, how that is learnt, and the prediction array.
 
-No other file of the kernel reads or writes a prediction. It is a constant, so the input is unused.
+No other part of the kernel reads or writes a prediction. A rule always keeps a constant one. With
+`is_linear`, that is only its recent mean payoff, and it predicts by its linear model instead.
 """
 
 import numpy as np
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.prediction import linear
 from xcs_engine.kernel.state.learner import Learner, Slots
 from xcs_engine.state.voting import STARTING_VOTE, votes_of
 
@@ -25,36 +27,57 @@ def toward(estimate: float, target: float, rate: float) -> float:
 
 
 @inlined
-def prediction_of(xcs: Learner, slot: int, situation: Words) -> float:
-    prediction: float = xcs.rules[slot].prediction
+def attend_to(xcs: Learner, situation: Words) -> bool:
+    """Call it before the two functions below, which take the `is_linear` that it returns."""
+    if xcs.task.is_linear:
+        linear.read_terms(xcs, situation)
+    return bool(xcs.task.is_linear)
+
+
+@inlined
+def prediction_of(xcs: Learner, slot: int, is_linear: bool) -> float:
+    prediction: float = linear.evaluate(xcs, slot) if is_linear else xcs.rules[slot].prediction
     return prediction
 
 
 @inlined
-def update_prediction(
-    xcs: Learner, slot: int, situation: Words, target: float, rate: float
-) -> None:
+def update_prediction(xcs: Learner, slot: int, is_linear: bool, target: float, rate: float) -> None:
     rule = xcs.rules[slot]
     rule.prediction = toward(rule.prediction, target, rate)
+    if is_linear:
+        linear.fit(xcs, slot, target - linear.evaluate(xcs, slot))
+
+
+@inlined
+def note_target(xcs: Learner, target: float) -> None:
+    """Linear predictions are kept among the targets so far, so they cannot feed their growth."""
+    counters = xcs.counters
+    is_first = counters.lowest_target > counters.highest_target
+    counters.lowest_target = target if is_first else min(counters.lowest_target, target)
+    counters.highest_target = target if is_first else max(counters.highest_target, target)
 
 
 @inlined
 def start_prediction(xcs: Learner, covered: int) -> None:
     xcs.rules[covered].prediction = xcs.params.initial_prediction
+    if xcs.task.is_linear:
+        linear.start_model(xcs, covered)
 
 
 @inlined
 def inherit_prediction(xcs: Learner, child: int, parent: int, mate: int) -> None:
     rules = xcs.rules
     rules[child].prediction = (rules[parent].prediction + rules[mate].prediction) / 2
+    if xcs.task.is_linear:
+        linear.inherit_model(xcs, child, parent, mate)
 
 
 @compiled
-def mean_prediction(xcs: Learner, situation: Words) -> float:
-    """Over all copies in the population. Only Wilson's 1995 covering needs it."""
+def mean_prediction(xcs: Learner) -> float:
+    """Of the constants, over all copies in the population. Only Wilson's 1995 covering needs it."""
     total = 0.0
     for slot in range(xcs.census.used_slots):
-        total += prediction_of(xcs, slot, situation) * xcs.rules[slot].numerosity
+        total += prediction_of(xcs, slot, False) * xcs.rules[slot].numerosity
     mean: float = total / xcs.census.microclassifiers
     return mean
 
@@ -64,13 +87,28 @@ def fill_prediction_array(xcs: Learner, match_set: Slots, situation: Words) -> f
     """Fill `xcs.predictions` with each action's fitness-weighted mean. Returns the highest."""
     if xcs.params.supervised:
         return _fill_with_votes(xcs, match_set)
+    if attend_to(xcs, situation):
+        return _fill_from_lines(xcs, match_set)
+    return _fill_with_means(xcs, match_set, False)
+
+
+@compiled
+def _fill_from_lines(xcs: Learner, match_set: Slots) -> float:
+    return _fill_with_means(xcs, match_set, True)
+
+
+@inlined
+def _fill_with_means(xcs: Learner, match_set: Slots, is_linear: bool) -> float:
     predictions, fitness_sums = xcs.predictions, xcs.fitness_sums
+    lowest, highest = xcs.counters.lowest_target, xcs.counters.highest_target
     for action in range(len(predictions)):
         predictions[action] = fitness_sums[action] = 0.0
     for slot in match_set:
-        rule = xcs.rules[slot]
+        rule, prediction = xcs.rules[slot], prediction_of(xcs, slot, is_linear)
+        if is_linear and lowest <= highest:
+            prediction = min(max(prediction, lowest), highest)
         action, fitness = rule.action, rule.fitness
-        predictions[action] += prediction_of(xcs, slot, situation) * fitness
+        predictions[action] += prediction * fitness
         fitness_sums[action] += fitness
     best = UNOFFERED
     for action in range(len(predictions)):
