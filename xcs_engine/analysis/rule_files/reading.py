@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic_core import from_json
 
 from xcs_engine.analysis.conditions import Conditions, Ternary, conditions_of
-from xcs_engine.analysis.rule_files.writing import FORMAT_VERSION
+from xcs_engine.analysis.rule_files.writing import FORMAT_VERSION, classes_of
 from xcs_engine.encoding import Words
 from xcs_engine.errors import StateError, refusal
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
@@ -25,7 +25,8 @@ from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import FileFormat
 from xcs_engine.tables.sheets.sheet import lay_out
 
-_KNOWN_COLUMNS = ("condition", *RULE_COLUMNS, "generality", "bounds", "spec")
+_TEXT_COLUMNS = ("condition", "class", "generality", "bounds", "spec")
+_KNOWN_COLUMNS = (*_TEXT_COLUMNS, *RULE_COLUMNS)
 # The largest population has more cells than a table to learn from may, and commas in its wording.
 _MOST_CELLS = 100_000_000
 _CONDITIONS_READ_TOGETHER = 1000
@@ -96,7 +97,7 @@ def _read_csv(text: str) -> _Table:
     try:
         grid = read_delimited(text, FileFormat(), _MOST_CELLS)
         sheet = lay_out(grid, FileFormat(), _MOST_CELLS, may_be_empty=True)
-        sheet = sheet.settle(n for n in sheet.columns if loosely(n) != "condition")
+        sheet = sheet.settle(n for n in sheet.columns if loosely(n) not in ("condition", "class"))
     except AmbiguousNumberError as error:
         raise StateError(f"{error.doubt} Write it without a thousands separator.") from None
     except TableError as error:
@@ -107,7 +108,7 @@ def _read_csv(text: str) -> _Table:
     if len(columns) < len(sheet.columns):
         raise StateError("Two columns have the same name")
     _check_names(list(columns))
-    for name in columns.keys() - {"condition", "generality", "bounds", "spec"}:
+    for name in columns.keys() - set(_TEXT_COLUMNS):
         numbers = {text: parse_number(text, sheet.decimal or ".") for text in set(columns[name])}
         columns[name] = [text if numbers[text] is None else numbers[text] for text in columns[name]]
     columns["condition"] = [text.strip("[]") for text in columns["condition"]]
@@ -139,7 +140,9 @@ def _population(columns: dict[str, list[Any]], spec: RunSpec) -> Population:
         name: [default if _is_blank(value) else value for value in columns.get(name, absent)]
         for name, default in spec.starting_values().items()
     }
-    filled |= {"action": columns["action"], "id": _with_new_ids(columns.get("id", absent))}
+    classes = classes_of(spec.environment.info())
+    filled["action"] = _actions(columns["action"], columns.get("class", absent), classes)
+    filled["id"] = _with_new_ids(columns.get("id", absent))
     return Population(
         conditions=_conditions(columns, conditions_of(spec.environment.info())),
         **{
@@ -151,6 +154,19 @@ def _population(columns: dict[str, list[Any]], spec: RunSpec) -> Population:
 
 def _is_blank(value: object) -> bool:
     return value is None or value == ""
+
+
+def _actions(actions: list[Any], names: list[Any], classes: list[str]) -> list[Any]:
+    """A class fills in a blank action. One that a spreadsheet has made unknown is passed over."""
+    numbers = {text: n for n, name in enumerate(classes) for text in (f"[{name}]", name)}
+    settled = []
+    for row, (action, name) in enumerate(zip(actions, names, strict=True)):
+        named = numbers.get(str(name), action)
+        if named != action and not _is_blank(action):
+            complaint = f"the class {name!r:.40} is action {named}, not {action!r:.40}"
+            raise RuleError(row, f"{complaint}. Leave one of the two blank")
+        settled.append(named)
+    return settled
 
 
 def _with_new_ids(ids: list[Any]) -> list[Any]:

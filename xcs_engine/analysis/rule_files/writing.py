@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -13,12 +14,15 @@ from pydantic_core import to_json
 from xcs_engine.analysis.conditions import Ternary
 from xcs_engine.analysis.rules import Rules, rules_of
 from xcs_engine.analysis.searching.pages import DEFAULT_SORT, find
+from xcs_engine.environments.info import EnvironmentInfo
 
 if TYPE_CHECKING:
     from xcs_engine import Run
 
 FORMAT_VERSION = 1
 FileKind = Literal["csv", "json"]
+
+_FORMULA = re.compile(r"\A\s*(?!-[\d.]+\Z)[-=+@].*", re.DOTALL)
 
 
 def export_population(
@@ -35,9 +39,17 @@ def population_file(run: Run, kind: FileKind, q: str, sort: str, compact: bool) 
     return _json_pieces(rules, run.problems_done) if kind == "json" else _csv_pieces(rules)
 
 
+def classes_of(info: EnvironmentInfo) -> list[str]:
+    """The actions' names, where each is an answer such as a table's class."""
+    return (info.single_step and info.action_names) or []
+
+
 def _columns(rules: Rules) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {"condition": rules.wording}
-    columns |= {name: rules.column(name).tolist() for name in rules.number_columns}
+    for name in rules.number_columns:
+        columns[name] = rules.column(name).tolist()
+        if name == "action" and (classes := classes_of(rules.info)):
+            columns["class"] = [classes[action] for action in columns[name]]
     if not isinstance(rules.conditions, Ternary):  # whose wording is rounded
         columns["bounds"] = rules.conditions.write(rules.population.conditions)
     return columns
@@ -61,6 +73,8 @@ def _csv_pieces(rules: Rules) -> Iterator[bytes]:
     for number, columns in enumerate(map(_columns, rules.blocks())):
         # Brackets stop a spreadsheet from reading 000101 as a number, or a name as a formula.
         columns["condition"] = [f"[{condition}]" for condition in columns["condition"]]
+        if "class" in columns:
+            columns["class"] = [_FORMULA.sub(r"[\g<0>]", name) for name in columns["class"]]
         specs = [spec if number == 0 else "", *[""] * (len(columns["id"]) - 1)]
         yield _csv(zip(*columns.values(), specs, strict=True))
 
