@@ -4,15 +4,15 @@ import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { actionName, usePickedRule } from "../population/rules";
 import { useLive } from "../population/useLive";
-import { Answered, ErrorNotice, seriesColor, useUrlState } from "../ui";
+import { Answered, ErrorNotice, useSetUrlState, useUrlNumber } from "../ui";
+import { ClassKey, useClassColors } from "./ClassKey";
 
 const percent = (share: number) => `${100 * share}%`;
-const MOST_KEYS = 8;
 
 interface AxisChoiceProps {
   label: string;
   names: string[];
-  value: string;
+  value: number;
   onChange: (value: string) => void;
 }
 
@@ -55,11 +55,12 @@ function Ticks({ axis, side }: { axis: Schemas["Axis"]; side: "left" | "bottom" 
 
 /** The rules over two inputs. With more inputs than two, these are their shadows. */
 export function Regions({ run }: { run: Run }) {
-  const { input_length, actions } = run.environment;
-  const [x, setX] = useUrlState("x", "0");
-  const [y, setY] = useUrlState("y", input_length > 1 ? "1" : "0");
+  const [x] = useUrlNumber("x");
+  const [y] = useUrlNumber("y");
+  const setUrlState = useSetUrlState();
+  const { colorOf } = useClassColors(run.environment);
   const [picked, setPicked] = usePickedRule();
-  const query = { x: Number(x), y: Number(y), rule: picked };
+  const query = { x, y, rule: picked };
   const answered = useLive(run, "regions", query, (request) =>
     api.GET("/api/runs/{run_id}/regions", request),
   );
@@ -68,25 +69,22 @@ export function Regions({ run }: { run: Run }) {
 
   const answer = (action: number) => actionName(run.environment, action);
   const area = ({ left, right, bottom, top }: Schemas["Region"]) => (right - left) * (top - bottom);
+  // Until one is chosen, the axes are the inputs that the rules use most.
+  const axes = { x: x ?? data.x.position, y: y ?? data.y.position };
+  const choose = (axis: "x" | "y") => (value: string) =>
+    setUrlState({ x: String(axes.x), y: String(axes.y), [axis]: value });
   const pickedRule = data.rules.find(({ id }) => id === query.rule);
   return (
     <div className="regions" aria-busy={stale}>
       <ErrorNotice error={error} />
       <div className="row">
-        {input_length > 2 && (
+        {data.inputs.length > 2 && (
           <>
-            <AxisChoice label="Across" names={data.inputs} value={x} onChange={setX} />
-            <AxisChoice label="Up" names={data.inputs} value={y} onChange={setY} />
+            <AxisChoice label="Across" names={data.inputs} value={axes.x} onChange={choose("x")} />
+            <AxisChoice label="Up" names={data.inputs} value={axes.y} onChange={choose("y")} />
           </>
         )}
-        <span className="row push small">
-          {Array.from({ length: Math.min(actions, MOST_KEYS) }, (_, action) => (
-            <span key={answer(action)} className="region-key">
-              <i style={{ background: seriesColor(action) }} />
-              {answer(action)}
-            </span>
-          ))}
-        </span>
+        <ClassKey info={run.environment} />
       </div>
       <div className="region-plot">
         <span className="region-axis up">{data.y.name}</span>
@@ -105,7 +103,7 @@ export function Regions({ run }: { run: Run }) {
               <Rectangle
                 key={rule.id}
                 rule={rule}
-                color={seriesColor(rule.action)}
+                color={colorOf(rule.action)}
                 fillOpacity={data.shading * rule.fitness}
                 strokeOpacity={0.1 + 0.9 * rule.fitness}
                 onClick={() => setPicked(rule === pickedRule ? undefined : rule.id)}
@@ -119,7 +117,7 @@ export function Regions({ run }: { run: Run }) {
               cx={percent(across)}
               cy={percent(1 - up)}
               r={2.5}
-              fill={seriesColor(action)}
+              fill={colorOf(action)}
             />
           ))}
           {pickedRule && <Rectangle className="picked" rule={pickedRule} />}

@@ -10,6 +10,7 @@ from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.schemas.runs import Count, Model
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import StateDep
+from xcs_engine import analysis
 from xcs_engine.encoding import GRID_STEPS, unpack_intervals
 from xcs_engine.environments.wording import Wording
 
@@ -18,6 +19,8 @@ router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=Cos
 DRAWN_RULES = 150
 DRAWN_EXAMPLES = 400
 
+Input = Annotated[Count | None, Query(description="By default, one that the rules use most.")]
+
 
 class Tick(Model):
     at: float = Field(description="From 0 to 1, like every position here.")
@@ -25,6 +28,7 @@ class Tick(Model):
 
 
 class Axis(Model):
+    position: int = Field(description="Among `inputs`.")
     name: str
     ticks: list[Tick]
 
@@ -59,16 +63,18 @@ class Regions(Model):
 @router.get("/regions")
 def get_regions(
     state: StateDep,
-    x: Count = 0,
-    y: Count = 1,
+    x: Input = None,
+    y: Input = None,
     rule: Annotated[Count | None, Query(description="Include this rule in any case.")] = None,
 ) -> Regions:
     environment, info = state.spec.environment, state.info
     if "regions" not in environment.views():
         raise InvalidError("environment", "Only rules over real inputs are rectangles")
     for name, position in (("x", x), ("y", y)):
-        if position >= info.input_length:
+        if position is not None and position >= info.input_length:
             raise InvalidError(name, f"Input should be below {info.input_length}")
+    if x is None or y is None:
+        x, y = _most_used(analysis.picture(state).importance, x, y)
 
     population, wording = state.population(), environment.wording()
     confident = np.flatnonzero(population.prediction > info.payoff_range / 2)
@@ -98,6 +104,15 @@ def get_regions(
     )
 
 
+def _most_used(importance: list[float], x: int | None, y: int | None) -> tuple[int, int]:
+    """Fill in the axes that were not chosen. Two are put in order, so that they never swap."""
+    ranked = np.argsort(np.negative(importance), kind="stable").tolist()
+    free = [position for position in ranked if position not in (x, y)] or ranked
+    if x is None and y is None:
+        return min(free[:2]), max(free[:2])
+    return free[0] if x is None else x, free[0] if y is None else y
+
+
 def _axis(wording: Wording, position: int) -> Axis:
     ticks = [Tick(at=at, label=label) for at, label in wording.ticks(position)]
-    return Axis(name=wording.input_name(position), ticks=ticks)
+    return Axis(position=position, name=wording.input_name(position), ticks=ticks)
