@@ -43,7 +43,9 @@ def explain(run: Run, rule_id: int) -> Explanation:
     [rule], wording, params = picked.describe(), run.spec.environment.wording(), run.spec.params
     payoffs = stakes(run.spec, run.data) if _is_sampled(rules) and not params.supervised else None
     meaning = (
-        word_stakes(rule, *payoffs) if payoffs else wording.meaning(rule.prediction, params.gamma)
+        word_stakes(rule, *payoffs, rules.info.action_names)
+        if payoffs
+        else wording.meaning(rule.prediction, params.gamma)
     )
     standing = word_standing(rule, params, run.info.payoff_range)
     return Explanation(

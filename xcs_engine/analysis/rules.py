@@ -31,6 +31,9 @@ class Rule(RuleValues):
     """A macroclassifier. Its prediction and error are in payoff units."""
 
     condition: str
+    brief: str | None = Field(
+        description="On a table with missing values: the condition, with † for 'or missing'."
+    )
     generality: float
     extras: dict[str, float] = Field(description="The values that this run adds to each rule.")
     accurate: bool = Field(description="It has been updated, and its error is under ε0.")
@@ -102,6 +105,16 @@ class Rules:
     def wording(self) -> list[str]:
         return self.spec.environment.read_conditions(self.population.conditions)
 
+    @cached_property
+    def places(self) -> NDArray[Any]:
+        return self.spec.environment.wording().places(self.population.conditions)
+
+    @cached_property
+    def likeness(self) -> NDArray[np.intp]:
+        """The same number for rules that have one action and take the same values of each input."""
+        keys = [self.places.reshape(len(self), 2 * self.info.input_words), self.population.action]
+        return np.unique(row_bytes(np.column_stack(keys).astype(np.uint32)), return_inverse=True)[1]
+
     @property
     def accurate(self) -> Mask:
         # A rule that was never updated has only the error that it was born with.
@@ -148,6 +161,7 @@ class Rules:
         extras = {name: self.column(name).tolist() for name in self.spec.extra_columns()}
         more = {
             "extras": [{name: extras[name][row] for name in extras} for row in range(len(self))],
+            "brief": environment.wording().briefs(conditions) or none,
             "accurate": self.accurate.tolist(),
             "experienced": self.experienced.tolist(),
             "optimal": [False] * len(self) if self.optimal is None else self.optimal.tolist(),

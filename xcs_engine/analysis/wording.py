@@ -20,10 +20,11 @@ def word_rule(rule: Rule, wording: Wording) -> str:
     return f"If {listed}, then {outcome}."
 
 
-def word_stakes(rule: Rule, right: float, wrong: float) -> str:
+def word_stakes(rule: Rule, right: float, wrong: float, names: list[str] | None) -> str:
     """What a prediction says where only a right answer and a wrong one pay differently."""
     holds = "right" if abs(rule.prediction - right) <= abs(rule.prediction - wrong) else "wrong"
-    verdict = f", so it holds this answer to be {holds}" if rule.accurate else ""
+    answer = f"the answer {names[rule.action]}" if names else "this answer"
+    verdict = f", so it holds {answer} to be {holds}" if rule.accurate else ""
     return (
         f"A right answer pays {word_number(right)} and a wrong one {word_number(wrong)}{verdict}."
     )

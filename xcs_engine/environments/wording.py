@@ -1,6 +1,9 @@
 """A task's inputs, actions and rules in words. A task with words of its own has a subclass."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from xcs_engine.encoding import (
     GRID_STEPS,
@@ -25,6 +28,24 @@ def word_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def _share(text: str) -> float:
+    try:
+        share = float(text)
+    except ValueError:
+        share = np.nan
+    if not 0 <= share <= 1:
+        raise ValueError("Each value should be a number from 0 to 1")
+    return share
+
+
+class Scale(NamedTuple):
+    """The places, as `Wording.places` numbers them, of the values that one input can have."""
+
+    first: int
+    last: int
+    is_ordered: bool = True
+
+
 class Wording:
     def __init__(self, info: EnvironmentInfo) -> None:
         self.info = info
@@ -32,6 +53,14 @@ class Wording:
     def performance(self) -> Metric:
         """What its first curve shows. `reworded` gives that a task's own title, gist or help."""
         return PERFORMANCE[self.info.measure]
+
+    def exam(self, problems: int) -> str:
+        """What an exact score was measured on."""
+        return f"all {word_count(problems, 'input' if self.info.single_step else 'start')}"
+
+    def cases(self, count: int, is_complete: bool) -> str:
+        """What rules were judged on, out of all that a run learns from."""
+        return f"{'all' if is_complete else 'a sample of'} {word_count(count, 'input')}"
 
     def input_name(self, position: int) -> str:
         return f"x{position}"
@@ -60,13 +89,18 @@ class Wording:
         return self.parse_values(values)
 
     def parse_values(self, values: list[str]) -> Words:
-        try:
-            reals = [float(value) for value in values]
-        except ValueError:
-            reals = [np.nan]
-        if not all(0 <= real <= 1 for real in reals):
-            raise ValueError("Each value should be a number from 0 to 1")
-        return pack_reals(reals)
+        return pack_reals([_share(value) for value in values])
+
+    def places(self, conditions: Words) -> NDArray[Any]:
+        """[rule, input, (first, last)] of the values that intervals take, in whole numbers."""
+        return conditions
+
+    def scale(self, position: int) -> Scale:
+        return Scale(0, GRID_STEPS - 1)
+
+    def place_of(self, position: int, value: str) -> int:
+        """Raises ValueError for what is no value of that input."""
+        return int(pack_reals([_share(value)])[0])
 
     def conditions(self, conditions: Words) -> list[str]:
         """Packed conditions as text. The methods below take one such text."""
@@ -82,6 +116,10 @@ class Wording:
             or "anything"
             for intervals in unpack_intervals(conditions).tolist()
         ]
+
+    def briefs(self, conditions: Words) -> list[str] | None:
+        """The same for a crowded table, if this task has a shorter form."""
+        return None
 
     def clauses(self, condition: str) -> list[str]:
         """What must hold, such as "data bit 1 is 0"."""

@@ -4,15 +4,19 @@ from bisect import bisect
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xcs_engine.encoding import Words, pack_reals
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals, unpack_intervals
 from xcs_engine.environments import EnvironmentInfo
-from xcs_engine.environments.wording import Wording
+from xcs_engine.environments.wording import Scale, Wording, word_count
+from xcs_engine.errors import suggest
 from xcs_engine.metrics import Metric
-from xcs_engine.tables.sheets.columns import Column, read_conditions, read_input
+from xcs_engine.tables.sheets.cells.text import as_cells
+from xcs_engine.tables.sheets.columns import Column, read_conditions
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import encode_column
 
+_OR_MISSING = "†"
 _MOST_TICKS = 9
 _FREQUENCIES = ("almost never", "seldom", "about half the time", "usually", "almost always")
 _FREQUENCY_LIMITS = (0.05, 0.35, 0.65, 0.95)
@@ -35,19 +39,80 @@ class ColumnWording(Wording):
         return [(slot, column.read_value(slot)) for slot in slots[picks].tolist()]
 
     def input(self, situation: Words) -> str:
-        return read_input(self._columns, situation)
+        """A number is known only by its band."""
+        phrases = []
+        for column, word in zip(self._columns, situation.tolist(), strict=True):
+            slots = column.all_slots()
+            slot = slots[[np.abs(slots - word / GRID_STEPS).argmin()]]
+            [phrase] = column.read(slot, np.nextafter(slot, 1))
+            phrases.append(phrase or f"{column.name} is {column.read_value(slot[0])}")
+        return ", ".join(phrases)
 
     def parse_values(self, values: list[str]) -> Words:
-        cells = {}
-        for column, value in zip(self._columns, values, strict=True):
-            # A search term cannot hold a space, so an underscore stands for one.
-            spelt = {name.replace(" ", "_"): name for name in getattr(column, "categories", ())}
-            cells[column.name] = np.array([spelt.get(value, value)], np.dtypes.StringDType())
+        cells = {
+            column.name: as_cells([_category(column, value)])
+            for column, value in zip(self._columns, values, strict=True)
+        }
         row = Sheet(columns=cells, lines=np.array([1]), decimal=".", notes=[])
         return pack_reals([encode_column(row, column)[0] for column in self._columns])
 
+    def places(self, conditions: Words) -> NDArray[np.int32]:
+        """The numbers of slots, since bounds between the same two slots mean the same."""
+        places = np.empty(conditions.shape, np.int32)
+        for position, column in enumerate(self._columns):
+            bounds = unpack_intervals(conditions[:, position])
+            places[:, position] = np.searchsorted(column.all_slots(), bounds) - [0, 1]
+        return places
+
+    def scale(self, position: int) -> Scale:
+        column = self._columns[position]
+        return Scale(int(column.gaps), len(column.all_slots()) - 1, column.type == "numeric")
+
+    def place_of(self, position: int, value: str) -> int:
+        column = self._columns[position]
+        if column.type == "categorical":
+            if (name := _category(column, value)) not in column.categories:
+                hint = suggest(value, column.categories)
+                raise ValueError(f"{column.name} has no such value. {hint:.200}")
+            return column.gaps + column.categories.index(name)
+        form = column.form
+        number = form.parse([value.replace("_", " ")], form.decimal, None)
+        if np.isnan(number[0]):
+            raise ValueError(f"Write a value of {column.name} as in {form.write(column.usual)}")
+        return int(np.searchsorted(column.all_slots(), column.encode(number)[0]))
+
     def conditions(self, conditions: Words) -> list[str]:
         return read_conditions(self._columns, conditions)
+
+    def briefs(self, conditions: Words) -> list[str] | None:
+        if not any(column.gaps for column in self._columns):
+            return None
+        places = self.places(conditions).swapaxes(0, 1)
+        by_rule = zip(*map(_brief_terms, self._columns, places), strict=True)
+        return [" and ".join(filter(None, terms)) or "anything" for terms in by_rule]
+
+
+def _category(column: Column, value: str) -> str:
+    """As the column spells it. A search term cannot hold a space, so `_` stands for one."""
+    names = getattr(column, "categories", ())
+    spelt = {name.replace(" ", "_").casefold(): name for name in names}
+    return value if value in names else spelt.get(value.replace(" ", "_").casefold(), value)
+
+
+def _brief_terms(column: Column, places: NDArray[np.int32]) -> list[str]:
+    """Word each interval as if no value were missing, and mark it if it takes the missing too."""
+    takes_gap = column.gaps & (places[:, 0] == 0) & (places[:, 1] >= 0)
+    bounds = np.maximum(places + np.array([0, 1]) - column.gaps, 0) / len(column.landmarks)
+    phrases = column.model_copy(update={"gaps": False}).read(*bounds.T)
+    terms = []
+    for phrase, (low, high), gap in zip(phrases, bounds.tolist(), takes_gap.tolist(), strict=True):
+        if gap and low >= high:
+            terms.append(f"{column.name} is missing")
+        elif phrase:
+            terms.append(phrase + _OR_MISSING * gap)
+        else:
+            terms.append(f"{column.name} is known" if column.gaps and not gap else "")
+    return terms
 
 
 class TableWording(ColumnWording):
@@ -67,9 +132,21 @@ class TableWording(ColumnWording):
             "If the run's window is smaller than their number, it is of a sample of that size.",
         )
 
+    def exam(self, problems: int) -> str:
+        if self._holds_out:
+            return word_count(problems, "held-out row")
+        return f"the {word_count(problems, 'training row')}, since none is held out"
+
+    def cases(self, count: int, is_complete: bool) -> str:
+        return word_count(count, "distinct training row")
+
     def outcome(self, action: int, prediction: float, experience: int) -> str:
         if not (experience and self.info.action_names):
             return super().outcome(action, prediction, experience)
         # A right class pays in full and a wrong one nothing, so a prediction is a frequency.
-        often = _FREQUENCIES[bisect(_FREQUENCY_LIMITS, prediction / self.info.payoff_range)]
-        return f"{self._class_column} is {often} {self.info.action_names[action]}"
+        often = bisect(_FREQUENCY_LIMITS, prediction / self.info.payoff_range)
+        classes = self.info.action_names
+        said = f"{_FREQUENCIES[often]} {classes[action]}"
+        if len(classes) == 2 and 2 * often < len(_FREQUENCY_LIMITS):
+            said = f"{_FREQUENCIES[-1 - often]} {classes[1 - action]} ({said})"
+        return f"{self._class_column} is {said}"

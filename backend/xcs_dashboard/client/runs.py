@@ -77,7 +77,7 @@ class RemoteRun(Remote):
             # Later pages must come from the same population, though the run goes on.
             at = page["problems_done"]
         frame = pd.DataFrame(rules, columns=list(Rule.model_fields))
-        return frame.drop(columns=["extras", "sensors", "intervals"]).set_index("id")
+        return frame.drop(columns=["brief", "extras", "sensors", "intervals"]).set_index("id")
 
     def kinds(self, copies: bool = False) -> pd.DataFrame:
         """The rules of each kind, or their copies, by problems done. The server replays the run."""

@@ -15,9 +15,12 @@ function Report({ run, compaction }: { run: Run; compaction: Schemas["Compaction
   const { performance } = run.environment;
   const rows: [string, (score: Schemas["Score"]) => string][] = [
     ["Rules", (score) => formatCount(score.rules)],
-    [performance.title, (score) => formatMetric(performance, score.performance)],
     [
-      `Payoffs predicted within ε₀, of ${formatCount(pairs)}${compaction.is_complete ? "" : " sampled"}`,
+      `${performance.title} on ${after.measured_on}`,
+      (score) => formatMetric(performance, score.performance),
+    ],
+    [
+      `Payoffs predicted within ε₀, of ${formatCount(pairs)} that it was chosen on`,
       (score) => formatCount(score.pairs_predicted),
     ],
   ];
@@ -26,7 +29,8 @@ function Report({ run, compaction }: { run: Run; compaction: Schemas["Compaction
     <>
       <p className="muted">
         A small set of rules that keeps what the population predicts rightly after{" "}
-        {formatCount(problems_done)} problems. The run itself is not changed.
+        {formatCount(problems_done)} problems, chosen on {compaction.chosen_on}. The run itself is
+        not changed.
         {widened.length > 0 && " Some rules were widened, to do the work of several."}
       </p>
       <table className="table" aria-label="Before and after">

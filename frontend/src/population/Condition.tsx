@@ -71,13 +71,10 @@ export function Symbols({ info, symbols, before }: SymbolsProps & { info: Info }
 
 export function Condition({ info, rule, before }: { info: Info; rule: Rule; before?: Rule }) {
   if (rule.intervals) {
+    const text = rule.brief ?? rule.condition;
     return (
       <span className="worded" title={rule.condition}>
-        {before && before.condition !== rule.condition ? (
-          <mark>{rule.condition}</mark>
-        ) : (
-          rule.condition
-        )}
+        {before && before.condition !== rule.condition ? <mark>{text}</mark> : text}
       </span>
     );
   }
@@ -87,4 +84,9 @@ export function Condition({ info, rule, before }: { info: Info; rule: Rule; befo
       <Symbols info={info} symbols={rule.condition} before={before?.condition} />
     </span>
   );
+}
+
+/** For a heading, where conditions under it may carry the mark. */
+export function MissingNote({ rules }: { rules: Rule[] }) {
+  return rules[0]?.brief ? <span className="missing-note">† or missing</span> : null;
 }

@@ -33,7 +33,9 @@ export function PopulationPanel({ run }: { run: Run }) {
   const [names, setNames] = useUrlState("cols", legend.main_rule_columns.join());
   const [compacting, setCompacting] = useUrlState("compact");
   const columns = useColumns(names);
-  const window = useRuleWindow(run, q, sort);
+  const [fold, setFold] = useUrlState("fold", "on");
+  const canFold = run.environment.views.includes("table") && !q.includes("alike:");
+  const window = useRuleWindow(run, q, sort, canFold && fold === "on");
   const { page, stale, error } = window;
   const searchError = fieldErrors(error).q;
 
@@ -41,7 +43,7 @@ export function PopulationPanel({ run }: { run: Run }) {
     <span className="muted num rule-count" aria-busy={stale}>
       {page && (
         <span>
-          {q.trim() && `${formatCount(page.total)} of `}
+          {q.trim() && `${formatCount(page.total + page.folded)} of `}
           {plural(page.macroclassifiers, "rule")}
         </span>
       )}
@@ -59,6 +61,14 @@ export function PopulationPanel({ run }: { run: Run }) {
             {title}
           </MenuCheck>
         ))}
+        {canFold && (
+          <>
+            <hr />
+            <MenuCheck checked={fold === "on"} onChange={(on) => setFold(on ? "on" : "off")}>
+              One row for rules that read the same
+            </MenuCheck>
+          </>
+        )}
       </Menu>
       {run.environment.views.includes("compaction") && (
         <Button compact variant="ghost" icon={Shrink} onClick={() => setCompacting("1")}>

@@ -1,6 +1,6 @@
 import "./population.css";
 import { formatPercent } from "../ui";
-import { Condition } from "./Condition";
+import { Condition, MissingNote } from "./Condition";
 import { type Column, useColumns } from "./columns";
 import { type Info, type Rule, usePickedRule } from "./rules";
 
@@ -56,7 +56,9 @@ export function RuleList(props: RuleListProps) {
         <thead>
           <tr>
             {hasRoles && <th>Role</th>}
-            <th>Condition</th>
+            <th>
+              Condition <MissingNote rules={rules} />
+            </th>
             {shown.map(({ name, title, help }) => (
               <th key={name} className="num" title={help}>
                 {title}

@@ -1,6 +1,6 @@
-import { type KeyboardEvent, memo, useId } from "react";
-import { Badge, Empty, Loading } from "../ui";
-import { Condition } from "./Condition";
+import { type KeyboardEvent, type MouseEvent, memo, useId } from "react";
+import { Badge, Button, Empty, formatCount, Loading, useUrlState } from "../ui";
+import { Condition, MissingNote } from "./Condition";
 import type { Column } from "./columns";
 import { type Info, type Rule, usePickedRule } from "./rules";
 import { SortHeader } from "./SortHeader";
@@ -10,11 +10,33 @@ interface CellsProps {
   info: Info;
   columns: Column[];
   rule: Rule;
+  /** How many more rules read the same. */
+  alike: number;
 }
 
-const Cells = memo(({ info, columns, rule }: CellsProps) => (
+function Alike({ rule, alike }: Pick<CellsProps, "rule" | "alike">) {
+  const [, search] = useUrlState("q");
+  const onClick = (event: MouseEvent) => {
+    event.stopPropagation();
+    search(`alike:@${rule.id}`);
+  };
+  return (
+    <Button
+      compact
+      variant="ghost"
+      className="alike"
+      title="List the rules that read the same"
+      onClick={onClick}
+    >
+      +{formatCount(alike)} alike
+    </Button>
+  );
+}
+
+const Cells = memo(({ info, columns, rule, alike }: CellsProps) => (
   <>
     <td className="condition-cell">
+      {alike > 0 && <Alike rule={rule} alike={alike} />}
       <Condition info={info} rule={rule} />
       {rule.optimal && <Badge tone="good">[O]</Badge>}
     </td>
@@ -26,19 +48,27 @@ const Cells = memo(({ info, columns, rule }: CellsProps) => (
   </>
 ));
 
-function Gap({ rows }: { rows: number }) {
-  return rows > 0 && <tbody aria-hidden="true" style={{ height: rows * ROW_HEIGHT }} />;
+function Gap({ height }: { height: number }) {
+  return height > 0 && <tbody aria-hidden="true" style={{ height }} />;
 }
 
-type RuleTableProps = Omit<CellsProps, "rule"> & { window: ReturnType<typeof useRuleWindow> };
+type RuleTableProps = Pick<CellsProps, "info" | "columns"> & {
+  window: ReturnType<typeof useRuleWindow>;
+};
 
 export function RuleTable({ info, columns, window }: RuleTableProps) {
   const { scroller, virtualizer, page, stale, error } = window;
   const [picked, pick] = usePickedRule();
   const pickedRow = useId();
-  const indices = virtualizer.getVirtualItems().map((item) => item.index);
+  const items = virtualizer.getVirtualItems();
+  const indices = items.map((item) => item.index);
   const ruleAt = (index: number) => page?.rules[index - page.offset];
-  const pickedIndex = indices.find((index) => picked !== undefined && ruleAt(index)?.id === picked);
+  const pickedIndex =
+    indices.find((index) => picked !== undefined && ruleAt(index)?.id === picked) ??
+    indices.find((index) => index === window.position);
+  // The virtual list starts under the header.
+  const above = (items[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT;
+  const below = virtualizer.getTotalSize() + ROW_HEIGHT - (items.at(-1)?.end ?? ROW_HEIGHT);
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape") pick(undefined);
@@ -67,13 +97,15 @@ export function RuleTable({ info, columns, window }: RuleTableProps) {
       >
         <thead>
           <tr aria-rowindex={1}>
-            <SortHeader name="condition" title="Condition" help="The inputs that it applies to" />
+            <SortHeader name="condition" title="Condition" help="The inputs that it applies to">
+              <MissingNote rules={page?.rules ?? []} />
+            </SortHeader>
             {columns.map(({ name, title, help }) => (
               <SortHeader key={name} name={name} title={title} help={help} />
             ))}
           </tr>
         </thead>
-        <Gap rows={indices[0] ?? 0} />
+        <Gap height={above} />
         <tbody>
           {indices.map((index) => {
             const rule = ruleAt(index);
@@ -82,6 +114,8 @@ export function RuleTable({ info, columns, window }: RuleTableProps) {
               // Keyed by place, so that a row stays under the pointer while the rules change.
               <tr
                 key={index}
+                ref={info.conditions === "interval" ? virtualizer.measureElement : undefined}
+                data-index={index}
                 id={isPicked ? pickedRow : undefined}
                 aria-rowindex={index + 2}
                 aria-selected={isPicked}
@@ -90,7 +124,12 @@ export function RuleTable({ info, columns, window }: RuleTableProps) {
                 onClick={() => rule && pick(isPicked ? undefined : rule.id)}
               >
                 {rule ? (
-                  <Cells info={info} columns={columns} rule={rule} />
+                  <Cells
+                    info={info}
+                    columns={columns}
+                    rule={rule}
+                    alike={page?.alike[index - page.offset] ?? 0}
+                  />
                 ) : (
                   <td className="muted" colSpan={columns.length + 1}>
                     …
@@ -100,7 +139,7 @@ export function RuleTable({ info, columns, window }: RuleTableProps) {
             );
           })}
         </tbody>
-        <Gap rows={(page?.total ?? 0) - (indices.at(-1) ?? -1) - 1} />
+        <Gap height={below} />
       </table>
       {!page && !error && <Loading />}
       {page?.macroclassifiers === 0 && (

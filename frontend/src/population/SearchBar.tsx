@@ -16,6 +16,7 @@ const FILTERS = [
 
 function syntax(info: Info, kinds: string[]): [string, string][] {
   const action = actionName(info, 1).replaceAll(" ", "_");
+  const input = info.input_groups[0]?.name.replaceAll(" ", "_") ?? "x0";
   const conditions: [string, string][] =
     info.conditions === "ternary"
       ? [
@@ -25,7 +26,11 @@ function syntax(info: Info, kinds: string[]): [string, string][] {
           ["specific:01#1", "More specific than a condition."],
         ]
       : [
-          [info.input_groups[0]?.name.split(" ")[0] ?? "x0", "Conditions that hold this word."],
+          [input, "Conditions that hold this word."],
+          [
+            `${input}<0.5`,
+            "Rules that take only such values of an input. Write a value as rules show it, and a category after = or !=.",
+          ],
           ["matches:0.2,0.7", "Rules that match a value for each input. Write _ for a space."],
           ["general:@12", "More general than rule 12. Also specific:@12."],
         ];

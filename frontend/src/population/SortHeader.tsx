@@ -1,4 +1,5 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
+import type { PropsWithChildren } from "react";
 import { useUrlState } from "../ui";
 import type { Column } from "./columns";
 import { DEFAULT_SORT } from "./rules";
@@ -6,7 +7,12 @@ import { DEFAULT_SORT } from "./rules";
 const SMALLEST_FIRST = ["condition", "action", "error", "id"];
 
 /** A click sorts by this column or turns its order round. With Shift, it keeps the other keys. */
-export function SortHeader({ name, title, help }: Omit<Column, "text">) {
+export function SortHeader({
+  name,
+  title,
+  help,
+  children,
+}: PropsWithChildren<Omit<Column, "text">>) {
   const [sort, setSort] = useUrlState("sort", DEFAULT_SORT);
   const keys = sort.split(",").filter(Boolean);
   const rank = keys.findIndex((key) => key === name || key === `-${name}`);
@@ -33,6 +39,7 @@ export function SortHeader({ name, title, help }: Omit<Column, "text">) {
         {rank >= 0 && <Arrow />}
         {rank >= 0 && keys.length > 1 && <sup aria-hidden="true">{rank + 1}</sup>}
       </button>
+      {children}
     </th>
   );
 }

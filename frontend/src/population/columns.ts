@@ -16,18 +16,19 @@ export function formatPayoff(value: number, info: Info): string {
   return formatNumber(value, info.payoff_range >= 100 ? 1 : 3);
 }
 
-/** Beside a condition, a class's name alone would be read as "it is this class". */
-function deniesClass(rule: Rule, info: Info): boolean {
+/** Beside a condition, the name alone of a class that a rule speaks against would mislead. */
+function actionText(rule: Rule, info: Info): string {
+  const name = actionName(info, rule.action);
   const hasClasses = info.single_step && !!info.action_names;
-  return hasClasses && rule.experience > 0 && rule.prediction < info.payoff_range / 2;
+  if (!hasClasses || rule.experience === 0 || rule.prediction >= info.payoff_range / 2) return name;
+  return info.actions === 2
+    ? `${actionName(info, 1 - rule.action)} (against ${name})`
+    : `against ${name}`;
 }
 
 /** The columns that are not written as plain numbers. */
 const TEXTS = new Map<string, Column["text"]>([
-  [
-    "action",
-    (rule, info) => (deniesClass(rule, info) ? "not " : "") + actionName(info, rule.action),
-  ],
+  ["action", actionText],
   ["prediction", (rule, info) => formatPayoff(rule.prediction, info)],
   ["error", (rule, info) => formatPayoff(rule.error, info)],
   ["fitness", (rule) => formatNumber(rule.fitness, 3)],

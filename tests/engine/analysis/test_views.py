@@ -49,7 +49,7 @@ def test_a_woods_rule_reads_as_what_the_animat_senses():
 def test_a_table_rule_says_whether_it_names_its_class_or_rules_it_out(table):
     for q, ending in (
         ("prediction>990", "almost always dog."),
-        ("prediction<10", "almost never dog."),
+        ("prediction<10", "almost always big cat (almost never dog)."),
     ):
         rule = analysis.search(table, f"{q} action=dog is:experienced").rules[0]
         assert analysis.explain(table, rule.id).sentence.endswith(f", then kind is {ending}")

@@ -12,7 +12,6 @@ from xcs_engine.tables.sheets.columns import (
     CategoricalColumn,
     NumericColumn,
     read_conditions,
-    read_input,
 )
 
 words = st.integers(0, GRID_STEPS - 1)
@@ -72,7 +71,7 @@ def condition(*intervals):
     return pack_reals([intervals])
 
 
-def test_conditions_and_inputs_read_in_names_and_units():
+def test_conditions_read_in_names_and_units():
     petal = NumericColumn.fit("petal length", np.array([1.0, 2.4, 4.8, 6.9]))
     colour = CategoricalColumn(name="colour", categories=("red", "green", "blue"), usual=0)
     columns = [petal, colour]
@@ -82,8 +81,6 @@ def test_conditions_and_inputs_read_in_names_and_units():
     assert read_conditions(columns, condition((0.37, 1), (0.4, 1))) == [
         "petal length ≥ 2.4 and colour is not red"
     ]
-    row = pack_reals([petal.encode(np.array([4.8]))[0], 0.5])
-    assert read_input(columns, row) == "petal length = 4.8, colour = green"
 
 
 def test_categories_with_the_same_class_lie_side_by_side():

@@ -1,53 +1,55 @@
 """The search language: terms separated by spaces, all of which must hold."""
 
-import math
-import operator
 import re
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from xcs_engine.analysis.classifying.kinds import UNKNOWN
-from xcs_engine.analysis.conditions import Floats, Mask, Ternary
+from xcs_engine.analysis.conditions import Mask, Ternary
 from xcs_engine.analysis.rules import Rules
+from xcs_engine.analysis.searching.by_column import compare
+from xcs_engine.analysis.searching.by_input import Inputs
+from xcs_engine.analysis.searching.terms import split_terms
 from xcs_engine.encoding import Words, pack_bits
 from xcs_engine.errors import refusal, suggest
 
 MAX_TERMS = 32
 
-_OPERATORS: dict[str, Callable[[Any, Any], Mask]] = {
-    "=": operator.eq,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _COMPARISON = re.compile(r"(\w*)([<>=!]+)(.*)")
-_GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # as the table writes 1,000
-_SPACED_OPERATOR = re.compile(r"\s*([<>=!]+)\s*")
 
 
 def select(rules: Rules, query: str) -> Mask:
     """The rules that pass `query`. A bad term raises a ValidationError that quotes it."""
-    terms = _SPACED_OPERATOR.sub(r"\1", " ".join(query.split())).split()
+    inputs = Inputs(rules)
+    terms = split_terms(query, [*inputs.names, *(rules.info.action_names or [])])
     if len(terms) > MAX_TERMS:
         raise refusal("q", f"A search has at most {MAX_TERMS} terms", query)
     passing = np.ones(len(rules), np.bool_)
     for term in terms:
         try:
-            holds = _test(rules, term.removeprefix("-"))
+            passing &= _test_either_way(rules, inputs, term)
         except ValueError as error:
             raise refusal("q", f"In {term!r:.80}: {error}", query) from None
-        passing &= ~holds if term.startswith("-") else holds
     return passing
 
 
-def _test(rules: Rules, term: str) -> Mask:
+def _test_either_way(rules: Rules, inputs: Inputs, term: str) -> Mask:
+    if between := inputs.parse_range(term):  # whose minus belongs to a number
+        return inputs.meet(between)
+    holds = _test(rules, inputs, term.removeprefix("-"))
+    return ~holds if term.startswith("-") else holds
+
+
+def _test(rules: Rules, inputs: Inputs, term: str) -> Mask:
+    if demands := inputs.parse_comparison(term):
+        return inputs.meet(demands)
     if comparison := _COMPARISON.fullmatch(term):
-        return _compare(rules, *comparison.groups())
+        name, sign, text = comparison[1].lower(), comparison[2], comparison[3].strip('"')
+        if name == "condition" and sign in ("=", "=="):
+            return _fit_pattern(rules, text)
+        return compare(rules, name, sign, text, inputs.names)
+    if term.startswith('"'):
+        return _fit_pattern(rules, term.strip('"'))
     keyword, colon, argument = term.partition(":")
     if not colon:
         return _fit_pattern(rules, term)
@@ -56,62 +58,11 @@ def _test(rules: Rules, term: str) -> Mask:
     return _KEYWORDS[keyword.lower()](rules, argument)
 
 
-def _compare(rules: Rules, name: str, sign: str, text: str) -> Mask:
-    name = name.lower()
-    if name == "condition" and sign in ("=", "=="):
-        return _fit_pattern(rules, text)
-    if name == "kind":
-        return _of_kind(rules, sign, text.lower())
-    if name not in (known := rules.number_columns):
-        raise ValueError(f"No column of numbers has this name. {suggest(name, known)}")
-    if sign not in _OPERATORS:
-        raise ValueError(f"Compare with one of {' '.join(_OPERATORS)}")
-    if name == "generality":
-        return _OPERATORS[sign](*_in_typed_units(rules.column(name), text))
-    names = (rules.info.action_names or []) if name == "action" else []
-    return _OPERATORS[sign](rules.column(name), _number(text, names))
-
-
-def _of_kind(rules: Rules, sign: str, kind: str) -> Mask:
-    if not rules.kinds:
-        raise ValueError(UNKNOWN)
-    if kind not in rules.kinds:
-        raise ValueError(f"The kinds here are {', '.join(rules.kinds)}")
-    if sign not in ("=", "==", "!="):
-        raise ValueError("Compare a kind with = or !=")
-    return _OPERATORS[sign](rules.kinds[kind], True)
-
-
-def _in_typed_units(shares: Floats, text: str) -> tuple[Floats, float]:
-    """`50%` or `50` is a percentage, met by the shares that read so. Up to 1, it is a share."""
-    digits = text.removesuffix("%")
-    number = _number(digits, [])
-    if digits == text and number <= 1:
-        return shares, number
-    scale = 10 ** min(len(digits.partition(".")[2]), 9)
-    return np.floor(100 * shares * scale + 0.5) / scale, number
-
-
-def _number(text: str, action_names: list[str]) -> float:
-    # Names come first, since a table's classes may be called 1, 2 and 3.
-    folded = ["_".join(name.casefold().split()) for name in action_names]
-    if text.casefold() in folded:
-        return folded.index(text.casefold())
-    try:
-        number = float(text.replace(",", "") if _GROUPED_DIGITS.fullmatch(text) else text)
-    except ValueError:
-        number = math.nan
-    if math.isnan(number):
-        alternatives = f", or one of {', '.join(folded):.200}" if folded else ""
-        raise ValueError(f"The comparison should end in a number{alternatives}")
-    return number
-
-
 def _fit_pattern(rules: Rules, pattern: str) -> Mask:
     if not isinstance(rules.conditions, Ternary):
         # Intervals have no symbols, so a bare word is looked for in their wording.
-        sought = pattern.casefold()
-        return np.array([sought in wording.casefold() for wording in rules.wording], np.bool_)
+        sought = _spaced(pattern)
+        return np.array([sought in _spaced(wording) for wording in rules.wording], np.bool_)
     pattern = pattern.removeprefix("[").removesuffix("]")  # as exported files write them
     if not pattern or pattern.strip("01#*"):
         raise ValueError(
@@ -126,6 +77,10 @@ def _fit_pattern(rules: Rules, pattern: str) -> Mask:
         differences = rules.population.conditions[:, word] ^ wanted[word]
         fits &= (differences[:, 0] | differences[:, 1]) & asked[word] == 0
     return fits
+
+
+def _spaced(text: str) -> str:
+    return text.casefold().replace("_", " ")
 
 
 def _padded(rules: Rules, pattern: str, filler: str) -> str:
@@ -182,6 +137,10 @@ def _subsumed_by(rules: Rules, reference: str) -> Mask:
     return np.asarray((actions == actions[subsumer]) & qualified & _more_specific(rules, reference))
 
 
+def _alike(rules: Rules, reference: str) -> Mask:
+    return np.asarray(rules.likeness == rules.likeness[_position(rules, reference)])
+
+
 def _is(rules: Rules, quality: str) -> Mask:
     qualities = ("accurate", "experienced", "optimal")
     if quality.lower() not in qualities:
@@ -198,5 +157,6 @@ _KEYWORDS: dict[str, Callable[[Rules, str], Mask]] = {
     "specific": _more_specific,
     "subsumes": _subsumes,
     "subsumed_by": _subsumed_by,
+    "alike": _alike,
     "is": _is,
 }

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
+from xcs_engine.encoding import Words, unpack_intervals
 from xcs_engine.model import SpecModel
 from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
 from xcs_engine.tables.sheets.limits import MAX_CATEGORIES
@@ -227,8 +227,3 @@ def read_conditions(columns: Sequence[Column], conditions: Words) -> list[str]:
             if phrase:
                 phrases[rule].append(phrase)
     return [" and ".join(parts) or "anything" for parts in phrases]
-
-
-def read_input(columns: Sequence[Column], words: Words) -> str:
-    pairs = zip(columns, (words / GRID_STEPS).tolist(), strict=True)
-    return ", ".join(f"{column.name} = {column.read_value(at)}" for column, at in pairs)

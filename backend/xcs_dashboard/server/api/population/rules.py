@@ -45,8 +45,10 @@ def search_population(
     sort: Sort = DEFAULT_SORT,
     offset: Count = 0,
     limit: Annotated[int, Query(ge=0, le=MAX_PAGE)] = 100,
+    fold: Annotated[bool, Query(description="List rules that read the same only once.")] = False,
+    rule: Annotated[Count | None, Query(description="Give this rule's `position`.")] = None,
 ) -> Response:
-    page, rules = page_of(state, q, sort, offset, limit)
+    page, rules = page_of(state, q, sort, offset, limit, fold, rule)
     return json_in_pieces(page, "rules", (block.describe() for block in rules.blocks()))
 
 
