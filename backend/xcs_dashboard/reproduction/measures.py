@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from xcs_dashboard.experiments.comparison import Comparison, Variant
 from xcs_dashboard.experiments.curves.means import mean_curve
@@ -12,6 +14,7 @@ from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.reproduction.catalog import Check
 from xcs_dashboard.reproduction.rule_measures import RULE_MEASURES
 from xcs_dashboard.reproduction.scaling import Fit
+from xcs_dashboard.schemas.runs import RunSummary
 from xcs_engine.analysis.searching.query import select
 from xcs_engine.environments.deck import ENDED, Deck
 
@@ -72,12 +75,23 @@ class Evidence:
                 return exactly(cell.value) if cell else None
 
     def _of_rules(self, check: Check, variant: Variant) -> Span | None:
-        values = []
-        for run in variant.runs:
-            if run.status == "finished":
-                rules = self.comparison.rules(run)
-                values += RULE_MEASURES[check.measure](rules.take(select(rules, check.among)))
-        return exactly(float(np.mean(values))) if values else None
+        finished = [run for run in variant.runs if run.status == "finished"]
+        sums = [_sum_over_rules(self.comparison, run, check) for run in finished]
+        total, count = np.sum([(0, 0), *sums], axis=0)
+        return exactly(total / count) if count else None
+
+
+def _key(_: Comparison, run: RunSummary, check: Check) -> tuple[object, ...]:
+    return run.id, run.problems_done, check.measure, check.among
+
+
+# The gallery is judged at every visit, and opening a population takes far longer than a curve.
+@cached(LRUCache(20_000), key=_key, lock=Lock())
+def _sum_over_rules(comparison: Comparison, run: RunSummary, check: Check) -> tuple[float, int]:
+    """The sum of the measure's values in one run, and their number."""
+    rules = comparison.rules(run)
+    values = RULE_MEASURES[check.measure](rules.take(select(rules, check.among)))
+    return float(np.sum(values)), len(values)
 
 
 def random_walk_steps(deck: Deck) -> float:
