@@ -19,7 +19,8 @@ def test_twelve_classes_and_their_rules_can_be_read(page, server, axe):
     frame.iloc[::9, 0] = np.nan
     file = frame.to_csv(index=False).encode()
     table = server.http.post("/api/tables", params={"class_column": "cell"}, content=file).json()
-    run = server.finish({"environment": table["environment"], "problems": 30_000, "seed": 1})
+    spec = {"environment": table["environment"], "problems": 30_000, "seed": 1}
+    run = server.finish(spec | {"params": {"supervised": False}})
     page.goto(f"/#/runs/{run['id']}?view=regions")
 
     expect(field(page, "Across")).to_have_value("3")

@@ -37,7 +37,11 @@ def prepared(frame, **options):
 @pytest.fixture(scope="module")
 def pay():
     table = prepared(PAY)
-    return trained(table.environment, 2000, table.data)
+    # Trial and error is what makes rules that read the same.
+    spec = {"environment": table.environment, "params": {"supervised": False}, "seed": 1}
+    run = Run(spec, table.data)
+    run.advance(2000)
+    return run
 
 
 def one_rule_for_each_interval(table, position):
