@@ -51,6 +51,7 @@ function Threshold({ view, results: { scales }, scale }: ChoicesProps & { scale:
           placeholder={inUnits(scale.usual, scale)}
           aria-invalid={Boolean(problem)}
           onChange={({ target }) => setDraft(target.value)}
+          onBlur={() => !problem && draft === settled && setDraft(undefined)}
         />
         {scales.length === 1 && scale.unit}
       </label>
