@@ -37,6 +37,7 @@ def test_twelve_classes_and_their_rules_can_be_read(page, server, axe):
 
     grid = page.get_by_role("grid", name="Rules")
     expect(grid).to_contain_text("† or missing")
+    expect(grid).to_contain_text("against c")
     assert grid.evaluate(CUT_OFF) == 0
     axe()
 

@@ -17,10 +17,9 @@ export function formatPayoff(value: number, info: Info): string {
 }
 
 /** Beside a condition, the name alone of a class that a rule speaks against would mislead. */
-function actionText(rule: Rule, info: Info): string {
+function stance(rule: Rule, info: Info): string {
   const name = actionName(info, rule.action);
-  const hasClasses = info.single_step && !!info.action_names;
-  if (!hasClasses || rule.experience === 0 || rule.prediction >= info.payoff_range / 2) return name;
+  if (rule.experience === 0 || rule.prediction >= info.payoff_range / 2) return name;
   return info.actions === 2
     ? `${actionName(info, 1 - rule.action)} (against ${name})`
     : `against ${name}`;
@@ -28,7 +27,7 @@ function actionText(rule: Rule, info: Info): string {
 
 /** The columns that are not written as plain numbers. */
 const TEXTS = new Map<string, Column["text"]>([
-  ["action", actionText],
+  ["action", (rule, info) => actionName(info, rule.action)],
   ["prediction", (rule, info) => formatPayoff(rule.prediction, info)],
   ["error", (rule, info) => formatPayoff(rule.error, info)],
   ["fitness", (rule) => formatNumber(rule.fitness, 3)],
@@ -50,13 +49,16 @@ function columnOf([name, described]: [string, Schemas["RuleColumn"]]): Column {
  * `extras` stands for the values that plugins keep on each rule.
  */
 export function useColumns(names?: string): Column[] {
-  const { rule_columns, main_rule_columns } = useLegend();
+  const { rule_columns, main_rule_columns, can_oppose } = useLegend();
   return useMemo(() => {
     const wanted = names?.split(",") ?? main_rule_columns;
     return Object.entries(rule_columns)
       .filter(
         ([name, { is_extra }]) => wanted.includes(name) || (is_extra && wanted.includes("extras")),
       )
-      .map(columnOf);
-  }, [names, rule_columns, main_rule_columns]);
+      .map(columnOf)
+      .map((column) =>
+        can_oppose && column.name === "action" ? { ...column, text: stance } : column,
+      );
+  }, [names, rule_columns, main_rule_columns, can_oppose]);
 }

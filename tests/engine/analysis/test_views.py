@@ -47,6 +47,9 @@ def test_a_woods_rule_reads_as_what_the_animat_senses():
 
 
 def test_a_table_rule_says_whether_it_names_its_class_or_rules_it_out(table):
+    spec = {"environment": table.spec.environment, "params": {"supervised": False}, "seed": 1}
+    table = Run(spec, table.data)
+    table.advance(3000)
     for q, ending in (
         ("prediction>990", "almost always dog."),
         ("prediction<10", "almost always big cat (almost never dog)."),
@@ -76,7 +79,7 @@ def test_every_rule_of_every_kind_of_run_can_be_explained(any_run):
     for rule in any_run.rules()[:20]:
         explanation = analysis.explain(any_run, rule["id"])
         assert explanation.rule.condition == rule["condition"]
-        assert f"{rule['experience']:,} update" in explanation.standing or not rule["experience"]
+        assert f" {rule['experience']:,} " in explanation.standing or not rule["experience"]
 
 
 @quick

@@ -6,6 +6,7 @@ from pydantic import Field
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.server.api.dependencies import RunDep
 from xcs_engine.analysis.classifying.kinds import Kind, kinds_of
+from xcs_engine.analysis.rule_files.writing import classes_of
 from xcs_engine.analysis.rules import number_columns
 from xcs_engine.metrics import MAIN_METRICS, Metric
 from xcs_engine.spec.rule_columns import Column
@@ -27,6 +28,7 @@ class Legend(Model):
     main_metrics: list[str] = Field(description="Those that a page starts with.")
     rule_columns: dict[str, RuleColumn]
     main_rule_columns: list[str] = Field(description="Those that a page starts with.")
+    can_oppose: bool = Field(description="Whether a low prediction counts against a named class.")
     kinds: dict[str, Kind] = Field(description="Those of its rules, where the task can tell.")
 
 
@@ -41,6 +43,7 @@ async def get_legend(run: RunDep) -> Legend:
         main_metrics=[*MAIN_METRICS, *run.spec.params.metrics],
         rule_columns={name: _described(columns[name], name in extras) for name in order},
         main_rule_columns=main,
+        can_oppose=bool(classes_of(run.environment)) and not run.spec.params.supervised,
         kinds=kinds_of(run.spec.environment),
     )
 
