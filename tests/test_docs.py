@@ -27,7 +27,9 @@ def test_a_pages_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
-@pytest.mark.parametrize("page", ["scripting.md", "own-problems.md", "plugins.md"])
+@pytest.mark.parametrize(
+    "page", ["scripting.md", "own-problems.md", "plugins.md", "table-files.md"]
+)
 def test_a_pages_examples_run(page, server, forgetting_plugins, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
