@@ -163,6 +163,7 @@ def _id_column(table: Table, sheet: Sheet) -> str | None:
     ids = set(map(loosely, table.id_columns))
     if named := [name for name in sheet.columns if loosely(name) in ids]:
         return named[0]
-    used = {loosely(name) for name in (table.source.class_column, *(c.name for c in table.columns))}
+    roles = (table.source.class_column, table.source.weight_column or "")
+    used = {loosely(name) for name in (*roles, *(column.name for column in table.columns))}
     unused = (name for name in sheet.columns if loosely(name) not in used)
     return next((n for n in unused if len(np.unique(sheet.columns[n])) == len(sheet.lines)), None)

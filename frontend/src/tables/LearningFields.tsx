@@ -3,7 +3,7 @@ import type { Column, TableDraft } from "./tableDraft";
 
 const TEST_SHARES = [0.1, 0.2, 0.25, 0.33, 0.5, 0];
 const CLASS_WEIGHTS: Record<TableDraft["classWeight"], string> = {
-  auto: "Even when one is rare",
+  auto: "Alike if one is rare",
   none: "Each row alike",
   balanced: "Each class alike",
 };

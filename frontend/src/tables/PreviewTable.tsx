@@ -26,11 +26,11 @@ function TypeSelect({ column, chosen, onUse }: TypeSelectProps) {
   if (column.use === "weight") return <Badge>Row weights</Badge>;
   const isClass = column.use === "class";
   const options = isClass
-    ? { categorical: "Class", verbatim: "Class, as spelt" }
+    ? { categorical: "Class", verbatim: "Class as spelt" }
     : {
         numeric: FORMS[column.form],
         categorical: "Categories",
-        verbatim: "Categories, as spelt",
+        verbatim: "As spelt",
         id: "ID",
         ignored: "Left out",
       };
@@ -43,7 +43,7 @@ function TypeSelect({ column, chosen, onUse }: TypeSelectProps) {
       value={value}
       onChange={({ target }) => onUse(column, target.value as Use)}
     >
-      {!value && <option value="">Choose a type</option>}
+      {!value && <option value="">Choose…</option>}
       {Object.entries(options).map(([use, label]) => (
         <option key={use} value={use}>
           {label}

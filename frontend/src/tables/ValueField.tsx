@@ -22,7 +22,7 @@ function inputFor({ form, usual, quantiles }: Column) {
 export function ValueField({ column }: { column: Column }) {
   const unit = `${column.form?.prefix ?? ""}${column.form?.suffix ?? ""}`.trim();
   return (
-    <Field label={column.name} aside={unit && <span className="muted">{unit}</span>}>
+    <Field label={column.name} aside={unit && <span className="muted value-unit">{unit}</span>}>
       <input name={column.name} {...inputFor(column)} />
     </Field>
   );

@@ -25,7 +25,7 @@ Use = Literal["class", "weight", "numeric", "categorical", "verbatim", "id", "ig
 INPUTS = ("numeric", "categorical", "verbatim")
 
 _ORDERED = ("numeric", "weight")
-_AS_SPELT = "choose the type that is “as spelt” (`verbatim`)"
+_AS_SPELT = "choose the type As spelt (`verbatim`)"
 
 
 @dataclass(frozen=True)
@@ -155,10 +155,12 @@ def _survey_class(sheet: Sheet, name: str, is_verbatim: bool) -> tuple[Sheet, Su
     classes = survey.content
     assert isinstance(classes, Categories)
     if not survey.can_be_class:
-        problem = (
-            f"The class column {name!r} holds {survey.distinct:,} different values in "
-            f"{survey.content.rows:,} rows. It needs 2 to {MAX_ACTIONS} classes that repeat."
-        )
+        problem = f"The class column {name!r} needs two classes or more, and has {survey.distinct}."
+        if survey.distinct > 1:
+            problem = (
+                f"The class column {name!r} holds {survey.distinct:,} different values in "
+                f"{classes.rows:,} rows. Choose one of classes that repeat, {MAX_ACTIONS} at most."
+            )
         return sheet, replace(survey, problem=problem)
     labelled = classes.codes >= 0
     if survey.missing:

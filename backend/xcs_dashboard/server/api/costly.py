@@ -7,10 +7,10 @@ whole before its first byte is sent, so that a failure on the way still gets its
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import anyio
-from fastapi import Request, Response
+from fastapi import Depends, Request, Response
 from fastapi.responses import StreamingResponse
 from fastapi.routing import APIRoute
 from starlette.types import Message, Receive, Scope, Send
@@ -19,16 +19,27 @@ from xcs_dashboard import limits
 from xcs_dashboard.errors import NotFoundError
 from xcs_dashboard.experiments.curves.means import MOST_DRAWN
 from xcs_dashboard.server.access.guard import MAX_BODY_BYTES
-from xcs_dashboard.server.api.dependencies import FILE_BODY, OVERLAY, only_reads
+from xcs_dashboard.server.api.dependencies import FILE_BODY, OVERLAY, UploadDep, only_reads
 from xcs_dashboard.server.api.spools import Spool, open_spool
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.turns import reserve
 from xcs_dashboard.sharing import Sharing
+from xcs_engine.tables.sheets.files.workbooks import is_workbook
+from xcs_engine.tables.sheets.limits import MAX_UNPACKED_BYTES
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 # A parsed table or JSON document takes about this many times the memory of its text.
 PARSED_SIZE = 20
+
+
+async def room_for_table(file: UploadDep) -> bytes:
+    """A workbook's size tells little of the memory that reading it takes."""
+    await reserve(MAX_UNPACKED_BYTES if is_workbook(file) else PARSED_SIZE * len(file))
+    return file
+
+
+TableFileDep = Annotated[bytes, Depends(room_for_table)]
 
 
 class CostlyRoute(APIRoute):

@@ -16,7 +16,7 @@ FEW_CATEGORIES = 20
 OTHER = "(any other)"
 
 _GENOTYPE = re.compile(r"(([a-z])[/|]?\2\W?)+")
-_CODE = re.compile(r"(?!YES$|NO$|TRUE$|FALSE$)[A-Z]{2,6}")
+_CODE = re.compile(r"(?!YES$|NO$|TRUE$|FALSE$|[ACGT]{2}$)[A-Z]{2,6}")
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ def read_labels(cells: Cells, *, verbatim: bool = False) -> Categories:
     """The names are in sorted order, each in its commonest spelling."""
     texts, codes = distinct(cells)
     # Among codes such as EU and APAC, NA is one too.
-    has_na = "NA" in texts and all(_CODE.fullmatch(text) for text in texts if not is_gap(text))
+    others = [text for text in texts if not is_gap(text)] if "NA" in texts else []
+    has_na = bool(others) and all(map(_CODE.fullmatch, others))
     spellings = [
         _tidy(text) if text and (verbatim or not is_gap(text) or (has_na and text == "NA")) else ""
         for text in texts
@@ -55,7 +56,7 @@ def read_labels(cells: Cells, *, verbatim: bool = False) -> Categories:
     if verbatim:
         return _coded(spellings, codes)
     keys = {spelling: _key(spelling) for spelling, _ in counts.most_common()}
-    if _case_tells_apart(keys):
+    if len(set(keys.values())) == 1 < len(keys):  # so the spelling is all that tells them apart
         return _coded(spellings, codes)
     commonest = {key: spelling for spelling, key in reversed(keys.items())}
     merged = {spelling: commonest[key] for spelling, key in keys.items()}
@@ -98,14 +99,9 @@ def _tidy(text: str) -> str:
 
 
 def _key(name: str) -> str:
-    """A space between two digits is kept, as `1 12` is not `11 2`."""
-    return re.sub(r"(?<!\d) | (?!\d)|\.$", "", " ".join(loosely(name).split()))
-
-
-def _case_tells_apart(keys: dict[str, str]) -> bool:
-    """Genotypes repeat a letter in either case, and one label in all cannot be what was meant."""
-    different = set(keys.values())
-    return len(different) == 1 < len(keys) or all(map(_GENOTYPE.fullmatch, different))
+    """A space between two digits is kept, as `1 12` is not `11 2`, and so is a genotype's case."""
+    bare = re.sub(r"(?<!\d) | (?!\d)|\.$", "", " ".join(name.split()))
+    return bare if _GENOTYPE.fullmatch(bare.lower()) else loosely(bare)
 
 
 def _coded(labels: list[str], codes: NDArray[np.intp]) -> Categories:

@@ -98,11 +98,14 @@ def find_decimal_mark(
 
 
 def _with_marks(cells: Cells) -> Iterator[str]:
-    """The first cells with a point or a comma, and then some that cannot end in a thousand."""
-    last = np.maximum(np.strings.rfind(cells, ","), np.strings.rfind(cells, "."))
-    yield from cells[np.flatnonzero(last >= 0)[:_CELLS_TRIED]]
-    telling = (last >= 0) & (np.strings.str_len(cells) - last != len(",000"))
-    yield from cells[np.flatnonzero(telling)[:_CELLS_TRIED]]
+    """The first cells nearly always decide. Of the rest, try those that no thousand can end."""
+    yield from (text for text in cells[:_CELLS_TRIED].tolist() if "." in text or "," in text)
+    rest = cells[_CELLS_TRIED:]
+    last = np.maximum(np.strings.rfind(rest, ","), np.strings.rfind(rest, "."))
+    marked = np.flatnonzero(last >= 0)
+    may_group = np.strings.str_len(rest)[marked] - last[marked] == len(",000")
+    yield from rest[marked[~may_group][:_CELLS_TRIED]]
+    yield from rest[marked[may_group][:_CELLS_TRIED]]
 
 
 def _customary_mark(amount: Amount, cells: Cells, delimiter: str) -> DecimalMark | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
-from xml.etree.ElementTree import XML, Element, ParseError, iterparse
+from xml.etree.ElementTree import XML, Element, iterparse
 from zipfile import ZipFile
 
 import xlrd
@@ -35,8 +35,8 @@ def find_units(content: bytes, sheet: str) -> dict[int, Unit]:
     """By position, the unit that most of a column's first numbers show, if they show one."""
     counts: defaultdict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
     first_lines: dict[tuple[int, tuple[str, str]], int] = {}
-    # The values are right even if their formats cannot be read.
-    with suppress(LookupError, ValueError, ParseError, xlrd.XLRDError):
+    # The values are right even if their formats cannot be read, and xlrd fails in many ways.
+    with suppress(Exception):
         for line, at, look in takewhile(lambda cell: cell[0] <= HEAD_ROWS, _looks(content, sheet)):
             affixes = _affixes(look)
             counts[at][affixes] += 1

@@ -30,6 +30,15 @@ from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import DecimalMark, FileFormat
 
 _XLS = b"\xd0\xcf\x11\xe0"
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def is_workbook(content: bytes) -> bool:
@@ -81,7 +90,9 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except PasswordError:
         raise TableError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except TableError:
+        raise
+    except _DAMAGE as error:
         raise TableError(
             f"The file is damaged, or is not an Excel or OpenDocument workbook: {error!s:.200}."
         ) from error

@@ -10,12 +10,11 @@ from xcs_dashboard.experiments.exports.spreadsheets import MARK, to_csv
 from xcs_dashboard.schemas.csv_text import as_text
 from xcs_dashboard.schemas.runs import Count
 from xcs_dashboard.server.api.classifying.rule_lists import SIZE_HELP, SizeQuery
-from xcs_dashboard.server.api.costly import CostlyRoute
+from xcs_dashboard.server.api.costly import CostlyRoute, TableFileDep
 from xcs_dashboard.server.api.dependencies import (
     FILE_BODY,
     RunDep,
     StateDep,
-    UploadDep,
     changes_nothing,
 )
 from xcs_dashboard.server.api.downloads import download, json_in_pieces, moment_name
@@ -55,7 +54,7 @@ def get_confusion(state: StateDep, by: Decider = "population", size: SizeQuery =
 
 @router.post("/{run_id}/predictions", response_model=Predictions, openapi_extra=FILE_BODY)
 @changes_nothing
-def predict_rows(state: StateDep, file: UploadDep, query: Asked) -> Response:
+def predict_rows(state: StateDep, file: TableFileDep, query: Asked) -> Response:
     """Classify each row of a file, and give the rules that decided it."""
     found = predict_sheet(state, read_rows(state, file, query), query.limit, query.by, query.size)
     return json_in_pieces(found, "rows", (found.rows[piece] for piece in _pieces(found)))
@@ -63,7 +62,9 @@ def predict_rows(state: StateDep, file: UploadDep, query: Asked) -> Response:
 
 @router.post("/{run_id}/predictions.csv", response_class=Response, openapi_extra=FILE_BODY)
 @changes_nothing
-def download_predictions(run: RunDep, state: StateDep, file: UploadDep, query: Asked) -> Response:
+def download_predictions(
+    run: RunDep, state: StateDep, file: TableFileDep, query: Asked
+) -> Response:
     """Each row's class and the weightiest rule behind it, and then the file's own columns."""
     sheet = read_rows(state, file, query)
     found = predict_sheet(state, sheet, query.limit, query.by, query.size)

@@ -3,35 +3,24 @@
 from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Query
 from pydantic import Field
 
 from xcs_dashboard.schemas.runs import Model
-from xcs_dashboard.server.api.costly import PARSED_SIZE, CostlyRoute
+from xcs_dashboard.server.api.costly import CostlyRoute, TableFileDep, room_for_table
 from xcs_dashboard.server.api.dependencies import (
     FILE_BODY,
     LabDep,
     UploadDep,
     changes_nothing,
 )
-from xcs_dashboard.service.turns import reserve
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.preparing import prepare_table
 from xcs_engine.tables.previewing import Preview, preview
-from xcs_engine.tables.sheets.files.workbooks import is_workbook, sheet_names
-from xcs_engine.tables.sheets.limits import MAX_UNPACKED_BYTES
+from xcs_engine.tables.sheets.files.workbooks import sheet_names
 from xcs_engine.tables.sheets.options import ColumnChoices, TableOptions
 
 router = APIRouter(tags=["tables"], route_class=CostlyRoute)
-
-
-async def _with_room(file: UploadDep) -> bytes:
-    """A workbook's size tells little of the memory that reading it takes."""
-    await reserve(MAX_UNPACKED_BYTES if is_workbook(file) else PARSED_SIZE * len(file))
-    return file
-
-
-TableFileDep = Annotated[bytes, Depends(_with_room)]
 
 
 class UploadedTable(Model):
@@ -59,7 +48,7 @@ async def upload_table(
 ) -> UploadedTable:
     """Store a file's rows, and return the environment that learns from them."""
     async with lab.turns.take(upload_table, None):
-        await _with_room(file)
+        await room_for_table(file)
         table = await to_thread.run_sync(prepare_table, file, options)
     await lab.put_table(table.data)
     return UploadedTable(environment=table.environment, notes=table.notes)
