@@ -35,7 +35,7 @@ def path(server):
     [
         (r"\end{x}", r"\textbackslash{}end\{x\}"),
         ("#$%&_ ^~", r"\#\$\%\&\_ \textasciicircum{}\textasciitilde{}"),
-        ("[a]\n\n*--<", "{[}a{]} {*}{-}{-}$<$"),
+        ("[a]\n\n*--<", "[a] *-{}-$<$"),
         ("σ² µ", r"$\sigma$\textsuperscript{2} {$\mu$}"),
         ("Łe\u0301", r"\L{}\'{e}"),
         ("漢", r"\unicodeletter{6F22}{漢}"),

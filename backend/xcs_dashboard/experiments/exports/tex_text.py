@@ -1,5 +1,6 @@
 """Any text as LaTeX that compiles with no package, and runs none of it as a command."""
 
+import re
 import unicodedata
 
 from xcs_dashboard.experiments.exports.lettering import printable
@@ -9,7 +10,7 @@ UNICODE_LETTER = (
     r'{\ifdefined\Umathcode\iffontchar\font"#1 #2\else[U+#1]\fi\else[U+#1]\fi}'
 )
 """Sets a letter where the engine and its font can, and otherwise gives the letter's number."""
-LONGEST_UNBROKEN = 14
+LONGEST_UNBROKEN, PIECE = 16, 6
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma "
@@ -23,8 +24,6 @@ _IN_MATHS = zip(
 _LETTERS = zip("ßæÆœŒøØłŁ", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L"], strict=True)
 _SPELLINGS = (
     {letter: rf"\{letter}" for letter in "#$%&_{}"}
-    # Bare, these would be an option of the command before them, or join with their neighbours.
-    | {letter: f"{{{letter}}}" for letter in "[]*-'"}
     | {letter: f"${letter}$" for letter in "<>|"}
     | {letter: rf"$\{name}$" for letter, name in _IN_MATHS}
     | {letter: rf"\{name}{{}}" for letter, name in _LETTERS}
@@ -35,8 +34,8 @@ _SPELLINGS = (
         "~": r"\textasciitilde{}",
         "`": r"\`{}",
         '"': r"\texttt{\char34}",
-        "–": "{--}",
-        "—": "{---}",
+        "–": r"\textendash{}",
+        "—": r"\textemdash{}",
         "−": "$-$",
         "“": "{``}",
         "”": "{''}",
@@ -52,14 +51,17 @@ def tex(text: str) -> str:
     >>> print(tex("ε₀ & 5% café"))
     $\varepsilon$\textsubscript{0} \& 5\% caf\'{e}
     """
-    return " ".join(map(_word, unicodedata.normalize("NFC", printable(text)).split()))
+    words = unicodedata.normalize("NFC", printable(text)).split()
+    return re.sub("-(?=-)", "-{}", " ".join(map(_word, words)))  # Two would join into a dash.
 
 
 def _word(word: str) -> str:
-    """A long word may be broken anywhere, since LaTeX hyphenates only plain letters."""
+    """A long word may be broken every few letters, since LaTeX hyphenates only plain ones."""
     spelt = list(map(_letter, word))
-    is_long = len(word) > LONGEST_UNBROKEN or any(r"\unicodeletter" in each for each in spelt)
-    return (r"\penalty9000{}" if is_long else "").join(spelt)
+    if any(r"\unicodeletter" in each for each in spelt):
+        return r"\allowbreak{}".join(spelt)
+    size = PIECE if max(map(len, word.split("-"))) > LONGEST_UNBROKEN else len(word)
+    return r"\allowbreak{}".join("".join(spelt[at : at + size]) for at in range(0, len(word), size))
 
 
 def _letter(letter: str) -> str:
