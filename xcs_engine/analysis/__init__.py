@@ -10,6 +10,7 @@
 from xcs_engine.analysis.classifying.counting import count_kinds, kind_curve
 from xcs_engine.analysis.compacting.compaction import compact
 from xcs_engine.analysis.explanation import explain
+from xcs_engine.analysis.fitting.agreement import fit
 from xcs_engine.analysis.inspector.tracing import trace
 from xcs_engine.analysis.population_picture import picture
 from xcs_engine.analysis.probing import probe
@@ -24,6 +25,7 @@ __all__ = [
     "count_kinds",
     "explain",
     "export_population",
+    "fit",
     "kind_curve",
     "picture",
     "policy",

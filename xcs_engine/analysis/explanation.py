@@ -47,12 +47,12 @@ def explain(run: Run, rule_id: int) -> Explanation:
         if payoffs
         else wording.meaning(rule.prediction, params.gamma)
     )
-    standing = word_standing(rule, params, run.info.payoff_range)
+    standing = word_standing(rule, params, wording)
     return Explanation(
         problems_done=run.problems_done,
         rule=rule,
         sentence=word_rule(rule, wording),
-        standing=f"{meaning} {standing}".strip(),
+        standing=standing if rule.formula else f"{meaning} {standing}".strip(),
         matches=wording.reach(rule.condition) or _word_share(picked),
         examples=wording.examples(rule.condition, rule.id),
         cells=wording.cells(rule.condition),
@@ -62,7 +62,9 @@ def explain(run: Run, rule_id: int) -> Explanation:
 
 
 def _is_sampled(rules: Rules) -> bool:
-    return rules.info.single_step and "compaction" in rules.spec.environment.views()
+    return rules.info.single_step and bool(
+        {"compaction", "fit"} & {*rules.spec.environment.views()}
+    )
 
 
 def _word_share(picked: Rules) -> str:

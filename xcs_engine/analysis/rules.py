@@ -17,8 +17,10 @@ from xcs_engine.analysis.compacting.cases import Cases, cases_of
 from xcs_engine.analysis.compacting.cover import find_cover
 from xcs_engine.analysis.conditions import Mask, conditions_of
 from xcs_engine.encoding import row_bytes, unpack_intervals
+from xcs_engine.errors import refusal
 from xcs_engine.spec.rule_columns import Column, RuleValues
 from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.formulas import Formulas
 from xcs_engine.state.population import Population
 
 if TYPE_CHECKING:
@@ -36,6 +38,8 @@ class Rule(RuleValues):
     )
     generality: float
     extras: dict[str, float] = Field(description="The values that this run adds to each rule.")
+    formula: str | None = Field(None, description="Its linear model, in the task's own units.")
+    coefficients: dict[str, float] = Field({}, description="Those of its formula, not rounded.")
     accurate: bool = Field(description="It has been updated, and its error is under ε0.")
     experienced: bool = Field(description="Its experience is over θ_sub.")
     optimal: bool = Field(description="It is known to belong to [O].")
@@ -50,7 +54,11 @@ class Rule(RuleValues):
 def number_columns(spec: RunSpec) -> dict[str, Column]:
     """What a run's rules can be listed, sorted and searched by, besides their conditions."""
     generality = Column("Generality", "How much of the input it ignores", low=0, high=1)
-    return spec.rule_columns() | {"generality": generality}
+    return spec.rule_columns() | {"generality": generality} | coefficient_columns(spec)
+
+
+def coefficient_columns(spec: RunSpec) -> dict[str, Column]:
+    return Formulas(spec.environment).columns() if spec.params.prediction == "linear" else {}
 
 
 class View(BaseModel):
@@ -90,7 +98,20 @@ class Rules:
         """A column as numbers to compare or sort by."""
         if name == "condition":
             return self._condition_ranks
+        if name in self.coefficients:
+            return self.coefficients[name]
         return self._generality if name == "generality" else self.population.columns()[name]
+
+    @cached_property
+    def formulas(self) -> Formulas:
+        return Formulas(self.spec.environment)
+
+    @cached_property
+    def coefficients(self) -> dict[str, NDArray[np.float64]]:
+        if not self.population.is_linear:
+            return {}
+        values = self.formulas.coefficients(self.population.models[:, 0])
+        return dict(zip(self.formulas.columns(), values.T, strict=True))
 
     @cached_property
     def _generality(self) -> NDArray[np.float64]:
@@ -147,6 +168,9 @@ class Rules:
 
     @cached_property
     def cover(self) -> Rules:
+        if self.population.is_linear or self.info.measure == "error":
+            reason = "Only rules that predict a constant for a choice of actions can be compacted"
+            raise refusal("params.prediction", reason, self.spec.params.prediction)
         cover = find_cover(self.population, self.cases, self.conditions, self.spec.params.epsilon_0)
         return Rules(cover, self.spec, self.data)
 
@@ -169,7 +193,11 @@ class Rules:
             "intervals": unpack_intervals(conditions).tolist() if has_reals else none,
         }
         return [
-            Rule(**rule, **{name: values[row] for name, values in more.items()})
+            Rule(
+                **rule,
+                **{name: values[row] for name, values in more.items()},
+                coefficients={name: rule[name] for name in self.coefficients},
+            )
             for row, rule in enumerate(self.population.to_dicts(environment))
         ]
 

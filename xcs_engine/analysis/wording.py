@@ -9,7 +9,7 @@ _MAX_CLAUSES = 8
 
 def word_rule(rule: Rule, wording: Wording) -> str:
     """Such as "If the address is 01 and data bit 1 is 0, then answering 0 pays 1,000."."""
-    outcome = wording.outcome(rule.action, rule.prediction, rule.experience)
+    outcome = _word_outcome(rule, wording)
     if rule.generality == 1 or rule.condition == "anything":
         return f"Whatever the input, {outcome}."
     clauses = wording.clauses(rule.condition)
@@ -18,6 +18,17 @@ def word_rule(rule: Rule, wording: Wording) -> str:
         clauses = [*clauses[: _MAX_CLAUSES - 1], f"{rest:,} more bits fit"]
     listed = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
     return f"If {listed}, then {outcome}."
+
+
+def _word_outcome(rule: Rule, wording: Wording) -> str:
+    if wording.info.measure == "error":
+        target = wording.target()
+        return (
+            rule.formula or f"{target.name} = {word_number(target.value(rule.prediction).item())}"
+        )
+    if rule.formula:
+        return f"for {wording.action(rule.action)}, {rule.formula}"
+    return wording.outcome(rule.action, rule.prediction, rule.experience)
 
 
 def word_stakes(rule: Rule, right: float, wrong: float, names: list[str] | None) -> str:
@@ -30,8 +41,9 @@ def word_stakes(rule: Rule, right: float, wrong: float, names: list[str] | None)
     )
 
 
-def word_standing(rule: Rule, params: Params, full_payoff: float) -> str:
+def word_standing(rule: Rule, params: Params, wording: Wording) -> str:
     """How far the rule can be trusted."""
+    full_payoff, target = wording.info.payoff_range, wording.target()
     if not rule.experience:
         return "It has not been tried yet, so this is only a first guess."
     if params.supervised:
@@ -43,7 +55,10 @@ def word_standing(rule: Rule, params: Params, full_payoff: float) -> str:
     verdict = "accurate" if rule.accurate else "not accurate"
     if rule.accurate and not rule.experienced:
         verdict = "accurate so far, though still young"
+    miss = word_number(rule.error)
+    if target.scale != 1:
+        miss = f"{word_number(rule.error * target.scale)} in {target.name}, an error of {miss}"
     return (
         f"After {word_count(rule.experience, 'update')} it is typically off by "
-        f"{word_number(rule.error)}. With ε₀ = {word_number(params.epsilon_0)}, that is {verdict}."
+        f"{miss}. With ε₀ = {word_number(params.epsilon_0)}, that is {verdict}."
     )

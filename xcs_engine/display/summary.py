@@ -41,12 +41,17 @@ def _rules(run: "Run") -> str:
         return ""
     columns = {name: RULE_COLUMNS[name] for name in _COLUMNS} | run.spec.extra_columns()
     actions = run.info.action_names or range(run.info.actions)
+    texts = {"action": "Action"} if run.info.measure != "error" else {}
+    texts |= {"formula": "Formula"} if population.is_linear else {}
     first = population.take(population.most_numerous()[:RULES_SHOWN])
-    rows = [_cells("th", ["Condition", "Action", *(each.title for each in columns.values())])]
+    rows = [
+        _cells("th", ["Condition", *texts.values(), *(each.title for each in columns.values())])
+    ]
     for rule in first.to_dicts(run.spec.environment):
         values = (f"{rule[name]:,.{0 if each.is_whole else 3}f}" for name, each in columns.items())
         condition = f"<td><code>{escape(rule['condition'])}</code></td>"
-        rows.append(condition + _cells("td", [str(actions[rule["action"]]), *values]))
+        rule["action"] = str(actions[rule["action"]])
+        rows.append(condition + _cells("td", [*(rule[name] for name in texts), *values]))
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     return f"<table><caption>The {len(first)} most numerous rules</caption>{body}</table>"
 

@@ -106,6 +106,8 @@ class Environment(SpecModel):
         info = self.info()
         if not info.single_step:
             return []
+        if info.measure == "error":
+            return ["fit"]
         return ["regions", "compaction"] if info.conditions == "interval" else ["compaction"]
 
     def wording(self) -> Wording:

@@ -13,7 +13,7 @@ from xcs_engine.encoding import WORD_BITS, Words, words_for
 from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
 from xcs_engine.metrics import Measure, Metric
 
-View = Literal["probe", "woods", "episode", "table", "regions", "baseline", "compaction"]
+View = Literal["probe", "woods", "episode", "table", "regions", "fit", "baseline", "compaction"]
 """A way to look at a run that only some tasks allow.
 
 - `probe`: any string of bits is an input, with a known answer.
@@ -21,6 +21,7 @@ View = Literal["probe", "woods", "episode", "table", "regions", "baseline", "com
 - `episode`: pictures of the greedy policy at play.
 - `table`: a confusion matrix, and predictions for new rows.
 - `regions`: rules as rectangles among sampled inputs.
+- `fit`: predicted against actual values.
 - `baseline`: tabular Q-learning beside the curves.
 - `compaction`: true payoffs are known, so the rules can be reduced to a small cover.
 """
@@ -135,3 +136,15 @@ class Term:
     def scaled(self, values: ArrayLike) -> NDArray[np.float64]:
         """What the weight multiplies, which should be around 1 in size."""
         return (np.asarray(values, np.float64) - self.centre) / self.scale
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a payoff stands for: `offset + scale * payoff` of the thing that is named."""
+
+    name: str = "payoff"
+    offset: float = 0.0
+    scale: float = 1.0
+
+    def value(self, payoffs: ArrayLike) -> NDArray[np.float64]:
+        return self.offset + self.scale * np.asarray(payoffs, np.float64)

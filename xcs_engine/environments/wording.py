@@ -14,7 +14,7 @@ from xcs_engine.encoding import (
     unpack_intervals,
     unpack_ternary,
 )
-from xcs_engine.environments.info import EnvironmentInfo, InputGroup
+from xcs_engine.environments.info import EnvironmentInfo, InputGroup, Target
 from xcs_engine.metrics import PERFORMANCE, Metric
 
 _MAX_QUOTED_BITS = 10
@@ -61,6 +61,10 @@ class Wording:
     def cases(self, count: int, is_complete: bool) -> str:
         """What rules were judged on, out of all that a run learns from."""
         return f"{'all' if is_complete else 'a sample of'} {word_count(count, 'input')}"
+
+    def target(self) -> Target:
+        """What formulas and fits give, if not the payoff as it is."""
+        return Target()
 
     def input_name(self, position: int) -> str:
         return f"x{position}"

@@ -30,6 +30,8 @@ def read_rules(xcs: Learner, spec: RunSpec, slots: NDArray[np.intp] | Slots) -> 
     columns = {name: values.take(slots) for name, values in _columns(xcs, spec).items()}
     if xcs.task.is_linear:
         columns["models"] = _models(xcs)[slots]
+        limits = xcs.counters.lowest_target, xcs.counters.highest_target
+        columns["limits"] = np.tile(limits, (len(slots), 1))
     return Population(xcs.conditions.take(slots, axis=0), **columns)
 
 
@@ -94,7 +96,7 @@ def restore(xcs: Learner, recorder: Recorder, snapshot: Snapshot) -> None:
     given = snapshot.header.spec.starting_values() | rules.columns()
     for name, values in _columns(xcs, snapshot.header.spec).items():
         values[slots] = given[name]
-    if xcs.task.is_linear and "models" in vars(rules):
+    if xcs.task.is_linear and rules.is_linear:
         _models(xcs)[slots] = rules.models
     elif xcs.task.is_linear:
         xcs.models[slots, 0, 0] = rules.prediction

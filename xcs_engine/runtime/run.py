@@ -280,6 +280,8 @@ class Run:
             next_id=int(population.id.max(initial=-1)) + 1,
             fitness_sum=float(population.fitness.sum()),
         )
+        if limits := population.widest_limits():
+            counters.lowest_target, counters.highest_target = limits
         snapshot = empty._snapshot(history=True)
         header = snapshot.header.model_copy(update={"counters": counters})
         return cls._from_snapshot(replace(snapshot, header=header, population=population), data)

@@ -97,6 +97,7 @@ RULE_COLUMNS: dict[str, Column] = {
 _OF_A_RULE = (
     "condition conditions lower upper bounds generality copy insert spec extras accurate "
     "experienced optimal sensors intervals columns check join replace take most_numerous to_dicts "
+    "model models limits widest_limits is_linear formula coefficients intercept "
     "first_seen class brief kind"
 )
 RULE_NAMES = [*RULE_COLUMNS, *_OF_A_RULE.split()]

@@ -11,8 +11,9 @@ from xcs_engine.environments import Environment, EnvironmentInfo
 from xcs_engine.errors import StateError
 from xcs_engine.limits import MAX_ESTIMATE
 from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.formulas import Formulas
 
-_SHAPED = ("conditions", "models")
+_SHAPED = ("conditions", "models", "limits")
 
 
 class RuleError(StateError):
@@ -31,7 +32,8 @@ class Population:
 
     `conditions` is [rule, word, 2], packed as `xcs_engine.encoding` says. With linear
     predictions, `models` is [rule, row, term]: a row of weights, for the constant and then each of
-    the task's scaled `terms`, followed by the rows of the gain matrix.
+    the task's scaled `terms`, followed by the rows of the gain matrix. `limits` may then be
+    [rule, 2]: the lowest and highest payoff of the run that the rule comes from, which bound it.
     """
 
     def __init__(self, conditions: Words, **columns: NDArray[Any]) -> None:
@@ -45,11 +47,15 @@ class Population:
     def __len__(self) -> int:
         return len(self.conditions)
 
+    @property
+    def is_linear(self) -> bool:
+        return "models" in vars(self)
+
     def __repr__(self) -> str:
         return f"<Population of {len(self):,} rules>"
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Every array but the conditions and the models."""
+        """Every array that has one number a rule."""
         return {name: values for name, values in vars(self).items() if name not in _SHAPED}
 
     def replace(self, **arrays: NDArray[Any]) -> "Population":
@@ -79,12 +85,24 @@ class Population:
             return np.asarray((second - first + 1.0).mean(axis=1) / GRID_STEPS)
         return np.asarray(1 - np.bitwise_count(first).sum(axis=1) / info.input_length)
 
+    def widest_limits(self) -> tuple[float, float] | None:
+        """None where no payoff has been seen, which a lowest above the highest stands for."""
+        limits = vars(self).get("limits", np.zeros((0, 2)))
+        known = limits[limits[:, 0] <= limits[:, 1]]
+        return (float(known.min()), float(known.max())) if len(known) else None
+
     def to_dicts(self, environment: Environment) -> list[dict[str, Any]]:
         columns = {
             "condition": environment.read_conditions(self.conditions),
             **{name: values.tolist() for name, values in self.columns().items()},
             "generality": self.generality(environment.info()).tolist(),
         }
+        if self.is_linear:
+            formulas, weights = Formulas(environment), self.models[:, 0]
+            columns["formula"] = formulas.write(weights)
+            columns |= zip(
+                formulas.columns(), formulas.coefficients(weights).T.tolist(), strict=True
+            )
         return [
             dict(zip(columns, rule, strict=True)) for rule in zip(*columns.values(), strict=True)
         ]
@@ -128,6 +146,8 @@ class Population:
         if models.shape != (len(self), weights + 1, weights) or models.dtype != np.float64:
             raise StateError(f"Each rule needs a linear model with {weights} weights")
         _require((np.abs(models) <= MAX_ESTIMATE).all(axis=(1, 2)), "the model is out of range")
+        if (limits := vars(self).get("limits")) is not None:
+            _require((np.abs(limits) <= MAX_ESTIMATE).all(axis=1), "the limits are out of range")
 
 
 def _is_first(values: NDArray[Any]) -> NDArray[np.bool_]:

@@ -83,6 +83,7 @@ class Snapshot:
             **{f"rules.{name}": values for name, values in vars(self.population).items()},
             **{f"metrics.{name}": self.history[name] for name in self.history.dtype.fields or ()},
         }
+        arrays.pop("rules.limits", None)  # The counters have them.
         if self.data is not None:
             arrays["data"] = np.frombuffer(self.data, np.uint8)
         body = safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in arrays.items()})

@@ -2,6 +2,7 @@ import "./inspector.css";
 import type { ComponentType } from "react";
 import type { Run } from "../api/runs";
 import { EpisodeView } from "../episode/EpisodeView";
+import { FitView } from "../fit/FitView";
 import { Picture } from "../population/Picture";
 import { RegionsView } from "../regions/RegionsView";
 import { TableView } from "../tables/TableView";
@@ -53,6 +54,7 @@ const PANELS: Partial<Record<View, ComponentType<{ run: Run }>>> = {
   episode: EpisodeView,
   table: TableView,
   regions: RegionsView,
+  fit: FitView,
 };
 
 function panelOf(run: Run) {

@@ -9,7 +9,7 @@ import { Working } from "./Working";
 
 type Stage = Schemas["Stage"];
 
-const ESTIMATES = "prediction,error,fitness,numerosity,experience,set_size,extras";
+const ESTIMATES = "predicts,error,fitness,numerosity,experience,set_size,extras";
 const STAMPS = "action,numerosity,time_stamp";
 
 /** The columns that a stage reads or changes, where those are not the usual ones. */

@@ -70,7 +70,7 @@ export function PopulationPanel({ run }: { run: Run }) {
           </>
         )}
       </Menu>
-      {run.environment.views.includes("compaction") && (
+      {run.environment.views.includes("compaction") && !legend.rule_columns.formula && (
         <Button compact variant="ghost" icon={Shrink} onClick={() => setCompacting("1")}>
           Compact
         </Button>

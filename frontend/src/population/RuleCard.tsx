@@ -87,8 +87,10 @@ export function RuleCard({ run }: { run: Run }) {
     return (
       <aside className="rule-card unpicked" aria-label="Picked rule">
         <Empty title="Pick a rule to read it">
-          Each row is a rule: if the input fits its condition, then its action will bring the
-          predicted payoff.{" "}
+          Each row is a rule: if the input fits its condition, then{" "}
+          {run.environment.measure === "error"
+            ? "it predicts the value."
+            : "its action will bring the predicted payoff."}{" "}
           {run.environment.conditions === "ternary" && "A\u00a0# fits either bit."}
         </Empty>
         {!showsPicture(run) && <Picture run={run} />}

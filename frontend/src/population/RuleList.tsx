@@ -60,7 +60,7 @@ export function RuleList(props: RuleListProps) {
               Condition <MissingNote rules={rules} />
             </th>
             {shown.map(({ name, title, help }) => (
-              <th key={name} className="num" title={help}>
+              <th key={name} className="num" data-column={name} title={help}>
                 {title}
               </th>
             ))}
@@ -89,7 +89,7 @@ export function RuleList(props: RuleListProps) {
                   )}
                 </td>
                 {shown.map((column) => (
-                  <td key={column.name} className="num">
+                  <td key={column.name} className="num" data-column={column.name}>
                     <Value column={column} info={info} rule={rule} old={before?.[row]} />
                   </td>
                 ))}

@@ -14,7 +14,7 @@ const FILTERS = [
   { term: "is:optimal", label: "In [O]", title: "One of the task's ideal rules" },
 ];
 
-function syntax(info: Info, kinds: string[]): [string, string][] {
+function syntax(info: Info, kinds: string[], slope?: string): [string, string][] {
   const action = actionName(info, 1).replaceAll(" ", "_");
   const input = info.input_groups[0]?.name.replaceAll(" ", "_") ?? "x0";
   const conditions: [string, string][] =
@@ -36,10 +36,11 @@ function syntax(info: Info, kinds: string[]): [string, string][] {
         ];
   if (kinds.length > 0)
     conditions.push([`kind=${kinds.at(-1)}`, `Or ${kinds.slice(0, -1).join(", ")}.`]);
+  if (slope) conditions.push([`${slope}>0`, "Formulas that rise with an input. Also intercept."]);
+  if (info.actions > 1) conditions.push([`action=${action}`, "Rules with this action."]);
   return [
     ...conditions,
     ["numerosity>=5", "Any column, with = != < <= > or >=."],
-    [`action=${action}`, "Rules with this action."],
     ["subsumes:@12", "Rules that subsume rule 12. Also subsumed_by:@12."],
     ["-is:accurate", "A minus turns any term round."],
   ];
@@ -53,7 +54,9 @@ interface SearchBarProps {
 
 export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
   const [text, setTyped] = useTypedUrlState("q");
-  const kinds = Object.keys(useLegend().kinds);
+  const legend = useLegend();
+  const kinds = Object.keys(legend.kinds);
+  const slope = Object.keys(legend.rule_columns).find((name) => name.startsWith("slope_"));
   const errorId = useId();
   const terms = text.split(/\s+/).filter(Boolean);
   return (
@@ -65,7 +68,7 @@ export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
           aria-label="Search the rules"
           aria-invalid={error ? true : undefined}
           aria-describedby={error ? errorId : undefined}
-          placeholder="Search: prediction>500 numerosity>=5"
+          placeholder={`Search: ${slope ? `${slope}>0` : "prediction>500"} numerosity>=5`}
           spellCheck={false}
           autoCapitalize="off"
           value={text}
@@ -74,7 +77,7 @@ export function SearchBar({ info, knowsOptimum, error }: SearchBarProps) {
         <Help topic="searching">
           <p>Terms are separated by spaces, and all must hold.</p>
           <dl className="search-help">
-            {syntax(info, kinds).map(([example, meaning]) => (
+            {syntax(info, kinds, slope).map(([example, meaning]) => (
               <div key={example}>
                 <dt className="mono">{example}</dt>
                 <dd className="muted">{meaning}</dd>

@@ -24,6 +24,13 @@ export function SortHeader({
     const others = rank < 0 ? [...keys, key] : keys.with(rank, key);
     setSort(shiftKey ? others.join() : key);
   };
+  if (name === "formula") {
+    return (
+      <th data-column={name} title={`${help}. To sort by a slope, add its column.`}>
+        {title}
+      </th>
+    );
+  }
   return (
     <th
       className={name === "condition" ? undefined : "num"}

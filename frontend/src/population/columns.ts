@@ -28,6 +28,7 @@ function stance(rule: Rule, info: Info): string {
 /** The columns that are not written as plain numbers. */
 const TEXTS = new Map<string, Column["text"]>([
   ["action", (rule, info) => actionName(info, rule.action)],
+  ["formula", (rule) => rule.formula ?? ""],
   ["prediction", (rule, info) => formatPayoff(rule.prediction, info)],
   ["error", (rule, info) => formatPayoff(rule.error, info)],
   ["fitness", (rule) => formatNumber(rule.fitness, 3)],
@@ -40,18 +41,21 @@ function columnOf([name, described]: [string, Schemas["RuleColumn"]]): Column {
   const { title, help, is_whole, is_extra } = described;
   const format = is_whole ? formatCount : formatPrecise;
   const value = (rule: Rule) =>
-    is_extra ? rule.extras[name] : (rule[name as keyof Rule] as number);
+    (is_extra ? rule.extras[name] : rule.coefficients[name]) ??
+    (rule[name as keyof Rule] as number);
   return { name, title, help, text: TEXTS.get(name) ?? ((rule) => format(value(rule))) };
 }
 
 /**
  * The columns of this page's run that are named between commas, or else its main ones.
- * `extras` stands for the values that plugins keep on each rule.
+ * `extras` stands for the values that plugins keep on each rule, and `predicts` for the formula, or
+ * the prediction where there is none.
  */
 export function useColumns(names?: string): Column[] {
   const { rule_columns, main_rule_columns, can_oppose } = useLegend();
   return useMemo(() => {
-    const wanted = names?.split(",") ?? main_rule_columns;
+    const predicts = "formula" in rule_columns ? "formula" : "prediction";
+    const wanted = names?.replace("predicts", predicts).split(",") ?? main_rule_columns;
     return Object.entries(rule_columns)
       .filter(
         ([name, { is_extra }]) => wanted.includes(name) || (is_extra && wanted.includes("extras")),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pydantic_core import from_json
 
 from xcs_engine.analysis.conditions import Conditions, Ternary, conditions_of
+from xcs_engine.analysis.rule_files.models import is_coefficient, read_models
 from xcs_engine.analysis.rule_files.writing import FORMAT_VERSION, classes_of
 from xcs_engine.encoding import Words
 from xcs_engine.errors import StateError, refusal
@@ -25,7 +26,7 @@ from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import FileFormat
 from xcs_engine.tables.sheets.sheet import lay_out
 
-_TEXT_COLUMNS = ("condition", "class", "generality", "bounds", "spec")
+_TEXT_COLUMNS = ("condition", "class", "generality", "bounds", "formula", "model", "spec")
 _KNOWN_COLUMNS = (*_TEXT_COLUMNS, *RULE_COLUMNS)
 # The largest population has more cells than a table to learn from may, and commas in its wording.
 _MOST_CELLS = 100_000_000
@@ -87,7 +88,7 @@ def _read_json(text: str) -> _Table:
         raise StateError('The file needs a list of objects under "rules"')
     names = {name: None for rule in rules for name in rule} if rules else _KNOWN_COLUMNS
     _check_names(list(names))
-    known = [name for name in names if name in _KNOWN_COLUMNS or name in rules[0]]
+    known = [name for name in names if _is_known(name) or name in rules[0]]
     return _Table(
         {name: [rule.get(name) for rule in rules] for name in known}, document.get("spec")
     )
@@ -123,6 +124,10 @@ def _read_csv(text: str) -> _Table:
     return _Table(columns, spec, sheet.lines[is_rule].tolist())
 
 
+def _is_known(name: str) -> bool:
+    return name in _KNOWN_COLUMNS or is_coefficient(name)
+
+
 def _check_names(names: list[str]) -> None:
     for required in ("condition", "action"):
         if required not in names:
@@ -130,7 +135,7 @@ def _check_names(names: list[str]) -> None:
     # An extra column is harmless, unless it may be the misspelling of a missing one.
     missing = [name for name in RULE_COLUMNS if name not in names]
     for name in names:
-        if name not in _KNOWN_COLUMNS and (meant := get_close_matches(name[:60], missing, 1)):
+        if not _is_known(name) and (meant := get_close_matches(name[:60], missing, 1)):
             raise StateError(f"Unknown column {name!r:.60}. Did you mean {meant[0]!r}?")
 
 
@@ -143,13 +148,21 @@ def _population(columns: dict[str, list[Any]], spec: RunSpec) -> Population:
     classes = classes_of(spec.environment.info())
     filled["action"] = _actions(columns["action"], columns.get("class", absent), classes)
     filled["id"] = _with_new_ids(columns.get("id", absent))
-    return Population(
+    population = Population(
         conditions=_conditions(columns, conditions_of(spec.environment.info())),
         **{
             name: _numbers(name, filled[name], column.is_whole)
             for name, column in spec.rule_columns().items()
         },
     )
+    if spec.params.prediction != "linear":
+        return population
+
+    def numbers_or(name: str, defaults: NDArray[Any]) -> NDArray[Any]:
+        cells = zip(columns.get(name, absent), defaults.tolist(), strict=True)
+        return _numbers(name, [usual if _is_blank(cell) else cell for cell, usual in cells], False)
+
+    return population.replace(**read_models(columns, spec, population.prediction, numbers_or))
 
 
 def _is_blank(value: object) -> bool:

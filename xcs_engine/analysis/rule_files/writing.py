@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic_core import to_json
 
 from xcs_engine.analysis.conditions import Ternary
+from xcs_engine.analysis.rule_files.models import write_models
 from xcs_engine.analysis.rules import Rules, rules_of
 from xcs_engine.analysis.searching.pages import DEFAULT_SORT, find
 from xcs_engine.environments.info import EnvironmentInfo
@@ -46,12 +47,16 @@ def classes_of(info: EnvironmentInfo) -> list[str]:
 
 def _columns(rules: Rules) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {"condition": rules.wording}
+    if rules.population.is_linear:
+        columns["formula"] = rules.formulas.write(rules.population.models[:, 0])
     for name in rules.number_columns:
         columns[name] = rules.column(name).tolist()
         if name == "action" and (classes := classes_of(rules.info)):
             columns["class"] = [classes[action] for action in columns[name]]
     if not isinstance(rules.conditions, Ternary):  # whose wording is rounded
         columns["bounds"] = rules.conditions.write(rules.population.conditions)
+    if rules.population.is_linear:
+        columns["model"] = write_models(rules)
     return columns
 
 
@@ -72,7 +77,8 @@ def _csv_pieces(rules: Rules) -> Iterator[bytes]:
         yield _csv([[*[""] * len(names), spec]])
     for number, columns in enumerate(map(_columns, rules.blocks())):
         # Brackets stop a spreadsheet from reading 000101 as a number, or a name as a formula.
-        columns["condition"] = [f"[{condition}]" for condition in columns["condition"]]
+        for name in columns.keys() & {"condition", "formula"}:
+            columns[name] = [f"[{text}]" for text in columns[name]]
         if "class" in columns:
             columns["class"] = [_FORMULA.sub(r"[\g<0>]", name) for name in columns["class"]]
         specs = [spec if number == 0 else "", *[""] * (len(columns["id"]) - 1)]

@@ -14,6 +14,10 @@ from xcs_engine.spec.rule_columns import Column
 router = APIRouter(prefix="/runs/{run_id}", tags=["runs"])
 
 MAIN_RULE_COLUMNS = ("action", "prediction", "error", "fitness", "numerosity", "experience")
+LINEAR_COLUMNS = {
+    "formula": Column("Formula", "What it predicts from the input"),
+    "prediction": Column("Mean payoff", "Of its recent updates. It predicts by its formula"),
+}
 
 
 class RuleColumn(Model):
@@ -37,6 +41,12 @@ async def get_legend(run: RunDep) -> Legend:
     """The titles, meanings and formats of this run's metrics and of its rules' columns."""
     columns, extras = number_columns(run.spec), run.spec.extra_columns()
     main = [*MAIN_RULE_COLUMNS, *extras]
+    if run.spec.params.prediction == "linear":
+        columns |= LINEAR_COLUMNS
+        main[main.index("prediction")] = "formula"
+    if run.environment.measure == "error":
+        del columns["action"]
+        main.remove("action")
     order = [*main, "generality", *(name for name in columns if name != "id"), "id"]
     return Legend(
         metrics=run.spec.metrics(),
