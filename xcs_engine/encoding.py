@@ -89,3 +89,9 @@ def row_bytes(rows: NDArray[np.generic]) -> NDArray[np.bytes_]:
     width = math.prod(rows.shape[1:])
     flat = np.ascontiguousarray(rows).reshape(len(rows), width)
     return flat.view(f"S{width * rows.itemsize}")[:, 0]
+
+
+def first_alike(rows: NDArray[np.generic]) -> NDArray[np.intp]:
+    """For each row, the first one that is equal to it."""
+    _, first, kind = np.unique(row_bytes(rows), return_index=True, return_inverse=True)
+    return first[kind]

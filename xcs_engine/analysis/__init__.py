@@ -17,8 +17,9 @@ from xcs_engine.analysis.probing import probe
 from xcs_engine.analysis.rule_files.reading import read_population
 from xcs_engine.analysis.rule_files.writing import export_population
 from xcs_engine.analysis.searching.pages import search
-from xcs_engine.analysis.woods.animat import policy, walk
+from xcs_engine.analysis.woods.animat import walk
 from xcs_engine.analysis.woods.maps import survey_map
+from xcs_engine.analysis.woods.policy import policy
 
 __all__ = [
     "compact",

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from xcs_engine.analysis.classifying.judging import classify
 from xcs_engine.analysis.classifying.kinds import kinds_of
-from xcs_engine.analysis.compacting.cases import Cases, cases_of
+from xcs_engine.analysis.compacting.cases import Cases, cases_of, walked_cases
 from xcs_engine.analysis.compacting.cover import find_cover
 from xcs_engine.analysis.conditions import Mask, conditions_of
 from xcs_engine.encoding import row_bytes, unpack_intervals
@@ -44,7 +44,8 @@ class Rule(RuleValues):
     experienced: bool = Field(description="Its experience is over θ_sub.")
     optimal: bool = Field(description="It is known to belong to [O].")
     sensors: list[str] | None = Field(
-        description="In the woods: the map symbols that it accepts to the N, NE, ... NW."
+        description="In the woods: the map symbols that it accepts to the N, NE, ... NW, "
+        "and then the same for each remembered view."
     )
     intervals: list[list[float]] | None = Field(
         description="With real inputs: low ≤ x < high for each, on a scale from 0 to 1."
@@ -164,6 +165,8 @@ class Rules:
 
     @cached_property
     def cases(self) -> Cases:
+        if self.spec.environment.has_memory:
+            return walked_cases(self.spec, self.population)
         return cases_of(self.spec, self.data)
 
     @cached_property

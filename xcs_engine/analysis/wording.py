@@ -1,7 +1,7 @@
 """A rule in plain sentences."""
 
 from xcs_engine.analysis.rules import Rule
-from xcs_engine.environments.wording import Wording, word_count, word_number
+from xcs_engine.environments.wording import Wording, word_count, word_list, word_number
 from xcs_engine.spec.params import Params
 
 _MAX_CLAUSES = 8
@@ -16,8 +16,7 @@ def word_rule(rule: Rule, wording: Wording) -> str:
     if len(clauses) > _MAX_CLAUSES:
         rest = len(clauses) - _MAX_CLAUSES + 1
         clauses = [*clauses[: _MAX_CLAUSES - 1], f"{rest:,} more bits fit"]
-    listed = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
-    return f"If {listed}, then {outcome}."
+    return f"If {word_list(clauses)}, then {outcome}."
 
 
 def _word_outcome(rule: Rule, wording: Wording) -> str:

@@ -68,6 +68,23 @@ class Environment(SpecModel):
         name = self.wording().input_name
         return [Term(name(position), position) for position in range(self.info().input_length)]
 
+    def under_preset(self, is_recommended: bool) -> Self:
+        """The task with those of its own settings filled in that depend on the preset."""
+        return self
+
+    @property
+    def has_memory(self) -> bool:
+        """Whether part of the input is what the learner remembers."""
+        return False
+
+    def state_of(self, row: int) -> int:
+        """The task's own state on a row of its deck, whatever is remembered there."""
+        return row
+
+    def explored_moves(self) -> int:
+        """As a deck's."""
+        return 0
+
     def data_hash(self) -> str | None:
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""
         return None

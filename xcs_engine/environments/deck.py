@@ -39,6 +39,8 @@ class Deck:
     """Multi-step: [row, action] gives the next row, or `ENDED`."""
     live: LiveEnvironment | None = None
     max_steps: int = 1
+    explored_moves: int = 0
+    """If set, an action is write × this + move, and an explore step draws only the move."""
     held_out: bool = False
     """The test problems are not played, since the task's `Examples` are scored in their place."""
     pass_lengths: NDArray[np.float64] | None = None

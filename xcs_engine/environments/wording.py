@@ -28,6 +28,10 @@ def word_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def word_list(items: list[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def _share(text: str) -> float:
     try:
         share = float(text)
@@ -80,6 +84,10 @@ class Wording:
             f"{self.input_name(position)} = {word / GRID_STEPS:.3f}"
             for position, word in enumerate(situation)
         )
+
+    def remembered(self, situation: Words) -> str:
+        """A sentence on the part of an input that is memory, if there is one."""
+        return ""
 
     def parse_input(self, text: str) -> Words:
         """Read bits, or values between commas. Raises ValueError."""
@@ -170,5 +178,5 @@ class Wording:
         return []
 
     def sensors(self, condition: str) -> list[str] | None:
-        """On a map: the symbols that the condition accepts in each direction."""
+        """On a map: the symbols that the condition accepts in each direction, view by view."""
         return None

@@ -50,7 +50,7 @@ def _play(xcs: Learner, world: World, recorder: Recorder, row: int, explores: bo
     while True:
         perceive(xcs, world, row)
         generate_match_set(xcs)
-        action = select_action(xcs)
+        action = select_action(xcs, world.setup.explored_moves)
         generate_action_set(xcs, action)
         payoff, next_row = execute(xcs, world, row, action)
         if not explores:

@@ -51,10 +51,15 @@ _Q_LEARNING: dict[str, Any] = {
 }
 
 
+def preset_environment(preset: Preset, environment: Environment) -> Environment:
+    return environment.under_preset(is_recommended=preset == "recommended")
+
+
 def preset_params(
     preset: Preset, environment: Environment, given: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
     """The values of what `given` leaves out."""
+    environment = preset_environment(preset, environment)
     if preset == "recommended":
         examples = environment.examples()
         if examples and is_supervised(given or {}):

@@ -27,7 +27,7 @@ from xcs_engine.spec.plugins.digest import digest_of
 from xcs_engine.spec.plugins.installed import load_installed
 from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
-from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_params
+from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_environment, preset_params
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
 from xcs_engine.spec.supervision import FIRST_SEEN, check_supervision
 
@@ -141,7 +141,8 @@ class RunSpec(SpecModel):
 
     @model_validator(mode="after")
     def _resolve(self) -> Self:
-        environment, examples = self.environment, self.environment.examples()
+        environment = preset_environment(self.preset, self.environment)
+        examples = environment.examples()
         params = self.params
         if "params" not in self.model_fields_set:
             params = Params(**preset_params(self.preset, environment))
@@ -156,6 +157,7 @@ class RunSpec(SpecModel):
         # A point scores all of a table's rows, unless that would cost far more than the learning.
         whole = scored_rows if scored_rows <= _ROWS_A_PROBLEM * record_every else 0
         self.fill(
+            environment=environment,
             seed=self.seed,
             params=params,
             problems=problems,

@@ -15,7 +15,7 @@ CORRIDOR = ["OOOOOOOOO", "O...F...O", "OOOOOOOOO"]
 
 def always_moving(action, rows):
     content = f"condition,action,prediction\n{'#' * 16},{action},500".encode()
-    spec = {"environment": {"kind": "woods", "rows": rows}}
+    spec = {"environment": {"kind": "woods", "rows": rows, "memory": "none"}}
     return Run.from_population(*analysis.read_population(content, spec))
 
 
@@ -57,9 +57,10 @@ def test_the_policy_marks_wrong_moves_and_a_loop_ends_the_walk():
         analysis.walk(run, 6)
 
 
-def test_cells_that_look_alike_are_marked_only_if_they_need_different_moves():
+def test_cells_that_look_alike_are_marked_only_if_that_matters():
     survey = analysis.survey_map("\r\n".join(["", *CORRIDOR, ""]))
-    assert (survey.optimum, survey.aliases) == (2, [[1, 4]])
+    assert (survey.optimum, survey.aliases) == (14 / 6, [[1, 4]])
+    assert analysis.survey_map(["OOOOOOO", "O....FO", "OOOOOOO"]).aliases == [[1, 2]]
     woods2 = analysis.survey_map(MAPS["woods2"])
     assert (woods2.optimum, woods2.distinct_inputs, woods2.aliases) == (1.6875, 70, [])
 
@@ -103,6 +104,9 @@ def test_any_map_is_refused_by_name_or_surveyed_rightly(rows):
         [at for at, other in enumerate(survey.inputs) if other == one] for one in set(survey.inputs)
     ]
     conflicts = [
-        cells for cells in alike if not set.intersection(*(best_moves[at] for at in cells))
+        cells
+        for cells in alike
+        if not set.intersection(*(best_moves[at] for at in cells))
+        or len({survey.distances[at] for at in cells}) > 1
     ]
     assert sorted(survey.aliases) == sorted(conflicts)

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from xcs_engine.analysis.conditions import Floats
-from xcs_engine.encoding import Words, row_bytes
+from xcs_engine.encoding import Words, first_alike, row_bytes
 from xcs_engine.environments.deck import Deck
+from xcs_engine.environments.memory.walks import greedy_walks
 from xcs_engine.errors import refusal
 from xcs_engine.limits import MAX_CASES
 from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.population import Population
 
 _MIN_CASES = 1024
 _MAX_WORDS = 2**19
@@ -31,6 +33,24 @@ def cases_of(spec: RunSpec, data: bytes | None) -> Cases:
     keys = row_bytes(np.column_stack([deck.inputs, deck.payoffs]))
     first = np.sort(np.unique(keys, return_index=True)[1])
     return Cases(deck.inputs[first], deck.payoffs[first], is_complete=everything is not None)
+
+
+def walked_cases(spec: RunSpec, population: Population) -> Cases:
+    """The inputs that greedy play meets, with the payoffs that the population itself predicts.
+
+    With memory there are no true ones, since what an input is worth depends on the play.
+    """
+    from xcs_engine import Run  # slow to import
+
+    deck = spec.environment.exam(None)
+    assert deck is not None
+    walks = greedy_walks(deck, Run.from_population(spec, population).predict_packed)
+    inputs, payoffs = deck.inputs[walks.rows], walks.predictions
+    # Rules that are each within ε₀ could swap two close actions. NaN leaves those theirs.
+    is_close = payoffs >= np.fmax.reduce(payoffs, axis=1)[:, None] - 2 * spec.params.epsilon_0
+    payoffs = np.where(is_close & (is_close.sum(axis=1) > 1)[:, None], np.nan, payoffs)
+    first = np.unique(first_alike(inputs))
+    return Cases(inputs[first], payoffs[first], is_complete=True)
 
 
 def stakes(spec: RunSpec, data: bytes | None) -> tuple[float, float] | None:

@@ -90,8 +90,9 @@ class _Recorder:
         if len(steps) == self.wanted:
             self.kept = Step(self.run, explore, previous.payoff if previous else None, self.picked)
         number = previous.number + 1 if previous else 1
+        state = self.run.spec.environment.state_of(row)
         steps.append(
-            StepOutline(explore=explore, number=number, row=row, action=0, payoff=0, events=[])
+            StepOutline(explore=explore, number=number, row=state, action=0, payoff=0, events=[])
         )
 
 

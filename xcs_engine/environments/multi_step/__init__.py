@@ -4,14 +4,15 @@ import threading
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from cachetools import LRUCache, cached
 from pydantic import model_validator
 
-from xcs_engine.environments.base import Dealer
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo, View
+from xcs_engine.environments.memory import RememberingEnvironment, bare_key
+from xcs_engine.environments.memory.wording import MemoryWording
 from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.multi_step.graph import Graph, explore
 from xcs_engine.environments.multi_step.solving import Solution, solve, worth_of
@@ -26,7 +27,7 @@ _KEPT_BYTES = 128 * 2**20
 _LEAST_ENTRY_BYTES = 2**17
 
 
-class MultiStepEnvironment(WrittenEnvironment):
+class MultiStepEnvironment(WrittenEnvironment, RememberingEnvironment):
     """States are any hashable values. Performance is the sum of a test problem's payoffs."""
 
     max_steps: int | None = setting(
@@ -37,8 +38,6 @@ class MultiStepEnvironment(WrittenEnvironment):
         ge=1,
         le=MAX_STEPS,
     )
-
-    record_every: ClassVar[int] = 10
 
     @abstractmethod
     def actions(self) -> Sequence[Any]:
@@ -58,10 +57,11 @@ class MultiStepEnvironment(WrittenEnvironment):
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        _worked_out(self)
-        return self
+        if not self.memory and not self.memory_size:
+            self.fill(memory="none")
+        return self._settle_memory()
 
-    def info(self) -> EnvironmentInfo:
+    def bare_info(self) -> EnvironmentInfo:
         graph, solution = _worked_out(self)
         return EnvironmentInfo(
             title=self.title(),
@@ -75,16 +75,16 @@ class MultiStepEnvironment(WrittenEnvironment):
             action_names=graph.action_names,
         )
 
-    def exam(self, data: bytes | None) -> Deck:
+    def bare_deck(self) -> Deck:
         return replace(_worked_out(self)[0].deck, max_steps=self.step_limit())
 
-    def dealer(self, data: bytes | None) -> Dealer:
-        deck = self.exam(data)
-        return lambda rng, count: replace(deck, starts=rng.choice(deck.starts, count))
+    def bare_gamma(self) -> float:
+        return _worked_out(self)[1].gamma
 
     def true_payoffs(self, gamma: float, most_inputs: int) -> Deck | None:
         deck = self.exam(None)
-        worth = worth_of(deck, gamma) if len(deck.inputs) <= most_inputs else None
+        is_known = not self.has_memory and len(deck.inputs) <= most_inputs
+        worth = worth_of(deck, gamma) if is_known else None
         return None if worth is None else replace(deck, payoffs=worth)
 
     def step_limit(self) -> int:
@@ -96,11 +96,9 @@ class MultiStepEnvironment(WrittenEnvironment):
         return [*views, "compaction"] if len(graph.deck.inputs) <= MAX_CASES else views
 
     def wording(self) -> Wording:
+        if self.has_memory and not _worked_out(self)[0].spacing:
+            return MemoryWording(Wording(self.bare_info()), self.layout)
         return _GroupWording(self.info())
-
-    def table_size(self) -> int:
-        graph = _worked_out(self)[0]
-        return min(graph.distinct_inputs * len(graph.action_names), self.info().largest_population)
 
     def textbook_params(self) -> dict[str, Any]:
         # The textbook's values are for a payoff range of 1000.
@@ -125,16 +123,20 @@ class MultiStepEnvironment(WrittenEnvironment):
         if graph.spacing:
             spread = float(f"{max(graph.spacing, 0.02):.2g}")
             params |= {"p_hash": 0, "cover_spread": spread, "mutation_spread": spread}
+        elif self.has_memory:
+            params |= self.look_alike_params(solution.payoff_range)
         return params
 
     def recommended_problems(self) -> int:
+        if self.has_memory:
+            return self.look_alike_problems()
         graph, solution = _worked_out(self)
         return defaults.problems_for(solution.longest_route, graph.distinct_inputs)
 
 
 @cached(
     LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(kept[0].size, _LEAST_ENTRY_BYTES)),
-    key=lambda task: (type(task), task.model_dump_json()),
+    key=bare_key,
     lock=threading.Lock(),
 )
 def _worked_out(task: MultiStepEnvironment) -> tuple[Graph, Solution]:

@@ -1,18 +1,20 @@
 """The woods: an animat that senses its eight neighbouring cells looks for food."""
 
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import field_validator, model_validator
 
 from xcs_engine.encoding import pack_bits
-from xcs_engine.environments.base import Dealer, Environment
 from xcs_engine.environments.deck import ENDED, Deck
 from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
+from xcs_engine.environments.memory import RememberingEnvironment
 from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid, parse_pasted
-from xcs_engine.environments.woods.maps import MAPS, MapName
+from xcs_engine.environments.woods.maps import MAPS, TITLES, MapName
+from xcs_engine.environments.woods.memory_wording import WoodsMemoryWording
+from xcs_engine.environments.woods.optimum import optimum_of
 from xcs_engine.environments.woods.wording import WoodsWording
 from xcs_engine.errors import refusal
 from xcs_engine.limits import MAX_STEPS
@@ -21,7 +23,7 @@ from xcs_engine.model import setting
 FOOD_PAYOFF = 1000.0
 
 
-class Woods(Environment):
+class Woods(RememberingEnvironment):
     """An animat on a grid senses the eight cells around it, and is paid for reaching food."""
 
     kind: Literal["woods"] = "woods"
@@ -39,7 +41,13 @@ class Woods(Environment):
         le=MAX_STEPS,
     )
 
-    record_every: ClassVar[int] = 10
+    @model_validator(mode="before")
+    @classmethod
+    def _filled_in_before_memory(cls, fields: Any) -> Any:
+        """Only a spec that was filled in has both `map` and `rows`. It means what it did then."""
+        if isinstance(fields, dict) and fields.keys() == {"kind", "map", "rows", "max_steps"}:
+            return fields | {"memory": "none"}
+        return fields
 
     @field_validator("rows")
     @classmethod
@@ -54,21 +62,28 @@ class Woods(Environment):
             self.fill(map="woods2")
         if "max_steps" not in self.model_fields_set:
             self.fill(max_steps=defaults.step_limit_for(self._farthest()))
-        return self
+        return self._settle_memory()
+
+    def under_preset(self, is_recommended: bool) -> Self:
+        if self.memory:
+            return self
+        views = self.need().views if is_recommended and self.grid.look_alikes else 0
+        chosen = {"memory": "views", "memory_size": views} if views else {"memory": "none"}
+        return self.model_copy(update=chosen)
 
     @property
     def grid(self) -> Grid:
         return parse_grid(MAPS[self.map] if self.map else self.rows)
 
-    def info(self) -> EnvironmentInfo:
+    def bare_info(self) -> EnvironmentInfo:
         grid = self.grid
         return EnvironmentInfo(
-            title=self.map.capitalize() if self.map else "Own map",
+            title=TITLES.get(self.map, self.map.capitalize()) if self.map else "Own map",
             input_length=grid.senses.shape[1],
             actions=len(DIRECTIONS),
             payoff_range=FOOD_PAYOFF,
             measure="steps",
-            optimum=float(grid.distances.mean()),
+            optimum=optimum_of(grid).steps,
             input_groups=[
                 InputGroup(name=name, start=sensor * grid.bits_per_cell, length=grid.bits_per_cell)
                 for sensor, name in enumerate(DIRECTIONS)
@@ -76,7 +91,7 @@ class Woods(Environment):
             action_names=list(DIRECTIONS),
         )
 
-    def exam(self, data: bytes | None) -> Deck:
+    def bare_deck(self) -> Deck:
         grid = self.grid
         return Deck(
             inputs=pack_bits(grid.senses),
@@ -86,12 +101,10 @@ class Woods(Environment):
             max_steps=self.max_steps,
         )
 
-    def dealer(self, data: bytes | None) -> Dealer:
-        deck = self.exam(data)
-        return lambda rng, count: replace(deck, starts=rng.choice(deck.starts, count))
-
-    def true_payoffs(self, gamma: float, most_inputs: int) -> Deck:
+    def true_payoffs(self, gamma: float, most_inputs: int) -> Deck | None:
         """Discounted along the shortest way to food."""
+        if self.has_memory:
+            return None
         grid = self.grid
         later = FOOD_PAYOFF * gamma ** grid.distances[grid.successors]
         return replace(
@@ -104,30 +117,39 @@ class Woods(Environment):
     def views(self) -> list[View]:
         return ["woods", "baseline", "compaction"]
 
-    def wording(self) -> WoodsWording:
-        return WoodsWording(self.info(), self.grid)
-
-    def table_size(self) -> int:
-        return self.grid.distinct_inputs * len(DIRECTIONS)
+    def wording(self) -> WoodsWording | WoodsMemoryWording:
+        bare = WoodsWording(self.bare_info(), self.grid)
+        return (
+            WoodsMemoryWording(bare, self.layout, self.remembering()) if self.has_memory else bare
+        )
 
     def textbook_params(self) -> dict[str, Any]:
         return {"population_size": 800, "mu": 0.01, "p_hash": 0.5, "update_on_exploit": True}
 
     def recommended_params(self) -> dict[str, Any]:
-        if self.map in ("woods1", "woods2"):
-            return {}
         farthest = self._farthest()
-        gamma = defaults.gamma_for(farthest)
-        smallest_gap = FOOD_PAYOFF * gamma ** (farthest - 1) * (1 - gamma)
-        return {
-            "population_size": defaults.population_for(farthest, self.table_size()),
-            "gamma": gamma,
-            "epsilon_0": float(f"{min(smallest_gap / 6, 10):.2g}"),
-            **defaults.LONG_ROUTE_PARAMS,
-        }
+        if self._is_ambiguous():
+            params = self.look_alike_params(FOOD_PAYOFF)
+        elif self.map in ("woods1", "woods2"):
+            return {}
+        else:
+            params = defaults.LONG_ROUTE_PARAMS | {
+                "population_size": defaults.population_for(farthest, self.table_size()),
+                "gamma": self.bare_gamma(),
+            }
+        smallest_gap = FOOD_PAYOFF * params["gamma"] ** (farthest - 1) * (1 - params["gamma"])
+        return params | {"epsilon_0": float(f"{min(smallest_gap / 6, 10):.2g}")}
 
     def recommended_problems(self) -> int:
+        if self._is_ambiguous():
+            return self.look_alike_problems()
         return defaults.problems_for(self._farthest(), self.grid.distinct_inputs)
+
+    def _is_ambiguous(self) -> bool:
+        return self.has_memory or bool(self.grid.look_alikes)
+
+    def bare_gamma(self) -> float:
+        return defaults.gamma_for(self._farthest())
 
     def _farthest(self) -> int:
         return int(self.grid.distances.max())

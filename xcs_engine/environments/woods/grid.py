@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.encoding import Bits
+from xcs_engine.encoding import Bits, first_alike
 from xcs_engine.environments.deck import ENDED
 from xcs_engine.limits import MAX_MAP_SIDE
 
@@ -36,7 +36,7 @@ class MapError(ValueError):
         self.place = place
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """Arrays run over the blank cells, in reading order. The map wraps at its edges."""
 
@@ -50,7 +50,29 @@ class Grid:
     """[cell, action]: the next cell, the same one at a rock, or `ENDED` at food."""
     distances: NDArray[np.int32]
     """The fewest steps to food."""
-    distinct_inputs: int
+    looks: NDArray[np.intp]
+    """The first cell that looks the same."""
+
+    @cached_property
+    def distinct_inputs(self) -> int:
+        return len(np.unique(self.looks))
+
+    @cached_property
+    def best_moves(self) -> NDArray[np.bool_]:
+        """[cell, action]: whether the move begins a shortest way to food."""
+        remaining = np.where(self.successors == ENDED, 0, self.distances[self.successors])
+        return np.asarray(remaining < self.distances[:, None])
+
+    @cached_property
+    def look_alikes(self) -> list[tuple[int, ...]]:
+        """Groups that look alike, but differ in their steps to food or share no best move."""
+        shared = np.ones_like(self.best_moves)
+        is_as_far = self.distances == self.distances[self.looks]
+        np.logical_and.at(shared, self.looks, self.best_moves & is_as_far[:, None])
+        groups: dict[int, list[int]] = {}
+        for cell in np.flatnonzero(~shared[self.looks].any(axis=1)).tolist():
+            groups.setdefault(self.looks[cell], []).append(cell)
+        return list(map(tuple, groups.values()))
 
 
 def parse_pasted(rows: Iterable[str]) -> Grid:
@@ -86,8 +108,7 @@ def parse_grid(rows: tuple[str, ...]) -> Grid:
         raise MapError(
             f"No food can be reached from row {row + 1}, column {column + 1}", row, column
         )
-    distinct = len(np.unique(inputs, axis=0))
-    return Grid(rows, bits_per_cell, cells, inputs, successors, distances, distinct)
+    return Grid(rows, bits_per_cell, cells, inputs, successors, distances, first_alike(inputs))
 
 
 def _check_layout(rows: tuple[str, ...]) -> None:

@@ -2,7 +2,23 @@
 
 from typing import Literal
 
-MapName = Literal["woods2", "woods1", "maze4", "maze5", "maze6", "woods14"]
+MapName = Literal[
+    "woods2",
+    "woods1",
+    "maze4",
+    "maze5",
+    "maze6",
+    "woods14",
+    "woods101",
+    "woods101half",
+    "woods102",
+    "maze7",
+    "maze10",
+    "mazef4",
+]
+
+TITLES: dict[MapName, str] = {"woods101half": "Woods101½", "mazef4": "MazeF4"}
+"""Where the name with a capital will not do."""
 
 MAPS: dict[MapName, tuple[str, ...]] = {
     "woods2": (
@@ -68,5 +84,64 @@ MAPS: dict[MapName, tuple[str, ...]] = {
         "O.OOO.O.OOO.O",
         "OFOOO.OO.OOOO",
         "OOOOOO..OOOOO",
+    ),
+    # In the rest, cells that look alike need different moves.
+    "woods101": (
+        "OOOOOOO",
+        "O.....O",
+        "O.O.O.O",
+        "O.OFO.O",
+        "OOOOOOO",
+    ),
+    "woods101half": (
+        "OOOOOOO",
+        "O.OFO.O",
+        "O.O.O.O",
+        "OO.O.OO",
+        "O.O.O.O",
+        "OOOOOOO",
+        "O.O.O.O",
+        "OO.O.OO",
+        "O.O.O.O",
+        "O.OFO.O",
+        "OOOOOOO",
+    ),
+    "woods102": (
+        "OOOOOOO",
+        "O.OFO.O",
+        "O.O.O.O",
+        "O.....O",
+        "O.O.O.O",
+        "OOOOOOO",
+        "O.O.O.O",
+        "O.....O",
+        "O.O.O.O",
+        "O.OFO.O",
+        "OOOOOOO",
+    ),
+    "maze7": (
+        "OOOOO",
+        "O...O",
+        "O.O.O",
+        "O.O.O",
+        "O.O.O",
+        "OFOOO",
+        "OOOOO",
+    ),
+    "maze10": (
+        "OOOOOOOOO",
+        "O.......O",
+        "O.O.O.O.O",
+        "O.O.O.O.O",
+        "O.O.OFO.O",
+        "OOOOOOOOO",
+    ),
+    "mazef4": (
+        "OOOOOOO",
+        "O....FO",
+        "O.OOOOO",
+        "O....OO",
+        "O.OOOOO",
+        "OOOOOOO",
     ),
 }

@@ -7,18 +7,19 @@ import numpy as np
 
 from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.woods.grid import BLANK, DIRECTIONS, FOOD, SENSOR_CODES, Grid
+from xcs_engine.environments.woods.optimum import optimum_of
 from xcs_engine.environments.wording import Wording, word_count
 from xcs_engine.metrics import TESTS, Metric
 
 _KINDS = {"blank": BLANK, "rock": "OQ", "food": FOOD}
 _POINTS = {"N": "north", "E": "east", "S": "south", "W": "west"}
-_COMPASS = ["-".join(_POINTS[letter] for letter in direction) for direction in DIRECTIONS]
+COMPASS = ["-".join(_POINTS[letter] for letter in direction) for direction in DIRECTIONS]
 
 
 class WoodsWording(Wording):
     def __init__(self, info: EnvironmentInfo, grid: Grid) -> None:
         super().__init__(info)
-        self._grid = grid
+        self.grid = grid
 
     def performance(self) -> Metric:
         steps = super().performance()
@@ -26,15 +27,25 @@ class WoodsWording(Wording):
             title="Steps to food",
             help=f"{TESTS} This is the mean number of steps that the animat needed in recent "
             "tests. The optimum is the mean over all start cells, so a few lucky starts can dip "
-            "below it.",
+            "below it." + self._word_optimum(),
         )
 
+    def _word_optimum(self) -> str:
+        if not self.grid.look_alikes:
+            return ""
+        words = (
+            " Some cells here look alike, so it is that of an animat that forgets nothing but is "
+            "not told where it starts."
+        )
+        bound = " This map is too large to find it exactly, and it may be higher than drawn."
+        return words if optimum_of(self.grid).is_exact else words + bound
+
     def clauses(self, condition: str) -> list[str]:
-        seen = zip(_COMPASS, map(word_sensor, self.sensors(condition)), strict=True)
+        seen = zip(COMPASS, map(word_sensor, self.sensors(condition)), strict=True)
         return [f"the {direction} cell is {words}" for direction, words in seen if words]
 
     def action(self, action: int) -> str:
-        return f"moving {_COMPASS[action]}"
+        return f"moving {COMPASS[action]}"
 
     def meaning(self, prediction: float, gamma: float) -> str:
         food = self.info.payoff_range
@@ -47,16 +58,18 @@ class WoodsWording(Wording):
         )
 
     def reach(self, condition: str) -> str:
-        blank_cells = word_count(len(self._grid.cells), "blank cell")
-        return f"{len(self.cells(condition)):,} of the map's {blank_cells}"
+        return self.word_cells(self.cells(condition))
+
+    def word_cells(self, cells: list[int]) -> str:
+        return f"{len(cells):,} of the map's {word_count(len(self.grid.cells), 'blank cell')}"
 
     def cells(self, condition: str) -> list[int]:
         symbols = np.array(list(condition))
-        fits = (symbols == "#") | (self._grid.senses == (symbols == "1"))
+        fits = (symbols == "#") | (self.grid.senses == (symbols == "1"))
         return np.flatnonzero(fits.all(axis=1)).tolist()
 
     def sensors(self, condition: str) -> list[str]:
-        width = self._grid.bits_per_cell
+        width = self.grid.bits_per_cell
         return [_accepted(condition[at : at + width]) for at in range(0, len(condition), width)]
 
 

@@ -47,6 +47,7 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
     world = World(
         setup=record_of(
             max_steps=int(deck.max_steps),
+            explored_moves=int(deck.explored_moves),
             callback=callback,
             held_out=bool(deck.held_out),
             scores_answers=info.measure == "accuracy",
@@ -60,11 +61,13 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
         successors=checked("successors", np.int32, rows, info.actions),
         pass_lengths=checked("pass_lengths", np.float64, info.actions),
     )
+    moves = deck.explored_moves
     faults = {
         "a row": not rows,
         "starts on its rows": not deck.live and not _within(world.starts, 0, rows),
         "successors on its rows": not _within(world.successors, ENDED, rows),
         "a default action that exists": not 0 <= deck.default_action < info.actions,
+        "explored moves that divide its actions": moves < 0 or info.actions % (moves or 1),
         "answers to score": info.measure == "accuracy" and deck.answers is None,
         "answers and pass lengths for held-out rows": deck.held_out
         and not (len(world.pass_lengths) and len(world.answers)),

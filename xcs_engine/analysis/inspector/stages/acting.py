@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xcs_engine.analysis.conditions import Floats
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
 from xcs_engine.analysis.inspector.stages import own
@@ -45,6 +46,11 @@ def tell_action(step: Step, moment: Moment) -> Stage:
         text = f"{own.introduce(operator, f'picks {taken}')} {members}"
         return make_stage(step, "action", "Action set", text, sheet, moment.rules)
 
+    if chance and (moves := step.run.spec.environment.explored_moves()):
+        sheet = _work_move_and_write(step, predictions, action, moves)
+        text = f"XCS takes the best write, and with chance {chance:g} a random move: {taken}."
+        return make_stage(step, "action", "Action set", f"{text} {members}", sheet, moment.rules)
+
     is_best = chance < 1 and sheet.check("Is it the best?", "PA == PA_best")
     formula = "p_explore / offered" if chance else "1 / tied"
     note = "[M] offers so many actions." if chance else ""
@@ -58,6 +64,19 @@ def tell_action(step: Step, moment: Moment) -> Stage:
     )
     text = f"XCS {how}: {taken}. {members}"
     return make_stage(step, "action", "Action set", text, sheet, moment.rules)
+
+
+def _work_move_and_write(step: Step, predictions: Floats, action: int, moves: int) -> Worksheet:
+    best, alike = np.nanmax(predictions), predictions.reshape(-1, moves)[action // moves]
+    counts = {"tied": predictions == best, "writing": alike == best, "offered": np.isfinite(alike)}
+    sums = {name: counted.sum() for name, counted in counts.items()}
+    sheet = Worksheet(step.params, PA=predictions[action], PA_best=best, **sums)
+    formula = "p_explore * writing / tied / offered"
+    if sheet.check("Is it the best?", "PA == PA_best"):
+        formula += " + (1 - p_explore) / tied"
+    note = "Of the actions tied for the best, so many have this write. [M] offers so many moves."
+    sheet.let("Chance of this action", "chance", formula, note)
+    return sheet
 
 
 def tell_payoff(step: Step, moment: Moment) -> Stage:

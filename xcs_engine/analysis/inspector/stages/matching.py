@@ -18,10 +18,15 @@ from xcs_engine.state.events import Happening
 
 
 def tell_input(step: Step) -> Stage:
-    text = "The environment presents an input. " + (
-        "This is an explore problem, from which XCS learns and breeds."
-        if step.explore
-        else "This is a test problem: XCS does its best, and the curves record the result."
+    remembered = step.wording.remembered(step.first(Happening.INPUT).situation)
+    text = (
+        f"The environment presents an input. {remembered}".strip()
+        + " "
+        + (
+            "This is an explore problem, from which XCS learns and breeds."
+            if step.explore
+            else "This is a test problem: XCS does its best, and the curves record the result."
+        )
     )
     return make_stage(step, "input", "Input", text)
 

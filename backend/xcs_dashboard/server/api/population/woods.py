@@ -8,8 +8,10 @@ from xcs_dashboard.schemas.runs import Count
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import RunDep, StateDep, changes_nothing
 from xcs_engine import analysis
-from xcs_engine.analysis.woods.animat import Policy, Walk, woods_of
-from xcs_engine.analysis.woods.maps import MapSurvey, survey
+from xcs_engine.analysis.woods.animat import Walk
+from xcs_engine.analysis.woods.maps import MapSurvey, survey, woods_of
+from xcs_engine.analysis.woods.policy import Policy
+from xcs_engine.environments.woods import Woods
 from xcs_engine.environments.woods.grid import parse_pasted
 from xcs_engine.environments.woods.maps import MAPS
 from xcs_engine.limits import MAX_STEPS
@@ -26,13 +28,13 @@ def list_maps() -> dict[str, tuple[str, ...]]:
 @router.post("/maps/survey")
 @changes_nothing
 def survey_map(rows: Annotated[list[str], Body(embed=True)]) -> MapSurvey:
-    """Check a map, and find its optimum and the cells that look alike but need different moves."""
-    return survey(parse_pasted(rows))
+    """Check a map, and find its optimum, its misleading cells and the memory that it needs."""
+    return survey(Woods(rows=parse_pasted(rows).rows))
 
 
 @router.get("/runs/{run_id}/woods")
 def survey_run_map(run: RunDep) -> MapSurvey:
-    return survey(woods_of(run.spec).grid)
+    return survey(woods_of(run.spec))
 
 
 @router.get("/runs/{run_id}/woods/policy")
@@ -47,6 +49,7 @@ def walk(
     cell: Annotated[Count | None, Query(description="Where to start. Random if left out.")] = None,
     steps: Annotated[int | None, Query(ge=1, le=MAX_STEPS)] = None,
     seed: Annotated[Count, Query(description="Decides the start and ties between moves.")] = 0,
+    situation: Annotated[Count | None, Query(description="An earlier walk's, to go on.")] = None,
 ) -> Walk:
     """A test problem under the current population, which is only read."""
-    return analysis.walk(state, cell, steps, seed)
+    return analysis.walk(state, cell, steps, seed, situation)
