@@ -127,7 +127,7 @@ def test_a_map_is_pasted_mended_painted_and_run(page, server, axe):
 
     button(page, "Food").click()
     click_cell(board, 1, 4, (3, 9))
-    expect(page.locator(".map-optimum")).to_have_text("2.00")
+    expect(page.locator(".map-optimum")).to_have_text("2.33")
     expect(page.locator("[data-layer=aliases] circle")).to_have_count(2)
     axe()
     button(page, "Rock").click()

@@ -71,6 +71,21 @@ function differences(values: object = {}, from: object = {}): DraftSpec {
   );
 }
 
+async function filledIn(draft: object) {
+  return (await unwrap(api.POST("/api/spec/resolve", { body: draft as never }))).spec;
+}
+
+/** Memory that the preset would choose is left to it, so that another map gets its own. */
+async function withoutUsualMemory(task: Run["spec"]["environment"], preset: unknown) {
+  if (!("memory" in task)) return task;
+  const given = Object.entries(task).filter(
+    ([key, value]) => value !== null && key !== "memory" && key !== "memory_size",
+  );
+  const environment = Object.fromEntries(given);
+  const usual = await filledIn({ environment, preset });
+  return Object.keys(differences(task, usual.environment)).length ? task : environment;
+}
+
 /**
  * A full spec without what its preset would fill in, so that choosing another preset has effect,
  * and without its record of plugins, so that it runs the code that is loaded now.
@@ -82,10 +97,13 @@ export async function draftOf({
   plugins: _,
   ...rest
 }: Run["spec"]): Promise<DraftSpec> {
-  const body = { environment, preset, problems: rest.problems, record_every: rest.record_every };
-  const resolve = async (given: DraftSpec) =>
-    (await unwrap(api.POST("/api/spec/resolve", { body: { ...body, params: given } as never })))
-      .spec;
+  const body = {
+    environment: await withoutUsualMemory(environment, preset),
+    preset,
+    problems: rest.problems,
+    record_every: rest.record_every,
+  };
+  const resolve = (given: DraftSpec) => filledIn({ ...body, params: given });
   let usual = await resolve({});
   // A table's other defaults follow from this one.
   const basis = differences({ supervised: params?.supervised ?? false }, usual.params);

@@ -8,7 +8,7 @@ import { actionName } from "../population/rules";
 import { formatCount, plural } from "../ui";
 import { Standing } from "../woods/Animat";
 import { Board } from "../woods/Board";
-import { ACTIONS, around, moved, placeOf } from "../woods/geometry";
+import { ACTIONS, around, moved, placeOf, withSameWrite } from "../woods/geometry";
 import { Marks } from "../woods/layers";
 import { useSurvey } from "../woods/useSurvey";
 import { Formula } from "./Formula";
@@ -138,6 +138,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
             info={info}
             predictions={trace.predictions}
             chosen={latest("action") && step.action}
+            only={survey && withSameWrite(step.action)}
           />
         ),
       )}

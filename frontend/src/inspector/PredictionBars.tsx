@@ -5,13 +5,16 @@ interface PredictionBarsProps {
   info: Info;
   predictions: (number | null)[];
   chosen?: number | null;
+  /** The actions to show, if not all. */
+  only?: number[];
 }
 
 /** The prediction array: a bar for each action. */
-export function PredictionBars({ info, predictions, chosen }: PredictionBarsProps) {
+export function PredictionBars({ info, predictions, chosen, only }: PredictionBarsProps) {
+  const bars = [...predictions.entries()].filter(([action]) => only?.includes(action) ?? true);
   return (
     <dl className="prediction-bars small" aria-label="Prediction array">
-      {predictions.map((value, action) => (
+      {bars.map(([action, value]) => (
         <div key={actionName(info, action)} data-chosen={action === chosen}>
           <dt className="truncate">{actionName(info, action)}</dt>
           <dd>

@@ -78,9 +78,17 @@ export function Condition({ info, rule, before }: { info: Info; rule: Rule; befo
       </span>
     );
   }
+  if (rule.sensors && info.input_length > MAX_SPELT_INPUT && !before) {
+    // The pictures of remembered views say more than their barcodes would.
+    return (
+      <span className="condition" role="img" aria-label={rule.condition} title={rule.condition}>
+        <Surroundings info={info} rule={rule} />
+      </span>
+    );
+  }
   return (
     <span className="condition">
-      {rule.sensors && <Surroundings sensors={rule.sensors} action={rule.action} />}
+      {rule.sensors && <Surroundings info={info} rule={rule} />}
       <Symbols info={info} symbols={rule.condition} before={before?.condition} />
     </span>
   );

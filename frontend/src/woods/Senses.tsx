@@ -1,11 +1,9 @@
-import { actionName, type Info } from "../population/rules";
 import { formatNumber } from "../ui";
 import { Standing } from "./Animat";
-import { ACTIONS, around, moved, type Place, squares } from "./geometry";
+import { ACTIONS, around, COMPASS, moved, type Place, squares } from "./geometry";
 import { Terrain } from "./Terrain";
 
 interface SensesProps {
-  info: Info;
   rows: string[];
   place: Place;
   predictions: (number | null)[];
@@ -17,10 +15,8 @@ function formatPrediction(value: number | null | undefined) {
 }
 
 /** The eight cells that the animat senses, and the payoff that it predicts for a move to each. */
-export function Senses({ info, rows, place, predictions, action }: SensesProps) {
-  const spoken = ACTIONS.map(
-    (move) => `${actionName(info, move)} ${formatPrediction(predictions[move])}`,
-  );
+export function Senses({ rows, place, predictions, action }: SensesProps) {
+  const spoken = ACTIONS.map((move) => `${COMPASS[move]} ${formatPrediction(predictions[move])}`);
   return (
     <svg
       className="senses"

@@ -1,6 +1,7 @@
-import { ArrowUpRight, Pause, Pencil, Play, SkipForward, X } from "lucide-react";
+import { Pause, Pencil, Play, SkipForward, X } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import type { Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { useExplanation } from "../population/useExplanation";
 import {
@@ -8,7 +9,6 @@ import {
   Button,
   Card,
   formatCount,
-  Help,
   IconButton,
   plural,
   toggled,
@@ -18,10 +18,12 @@ import { Animat } from "./Animat";
 import { Board } from "./Board";
 import { cellAt, placeOf, placesOf, type Survey } from "./geometry";
 import { Marks, PolicyLayer, ValueLayer } from "./layers";
+import { help, Key } from "./legends";
+import { Remembered } from "./Remembered";
 import { Senses } from "./Senses";
 import { useAnimat } from "./useAnimat";
 import { useDroppedCell } from "./useDroppedCell";
-import { useSurvey } from "./useSurvey";
+import { useSurvey, woodsOf } from "./useSurvey";
 import { WalkLog } from "./WalkLog";
 
 const LAYERS = [
@@ -29,29 +31,6 @@ const LAYERS = [
   { name: "value", label: "Value", title: "The payoff that it expects from each cell" },
   { name: "rule", label: "Picked rule", title: "The cells that the picked rule matches" },
 ];
-
-const help = (
-  <Help topic="the animat">
-    <p>
-      The animat senses only the eight cells around it. Rocks (grey) block it, food (fruit) pays
-      1,000, and the map wraps at its edges.
-    </p>
-    <p>
-      Here it plays test problems with the rules of the moment named above the map: it takes the
-      move with the highest predicted payoff, and guesses where it knows nothing. Watching changes
-      no rule.
-    </p>
-    <p>
-      XCS learns faster than the animat walks, so a new run opens with a replay of its first
-      moments.
-    </p>
-    <p>
-      Arrows show the best-rated move of each cell, in red where a shorter way exists. The deeper
-      the blue, the more payoff it expects. Click a cell, or use the arrow keys and Enter, to drop
-      the animat there and list the rules that match.
-    </p>
-  </Help>
-);
 
 interface MomentProps {
   run: Run;
@@ -76,31 +55,10 @@ function Moment({ run, problemsDone, skipOpening }: MomentProps) {
   );
 }
 
-function Key({ layers }: { layers: string[] }) {
-  return (
-    <p className="row small muted woods-key">
-      {layers.includes("policy") && (
-        <>
-          <span>
-            <ArrowUpRight /> its best-rated move
-          </span>
-          <span>
-            <ArrowUpRight color="var(--bad)" /> not the shortest way
-          </span>
-        </>
-      )}
-      {layers.includes("value") && (
-        <span className="swatch" data-swatch="shade">
-          it expects food soon
-        </span>
-      )}
-      {layers.includes("rule") && (
-        <span className="swatch" data-swatch="outline">
-          the picked rule matches
-        </span>
-      )}
-    </p>
-  );
+/** The cells in which every move that the animat makes is right. */
+function countMastered({ optimal, later }: Schemas["Policy"]): number {
+  const spoilt = new Set(later.filter((move) => !move.optimal).map((move) => move.cell));
+  return optimal.filter((isRight, cell) => isRight && !spoilt.has(cell)).length;
 }
 
 function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
@@ -110,6 +68,7 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
   const navigate = useNavigate();
   const layers = names.split(",");
   const info = run.environment;
+  const { memory, memory_size: memorySize } = woodsOf(run) ?? {};
 
   const animat = useAnimat(run, survey, start, paused);
   const { stride, error } = animat;
@@ -174,11 +133,17 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
         {matched && <Marks kind="matched" places={placesOf(survey, matched)} />}
         {start !== undefined && <Marks kind="picked" places={placesOf(survey, [start])} />}
       </Board>
+      {memorySize && (
+        <Remembered
+          survey={survey}
+          depth={memory === "views" ? memorySize : 0}
+          move={stride?.move}
+        />
+      )}
       <div className="woods-footer">
         <figure>
           {stride && (
             <Senses
-              info={info}
               rows={survey.rows}
               place={placeOf(survey, stride.move.cell)}
               predictions={stride.move.predictions}
@@ -192,15 +157,17 @@ function SurveyedWoods({ run, survey }: { run: Run; survey: Survey }) {
           </figcaption>
         </figure>
         <div className="stack">
-          <Key layers={layers.filter((name) => name !== "rule" || matched)} />
+          <Key
+            layers={layers.filter((name) => name !== "rule" || matched)}
+            hasMemory={!!memorySize}
+          />
           <Answered answer={{ ...animat.policy, error }} loading="Waiting for the rules…">
-            {({ optimal }) => (
+            {(known) => (
               <>
                 <WalkLog stride={stride} walks={animat.walks} maxSteps={animat.maxSteps} />
                 <div className="row small woods-score">
                   <span className="muted num">
-                    Best move known in{" "}
-                    <strong>{formatCount(optimal.filter(Boolean).length)}</strong> of{" "}
+                    Best move known in <strong>{formatCount(countMastered(known))}</strong> of{" "}
                     {formatCount(survey.cells.length)} cells
                   </span>
                   {start !== undefined && (

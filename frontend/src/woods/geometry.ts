@@ -11,6 +11,12 @@ export function stepOf(action: number): Place {
 }
 
 export const ACTIONS = [0, 1, 2, 3, 4, 5, 6, 7];
+export const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+
+/** With a register, the actions are the eight moves over again for each write. */
+export function withSameWrite(action: number): number[] {
+  return ACTIONS.map((move) => action - (action % ACTIONS.length) + move);
+}
 
 export function moved([row, column]: Place, action: number, distance = 1): Place {
   const [down, right] = stepOf(action);

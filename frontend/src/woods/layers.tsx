@@ -1,6 +1,6 @@
 import { memo } from "react";
 import type { Schemas } from "../api/client";
-import { arrow, type Place, placeOf, placesOf, type Survey, squares } from "./geometry";
+import { arrow, moved, type Place, placeOf, placesOf, type Survey, squares } from "./geometry";
 
 interface LayerProps {
   survey: Survey;
@@ -18,8 +18,16 @@ export const PolicyLayer = memo(({ survey, policy }: LayerProps) => {
           : arrow(placeOf(survey, cell), action),
       )
       .join("");
+  // Toward the cell's edge, where they leave room for each other and for the first move.
+  const later = (optimal: boolean) =>
+    policy.later
+      .filter((move) => move.optimal === optimal)
+      .map(({ cell, action }) => arrow(moved(placeOf(survey, cell), action, 0.32), action, 0.11))
+      .join("");
   return (
     <g className="policy">
+      <path data-layer="later" d={later(true)} />
+      <path data-layer="later, not optimal" d={later(false)} />
       <path data-layer="optimal" d={arrows(true)} />
       <path data-layer="not optimal" d={arrows(false)} />
     </g>

@@ -83,17 +83,19 @@ export function useWalker(options: WalkerOptions) {
       // It fades away after a walk, so it is held only before or during one.
       while (!hasEnded(next) && isHeld()) await wait(MS.paused);
     };
-    const fetchWalk = (cell: number | undefined, steps: number) => {
-      const query = { at, cell, steps, seed: Math.floor(Math.random() * 1e9) };
+    const fetchWalk = (situation: number | undefined, steps: number) => {
+      const cell = situation === undefined ? start : undefined;
+      const query = { at, cell, situation, steps, seed: Math.floor(Math.random() * 1e9) };
       const params = { path: { run_id: runId }, query };
       return unwrap(api.GET("/api/runs/{run_id}/woods/walk", { params, signal }));
     };
 
     const playProblem = async () => {
-      let [cell, steps, fewest, isGuessed] = [start, 0, 0, true];
+      let [steps, fewest, isGuessed] = [0, 0, true];
+      let situation: number | undefined;
       let trail: Place[] = [];
       for (;;) {
-        const walk = await fetchWalk(cell, Math.min(STEPS_PER_REQUEST, maxSteps - steps));
+        const walk = await fetchWalk(situation, Math.min(STEPS_PER_REQUEST, maxSteps - steps));
         signal.throwIfAborted();
         setError(null);
         const problemsDone = walk.problems_done;
@@ -124,8 +126,8 @@ export function useWalker(options: WalkerOptions) {
           if (move.to !== move.cell) {
             trail = [...trail.slice(1 - TRAIL_LENGTH), moved(trail.at(-1) as Place, move.action)];
           }
-          cell = move.to ?? undefined;
         }
+        situation = walk.situation ?? undefined;
       }
     };
 
