@@ -126,7 +126,9 @@ def test_the_curve_counts_what_the_run_held_and_a_fork_needs_its_start():
 
 
 def test_what_cannot_be_told_is_refused(reals, woods):
-    for run in (reals, Run({"environment": Unsolved(bits=20)})):
+    remembering = Run({"environment": {"kind": "woods", "map": "woods101"}})
+    assert kinds_of(remembering.spec.environment) == {}
+    for run in (reals, remembering, Run({"environment": Unsolved(bits=20)})):
         with pytest.raises(ValidationError, match="true payoffs are known"):
             analysis.count_kinds(run)
     with pytest.raises(ValidationError, match="maximal, overspecific, overgeneral"):

@@ -43,7 +43,7 @@ KINDS = {
 def kinds_of(environment: Environment) -> dict[str, Kind]:
     """Those into which the task's rules fall, the best first. Empty if that cannot be judged."""
     info, views = environment.info(), environment.views()
-    if info.conditions != "ternary" or "compaction" not in views:
+    if info.conditions != "ternary" or "compaction" not in views or environment.has_memory:
         return {}
     is_boolean, knows_optimum = "probe" in views, environment.optimal_conditions() is not None
     if info.single_step and not (
