@@ -53,19 +53,16 @@ def test_tasks_of_one_title_are_told_apart():
     assert list(found.tasks) == ["Own map #1", "Own map #2"]
 
 
-def test_class_weights_are_a_method_and_no_other_task():
-    tables = [
-        prepare_table(
-            orchard().to_csv(index=False).encode(),
-            TableOptions(class_column="use", class_weight=weight),
-        )
-        for weight in ("none", "balanced")
-    ]
-    variants = [
-        {
-            "name": each.environment.class_weight,
-            "environment": each.environment.model_dump(mode="json"),
-        }
-        for each in tables
-    ]
-    assert [len(task) for task in design({}, variants=variants).tasks.values()] == [2]
+def test_memory_is_a_method_and_no_other_task():
+    grid = {"environment.memory": ["none", "views"], "environment.map": ["woods101", "maze7"]}
+    found = design({"environment": {"kind": "woods"}}, grid=grid)
+    assert ([len(task) for task in found.tasks.values()], len(found.methods)) == ([2, 2], 2)
+
+
+def test_so_are_a_tables_class_weights():
+    def weighed(name):
+        options = TableOptions(class_column="use", class_weight=name)
+        table = prepare_table(orchard().to_csv(index=False).encode(), options)
+        return {"name": name, "environment": table.environment.model_dump(mode="json")}
+
+    assert len(design({}, variants=[weighed("none"), weighed("balanced")]).tasks) == 1

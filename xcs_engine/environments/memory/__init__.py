@@ -86,6 +86,9 @@ class RememberingEnvironment(Environment):
     def info(self) -> EnvironmentInfo:
         return self.layout.info() if self.has_memory else self.bare_info()
 
+    def as_task(self) -> Self:
+        return self.model_copy(update={"memory": "none", "memory_size": None})
+
     def exam(self, data: bytes | None) -> Deck:
         return self.remembering().deck
 
