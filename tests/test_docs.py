@@ -28,7 +28,7 @@ def test_a_pages_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["scripting.md", "own-problems.md", "plugins.md", "table-files.md"]
+    "page", ["scripting.md", "own-problems.md", "plugins.md", "tables.md", "table-files.md"]
 )
 def test_a_pages_examples_run(page, server, forgetting_plugins, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
