@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from xcs_engine.estimator import XCSClassifier
+from xcs_engine.tables.frames import encode_frame
 
 STEPS = np.random.default_rng(0).integers(100, size=300)
 IS_HIGH = STEPS >= 50
@@ -16,9 +17,9 @@ def fitted(frame, **options):
     return XCSClassifier(**{"random_state": 0, "problems": 3000} | options).fit(frame, IS_HIGH)
 
 
-def first_value(model):
-    position = np.frombuffer(model.run_.data, "<u4")[0] / 2**32
-    return model.run_.spec.environment.columns[0].read_value(position)
+def first_value(model, frame):
+    columns = model.run_.spec.environment.columns
+    return columns[0].read_value(next(encode_frame(frame, columns))[0])
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_an_ordered_column_gives_the_model_that_its_numbers_do(column, shown):
     numbers = frame.assign(x=np.where(STEPS > 9, STEPS, np.nan))
     model, expected = fitted(frame), fitted(numbers).predict_proba(numbers)
     assert np.array_equal(model.predict_proba(frame), expected)
-    assert first_value(model) == shown
+    assert first_value(model, frame) == shown
     # A row means the same alone as among others, even on the 3rd of February.
     row = list(STEPS).index(33)
     assert np.array_equal(model.predict_proba(frame.iloc[[row]]), expected[[row]])

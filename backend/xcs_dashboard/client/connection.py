@@ -17,7 +17,7 @@ from xcs_dashboard.schemas.access import is_loopback
 from xcs_dashboard.schemas.runs import ACTIVE, Status
 
 TableSource = str | Path | pd.DataFrame
-"""A CSV or TSV file's path, or a data frame."""
+"""A table file's path, or a data frame."""
 
 # The first call that reads a population may wait for the engine to compile.
 _TIMEOUT = httpx.Timeout(600, connect=10)

@@ -54,6 +54,13 @@ def test_the_format_is_not_asked_for_again():
         assert first_column(table, content) == ["grün"]
 
 
+@pytest.mark.parametrize(("day", "notes"), [("01/13/2024", 1), ("01/12/2024", 0), ("", 0)])
+def test_dates_in_another_order_than_trainings_are_noted(day, notes):
+    table = learned(with_class(x=["13/01/2024", "01/02/2024"])).environment
+    sheet = read_new_rows(f"x,z\n{day},1\n".encode(), FileFormat(), table.source, table.columns)
+    assert sum("another order" in note for note in sheet.notes) == notes
+
+
 def test_a_fraction_is_not_taken_for_a_percentage():
     table = learned(with_class(x=["5%", "40%"])).environment
     with pytest.raises(TableError, match=r"'0\.4' in the column 'x'.* Write it as in 5%"):

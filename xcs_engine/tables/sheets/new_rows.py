@@ -33,6 +33,8 @@ def read_new_rows(
 
     ordered = {sheet.find(each.name): each for each in columns if isinstance(each, NumericColumn)}
     sheet = sheet.settle(ordered, source)
+    if source.date_order and sheet.date_order not in (None, source.date_order, given.date_order):
+        sheet.notes.append("This file's dates have day and month in another order than training's.")
     forgiven = set(map(loosely, source.numeric))
     for name, column in ordered.items():
         if loosely(name) in forgiven:
