@@ -42,14 +42,14 @@ def test_the_list_is_read_resized_saved_and_asked(page, server, axe):
         button(page, "Save 60 predictions").click()
     assert set(pd.read_csv(saved.value.path())["problems_done"]) == {0}
     button(page, "Use the latest rules").click()
-    expect(verdicts).to_contain_text("by rule 3 of the list")
+    expect(verdicts).to_contain_text("by rule 2 of the list")
 
     page.get_by_role("button", name="1 rule:").click()
     expect(rules).to_have_count(2)
     expect(page.get_by_text("By the list of 1 rule")).to_be_visible()
     with page.expect_download() as saved:
         choose(page, "Save list", "As text")
-    assert " 2. Otherwise: " in saved.value.path().read_text("utf-8")
+    assert saved.value.path().read_text("utf-8").count(". If ") == 1
 
     page.get_by_role("slider", name="History").press("Home")
     expect(rules).to_have_count(1)

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from xcs_engine.encoding import pack_reals
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.explaining import reasons
-from xcs_engine.tables.explaining.doubts import find_doubts
+from xcs_engine.tables.explaining.doubts import read_inputs
 from xcs_engine.tables.explaining.reasons import DecidingRule
 from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.drawing import choices_of
@@ -24,7 +23,6 @@ from xcs_engine.tables.scores import (
     shares,
     table_of,
 )
-from xcs_engine.tables.sheets import values
 from xcs_engine.tables.sheets.cells.text import loosely
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.new_rows import read_new_rows
@@ -129,10 +127,7 @@ def predict_sheet(
     size: int | None = None,
 ) -> Predictions:
     table, short = table_of(run), _list_of(run, by, size)
-    inputs = np.stack(
-        [pack_reals(values.encode_column(sheet, each)) for each in table.columns], axis=1
-    )
-    inputs = inputs[:limit]
+    inputs, doubts = read_inputs(table, sheet, limit)
     if short is None:
         predicted, _ = ask_population(run, inputs)
         found = reasons.from_population(run, inputs, predicted)
@@ -140,7 +135,6 @@ def predict_sheet(
         deciding = short.deciding(inputs)
         predicted, found = short.classes[deciding], reasons.from_list(short, table, deciding)
 
-    doubts = find_doubts(table, sheet, len(inputs))
     reasons.own_up(found, table, doubts.stand_ins)
     id_column = _id_column(table, sheet)
     ids = sheet.columns[id_column][:limit].tolist() if id_column else [None] * len(inputs)

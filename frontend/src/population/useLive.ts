@@ -22,6 +22,8 @@ export function useLive<Query extends object, Data extends { problems_done: numb
   enabled = true,
   /** A moment of the view's own, in place of the history's. */
   moment?: number,
+  /** The least wait between looks, for a view that is costly whatever the population's size. */
+  restMs = 0,
 ) {
   const [chosen] = useMoment();
   const at = moment ?? chosen;
@@ -31,6 +33,8 @@ export function useLive<Query extends object, Data extends { problems_done: numb
       unwrap(get({ params: { path: { run_id: run.id }, query: { ...query, at } }, signal })),
     enabled,
     refresh: (data) =>
-      at === undefined && data.problems_done !== run.problems_done && refreshMs(run),
+      at === undefined &&
+      data.problems_done !== run.problems_done &&
+      Math.max(restMs, refreshMs(run)),
   });
 }

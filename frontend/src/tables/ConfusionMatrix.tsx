@@ -4,6 +4,7 @@ import type { Run } from "../api/runs";
 import { useLive } from "../population/useLive";
 import { Answered, formatCount, formatPercent, plural } from "../ui";
 import { useDecider } from "./Decider";
+import { LIST_REST_MS } from "./list/useRuleList";
 
 type Confusion = Schemas["Confusion"];
 
@@ -140,8 +141,15 @@ function Matrix(confusion: Confusion) {
 }
 
 export function ConfusionMatrix({ run }: { run: Run }) {
-  const answer = useLive(run, "confusion", useDecider(), (request) =>
-    api.GET("/api/runs/{run_id}/confusion", request),
+  const decider = useDecider();
+  const answer = useLive(
+    run,
+    "confusion",
+    decider,
+    (request) => api.GET("/api/runs/{run_id}/confusion", request),
+    true,
+    undefined,
+    decider.by && LIST_REST_MS,
   );
   return <Answered answer={answer}>{(confusion) => <Matrix {...confusion} />}</Answered>;
 }

@@ -14,7 +14,7 @@ function Reasons({ rules }: Pick<Schemas["Prediction"], "rules">) {
   const [, pick] = usePickedRule();
   return rules.map(({ id, condition, weight, number }) =>
     number ? (
-      <p key={number}>{condition}</p>
+      id !== null && <p key={number}>{condition}</p>
     ) : (
       <button key={id} type="button" onClick={() => pick(id ?? undefined)}>
         <span className="num muted" title="Its share of the vote for this class">
@@ -28,7 +28,8 @@ function Reasons({ rules }: Pick<Schemas["Prediction"], "rules">) {
 
 function because([first]: Schemas["DecidingRule"][]) {
   if (!first) return "by default. No rule matches in its favour.";
-  return first.number ? `by rule ${first.number} of the list` : "mostly because of";
+  if (!first.number) return "mostly because of";
+  return first.id === null ? "by the list's default" : `by rule ${first.number} of the list`;
 }
 
 export function Verdict({ row, label, classes }: VerdictProps) {

@@ -65,7 +65,7 @@ def test_the_rules_behind_a_table_make_its_list(orchard_run):
     assert sum(each.share for each in found.columns) == pytest.approx(1)
     assert found.commonest_class_score.balanced_accuracy == pytest.approx(1 / 3)
     assert found.population_score.accuracy == confusion(orchard_run).accuracy
-    assert " 3. Otherwise: " in found.text()
+    assert "    Otherwise: " in found.text()
 
 
 def test_every_figure_follows_from_the_words_of_the_rules(run, tmp_path):
@@ -200,3 +200,40 @@ def test_an_estimator_predicts_from_its_list_alone():
         assert each.feature_importances_.sum() == pytest.approx(1)
     with pytest.raises(ValueError, match="max_rules"):
         XCSClassifier(max_rules=0).fit(rows, labels)
+
+
+def test_weights_decide_what_a_list_says(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": np.arange(1000) % 10, "noise": rng.integers(5, size=1000)})
+    labels = np.where((rows.x >= 8) & (np.arange(1000) < 250), "rare", "common")
+    probes = pd.DataFrame({"x": [2, 9], "noise": 2})
+
+    def said(weights=None, **options):
+        model = XCSClassifier(max_rules=12, random_state=0, **options)
+        return model.fit(rows, labels, weights).predict(probes).tolist()
+
+    assert said() == ["common", "common"]
+    assert said(class_weight="balanced") == ["common", "rare"]
+    assert said(np.where(rows.index < 250, 1, 0.01) * rng.uniform(1, 2, 1000)) == ["common", "rare"]
+    found = rule_list(learned(rows.assign(y=labels), tmp_path))
+    assert (found.weighs_classes_evenly, found.size) == (True, 1)
+    assert found.score.balanced_accuracy > 0.85
+
+
+def test_noise_in_many_columns_gets_no_rule():
+    rng = np.random.default_rng(0)
+    model = XCSClassifier(max_rules=12, problems=3000, random_state=0)
+    model.fit(rng.normal(size=(600, 60)), rng.random(600) < 0.35)
+    assert [rule["condition"] for rule in model.rules()] == ["otherwise"]
+    assert not model.feature_importances_.any()
+
+
+def test_many_classes_may_have_a_rule_each(tmp_path):
+    frame = pd.DataFrame({"x": np.arange(800) % 20})
+    found = rule_list(learned(frame.assign(y="c" + frame.x.astype(str)), tmp_path))
+    assert (found.size, found.score.accuracy) == (19, 1)
+
+
+def test_the_smallest_table_has_a_list(tmp_path):
+    found = rule_list(learned(pd.DataFrame({"x": [1, 2], "y": ["a", "b"]}), tmp_path, test_share=0))
+    assert (found.held_out, sum(rule.tested for rule in found.rules)) == (False, 2)

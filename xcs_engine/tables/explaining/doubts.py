@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.sheets import values
-from xcs_engine.tables.sheets.columns import CategoricalColumn, Column
+from xcs_engine.tables.sheets.columns import CategoricalColumn, Column, Reals
 from xcs_engine.tables.sheets.sheet import Sheet
 
 Mask = NDArray[np.bool_]
@@ -27,13 +28,14 @@ class Doubts:
         return [*self.stand_ins.get(row, {}).values(), *self.blanks.get(row, ())]
 
 
-def find_doubts(table: Table, sheet: Sheet, rows: int) -> Doubts:
-    """Only the first `rows` get words of their own."""
-    doubts = Doubts()
+def read_inputs(table: Table, sheet: Sheet, rows: int | None) -> tuple[Words, Doubts]:
+    """The first `rows`, or all. The whole sheet is checked, and counts for the notes."""
+    inputs, doubts = [], Doubts()
     for position, column in enumerate(table.columns):
         name, usual = column.name, _usual(column)
         cells = sheet.columns[sheet.find(name)]
-        blank, unseen = _blank_and_unseen(sheet, column)
+        positions, blank, unseen = _read_column(sheet, column)
+        inputs.append(pack_reals(positions[:rows]))
         if unseen.any():
             doubts.notes.append(
                 f"The column {name!r} has values that training never saw, such as "
@@ -53,7 +55,7 @@ def find_doubts(table: Table, sheet: Sheet, rows: int) -> Doubts:
             )
             for row in np.flatnonzero(blank[:rows]).tolist():
                 doubts.stand_ins[row][position] = f"{name} is blank (taken as {usual})"
-    return doubts
+    return np.stack(inputs, axis=1), doubts
 
 
 def _usual(column: Column) -> str:
@@ -62,10 +64,11 @@ def _usual(column: Column) -> str:
     return column.form.write(column.usual)
 
 
-def _blank_and_unseen(sheet: Sheet, column: Column) -> tuple[Mask, Mask]:
+def _read_column(sheet: Sheet, column: Column) -> tuple[Reals, Mask, Mask]:
+    """Each row's place on the column's scale, and whether it is blank, or was never seen."""
     if not isinstance(column, CategoricalColumn):
-        blank = np.isnan(values.require_numbers(sheet, column))
-        return blank, np.zeros_like(blank)
+        numbers = values.require_numbers(sheet, column)
+        return column.encode(numbers), np.isnan(numbers), np.zeros(len(numbers), np.bool_)
     found, known = values.require_labels(sheet, column), set(column.categories)
     is_new = np.array([*(each not in known for each in found.names), False])
-    return found.codes < 0, is_new[found.codes]
+    return column.encode(found.names, found.codes), found.codes < 0, is_new[found.codes]

@@ -9,7 +9,7 @@ from xcs_engine.state.population import Population
 from xcs_engine.tables.lists.edges import MOST_TERMS, Terms
 from xcs_engine.tables.lists.row_sets import Bits, Indices, RowSets, impurity
 
-FITTEST_RULES = 600
+_FITTEST_RULES = 500
 _TERMS_TRIED = 8
 
 
@@ -23,7 +23,7 @@ class Candidates(NamedTuple):
 def candidates_from(population: Population, rows: RowSets, among: Bits) -> Candidates:
     """Drop each rule's terms one by one, the least missed first, and keep each short stage."""
     edges = rows.edges
-    fittest = np.lexsort((population.id, -population.fitness))[:FITTEST_RULES]
+    fittest = np.lexsort((population.id, -population.fitness))[:_FITTEST_RULES]
     terms = _narrowest(edges.terms_of(population.conditions[fittest]), rows)
     stages = []
     while terms.shape[1]:

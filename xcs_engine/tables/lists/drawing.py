@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from xcs_engine import Run
 
 USUAL_RULES, MOST_RULES = 12, 50
-FOLDS = 3
-TOLERANCE = 0.002
+_FOLDS = 3
+_SPARE_ERROR = 0.01
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Choices:
 
     def suggested(self) -> DecisionList:
         """The shortest that is about as good as the best."""
-        enough = max(self.estimates) - TOLERANCE
+        best = max(self.estimates)
+        enough = best - _SPARE_ERROR * (1 - best) - 1e-9
         return self.lists[next(at for at, each in enumerate(self.estimates) if each >= enough)]
 
     def of_size(self, size: int | None) -> DecisionList:
@@ -77,7 +78,7 @@ def draw_lists(run: Run, most: int) -> Choices:
 def _cross_validate(population: Population, rows: RowSets, most: int) -> Floats:
     """For each size, draw lists without each fold in turn, and score them on it."""
     right = np.zeros(most + 1)
-    for fold in rows.folds(FOLDS):
+    for fold in rows.folds(_FOLDS):
         grower = Grower(population, rows, rows.everything & ~fold)
         for size, rules in enumerate(grower.lists(most)):
             weights = rows.weigh(taken_by(rules, fold))

@@ -25,10 +25,11 @@ class Edges:
         self.first = np.cumsum(self.slots + 1) - self.slots - 1
         self.last = self.first + self.slots
         self.column = np.repeat(np.arange(len(columns)), self.slots + 1)
-        self.no_term = np.array([self.first[0], self.last[0]])
+        self.ends = np.stack([self.first, self.last], axis=1)
+        self.no_term = self.ends[0]
 
         self.is_bound = np.ones(len(self.column), np.bool_)
-        self.is_bound[self.first] = self.is_bound[self.last] = False
+        self.is_bound[self.ends] = False
         self.ends_gap = np.zeros(len(self.column), np.bool_)
         """Whether only the slot of missing values lies below."""
         self.ends_gap[self.first + 1] = [column.gaps for column in columns]

@@ -6,21 +6,36 @@ keeps out those that fit only noise.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from xcs_engine.encoding import row_bytes
 from xcs_engine.state.population import Population
 from xcs_engine.tables.lists.candidates import candidates_from
-from xcs_engine.tables.lists.edges import Terms
+from xcs_engine.tables.lists.edges import Edges, Terms
 from xcs_engine.tables.lists.row_sets import Bits, Floats, Indices, RowSets, impurity
 
-PRICE, PRICE_A_SLOT = 1.0, 0.5
-SHORTLIST = 3
-POOL_PRICE = 0.5
-# In a list for many classes, only so many of the last rules are still open to change.
-_OPEN_RULES = 12
+# A bound costs what the best of its rivals would gain by luck, which grows with the logarithm of
+# their number. These factors were chosen on `benchmarks.real_tables.TUNING`.
+_PRICE_OF_COLUMNS, _PRICE_OF_PLACES = 1.25, 0.6
+# "x < 5" has one more bound than "x < 5 or missing", but reads more easily and so costs less.
+_PLAINNESS = 0.3
+_SHORTLIST, _SHORTLISTED_FROM = 2, 100
+# With many classes each step costs more, so only the last few rules stay open to change.
+_MOST_OPEN, _OPEN_BY_CLASSES = 12, 150
 _SLIGHT = 1e-6
+
+# What may be added to a term's edges: nothing, enough to drop both bounds or one, or a step.
+_FAR = 10**6
+_STEPS = [-48, -32, -20, -12, -8, -5, -3, -2, -1, 1, 2, 3, 5, 8, 12, 20, 32, 48]
+_MOVES = np.array(
+    [(0, 0), (-_FAR, _FAR), (-_FAR, 0), (0, _FAR)]
+    + [(step, 0) for step in _STEPS]
+    + [(0, step) for step in _STEPS]
+)
+_DROPS = np.abs(_MOVES).max(axis=1) == _FAR
 
 
 class Rule(NamedTuple):
@@ -45,32 +60,53 @@ def taken_by(rules: list[Rule], among: Bits) -> Bits:
     return taken
 
 
+def _prices_of_bounds(edges: Edges, weights: Floats) -> Floats:
+    # What a split at random gains, on average. The more classes, the less that varies.
+    luck = impurity(weights) / max(weights.sum(), _SLIGHT)
+    luck = luck / np.sqrt(max(np.count_nonzero(weights) - 1, 1))
+    places = np.maximum(edges.slots - 1, 1)[edges.column]
+    rivals = _PRICE_OF_COLUMNS * np.log1p(len(edges.slots)) + _PRICE_OF_PLACES * np.log(places)
+    return np.asarray(edges.is_bound * luck * rivals)
+
+
 class Grower:
     def __init__(self, population: Population, rows: RowSets, among: Bits) -> None:
         """Only the rows `among` have any say."""
         self._rows, self._among, self._edges = rows, among, rows.edges
         self._candidates = candidates_from(population, rows, among)
-        weights = rows.weigh(among)
-        # About what a split at random gains.
-        noise = impurity(weights) / max(weights.sum(), _SLIGHT)
-        choices = np.log(np.maximum(self._edges.slots - 1, 1))[self._edges.column]
-        self._prices = self._edges.is_bound * noise * (PRICE + PRICE_A_SLOT * choices)
+        self._prices = _prices_of_bounds(rows.edges, rows.weigh(among))
+        self._open_rules = min(_MOST_OPEN, 2 + _OPEN_BY_CLASSES // rows.classes)
 
     def lists(self, most: int) -> list[list[Rule]]:
         """For each size from 0 to `most`, the best list found that is no longer."""
-        best: list[list[Rule]] = [[]] * (most + 1)
-        for _, rules in zip(range(most + most // 2 + 1), self._steps(), strict=False):
+        found: dict[int, list[Rule]] = {0: []}
+        for rules in islice(self._steps(), most + most // 2):
             needed = self._without_idle(rules)
-            if len(needed) > most:
+            found[len(needed)] = needed
+            if len(needed) >= most:
                 break
-            best[len(needed) :] = [needed] * (most + 1 - len(needed))
-        return best
+        # Pruning reaches the sizes that growth skips, and often betters the others.
+        for size in range(max(found), 1, -1):
+            if size in found:
+                pruned = self._pruned(found[size])
+                found[len(pruned)] = max(found.get(len(pruned), pruned), pruned, key=self._right)
+        return [found[max(size for size in found if size <= limit)] for limit in range(most + 1)]
+
+    def _pruned(self, rules: list[Rule]) -> list[Rule]:
+        """Without the rule that is least missed, of those that take the fewest rows."""
+        weights = self._rows.weigh(taken_by(rules, self._among)).sum(axis=0)[:-1]
+        lightest = np.argsort(weights, kind="stable")[: self._open_rules].tolist()
+        shorter = (rules[:place] + rules[place + 1 :] for place in lightest)
+        return self._without_idle(max(shorter, key=self._right))
+
+    def _right(self, rules: list[Rule]) -> float:
+        return float(self._rows.weigh(taken_by(rules, self._among)).max(axis=0).sum())
 
     def _steps(self) -> Iterator[list[Rule]]:
         rules: list[Rule] = []
         while offer := self._best_offer(rules):
             rules = [*rules[: offer.place], offer.rule, *rules[offer.place :]]
-            for rule in rules[-_OPEN_RULES:]:
+            for rule in rules[-self._open_rules :]:
                 rules = [other for other in rules if other is not rule]
                 offer = self._improved(rule, rules)
                 if offer.gain > _SLIGHT:
@@ -79,12 +115,11 @@ class Grower:
 
     def _best_offer(self, rules: list[Rule]) -> _Offer | None:
         terms, rows, origins = self._candidates
-        gains = self._gains(rows, self._open(rules)).max(axis=0) - POOL_PRICE * self._price(terms)
-        ranked = np.argsort(-gains, kind="stable")
+        gains = self._gains(rows, self._open(rules)).max(axis=0) - self._price(terms)
+        ranked = np.argsort(-gains, kind="stable")[:_SHORTLISTED_FROM]
         # The best few are often one rule with its bounds a little apart.
-        columns = self._edges.column[terms[ranked[:100], :, 0]].tolist()
-        distinct = dict(zip(map(tuple, columns[::-1]), ranked[:100][::-1].tolist(), strict=True))
-        shortlist = sorted(distinct.values(), key=lambda at: -gains[at])[:SHORTLIST]
+        columns = row_bytes(self._edges.column[terms[ranked, :, 0]])
+        shortlist = ranked[np.sort(np.unique(columns, return_index=True)[1])[:_SHORTLIST]]
         offers = [
             self._improved(Rule(terms[at], rows[:, at], int(origins[at])), rules)
             for at in shortlist
@@ -108,24 +143,23 @@ class Grower:
             rule = Rule(terms[middle], rows[:, middle], rule.origin)
 
     def _neighbours(self, terms: Terms) -> tuple[Terms, Bits]:
-        """The condition itself, then all that differ from it in one bound or lack one term."""
-        edges, moves = self._edges, [np.array([[0, *terms[0]]])]
-        for term in np.flatnonzero(edges.says_something(terms)).tolist():
-            lower, upper = terms[term].tolist()
-            first, last = edges.first[edges.column[lower]], edges.last[edges.column[lower]]
-            move = np.full((upper - first + last - lower + 1, 3), (term, lower, upper))
-            move[: upper - first, 1] = np.arange(first, upper)
-            move[upper - first : -1, 2] = np.arange(lower + 1, last + 1)
-            move[-1, 1:] = first, last
-            moves.append(move)
-        changed, bounds = np.hsplit(np.concatenate(moves), [1])
+        """The condition itself, then those that differ from it in one bound or lack one term."""
+        edges = self._edges
+        ends = edges.ends[edges.column[terms[:, :1]]]
+        bounds = terms[:, None] + _MOVES
+        fits = (ends[..., 0] <= bounds[..., 0]) & (bounds[..., 1] <= ends[..., 1])
+        bounds = bounds.clip(ends[..., :1], ends[..., 1:])
+        allowed = (fits | _DROPS) & (bounds[..., 0] < bounds[..., 1])
+        allowed &= edges.says_something(terms)[:, None]
+        allowed[0, 0] = True
+        changed, bounds = allowed.nonzero()[0], bounds[allowed]
         neighbours = terms[None].repeat(len(bounds), axis=0)
-        neighbours[np.arange(len(bounds)), changed[:, 0]] = bounds
+        neighbours[np.arange(len(bounds)), changed] = bounds
         rest = self._rows.matching_but_one(terms[None])[..., 0]
-        return neighbours, rest.take(changed[:, 0], axis=1) & self._rows.inside(bounds)
+        return neighbours, rest.take(changed, axis=1) & self._rows.inside(bounds)
 
     def _open(self, rules: list[Rule]) -> Bits:
-        return taken_by(rules, self._among)[:, -_OPEN_RULES - 1 :]
+        return taken_by(rules, self._among)[:, -self._open_rules - 1 :]
 
     def _gains(self, rows: Bits, taken: Bits) -> Floats:
         """[place, condition]: how far the impurity falls if it goes before the rule there."""
@@ -139,10 +173,9 @@ class Grower:
 
     def _price(self, terms: Terms) -> Floats:
         lower, upper = terms[..., 0], terms[..., 1]
-        # "x < 5" reads more easily than "x < 5 or missing", although it has one more bound.
         plainer = self._edges.ends_gap[lower] & self._edges.is_bound[upper]
-        prices = np.where(plainer, -10 * _SLIGHT, self._prices[lower]) + self._prices[upper]
-        return np.asarray(prices.sum(axis=-1))
+        below = np.where(plainer, -_PLAINNESS * self._prices[upper], self._prices[lower])
+        return np.asarray((below + self._prices[upper]).sum(axis=-1))
 
     def classes(self, rules: list[Rule]) -> Indices:
         """The class that each rule and the default would name."""

@@ -71,11 +71,11 @@ class RuleList(BaseModel):
         rows = "held-out" if self.held_out else "training"
         lines = [f"Rules for {self.class_column}. The first that matches a row decides it.", ""]
         for number, rule in enumerate(self.rules, 1):
-            start = f"If {rule.condition}" if rule.terms else "Otherwise"
+            start = f"{number:2}. If {rule.condition}" if rule.terms else "    Otherwise"
             facts = f"Support {rule.support:,}"
             if rule.precision is not None:
                 facts += f", precision {rule.precision:.1%} of {rule.tested:,} {rows}"
-            lines += [f"{number:2}. {start}: {rule.predicted}", f"    {facts}"]
+            lines += [f"{start}: {rule.predicted}", f"    {facts}"]
         lines += ["", f"On {rows} rows, after {self.problems_done:,} problems:"]
         for name, score in [
             ("This list", self.score),

@@ -26,14 +26,11 @@ class RowSets:
         self.edges, self.classes = edges, classes
         groups = _groups(labels, weights, min(MOST_ROWS, MOST_CELLS // inputs.shape[1]))
         sizes = np.array([len(rows) for _, _, rows in groups])
-        each = np.array([weight for _, weight, _ in groups])
-        # Uneven weights are less evidence than even ones: scale them to Kish's effective count.
-        each *= (sizes * each).sum() / (sizes * each**2).sum()
         ends = np.cumsum(-(-sizes // _ROWS_A_WORD))
         starts = np.concatenate([[0], ends[:-1]])
         self._groups = [
-            (label, weight, slice(start, end))
-            for (label, _, _), weight, start, end in zip(groups, each, starts, ends, strict=True)
+            (label, share * sizes.sum(), slice(start, end))
+            for (label, share, _), start, end in zip(groups, starts, ends, strict=True)
         ]
 
         places = np.concatenate(
@@ -77,7 +74,7 @@ class RowSets:
         return np.asarray(~(failed_twice | failed & inside))
 
     def weigh(self, sets: Bits) -> Floats:
-        """[class, ...]: the weight of each class in each set."""
+        """[class, ...]: the weight of each class in each set. The mean row weighs 1."""
         ones = np.bitwise_count(sets)
         totals = np.zeros((self.classes, *sets.shape[1:]))
         for label, weight, words in self._groups:
@@ -86,7 +83,7 @@ class RowSets:
 
 
 def _groups(labels: Indices, weights: Floats, most: int) -> list[tuple[int, float, Indices]]:
-    """Shuffled rows of one class and about one weight, with the weight that each stands for."""
+    """Shuffled rows of one class and about one weight, with the share of all weight that each has."""
     shuffled = np.random.default_rng(0).permutation(np.flatnonzero(weights > 0))
     groups = []
     for label in np.unique(labels[shuffled]).tolist():

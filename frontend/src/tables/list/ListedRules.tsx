@@ -50,12 +50,10 @@ export function ListedRules({ list }: { list: RuleList }) {
         <tbody>
           {numbered.map((rule) => (
             <tr key={rule.number}>
-              <th scope="row" className="num muted">
-                {rule.number}
-              </th>
-              <td>
+              <td className="num muted small">{rule.terms.length > 0 && rule.number}</td>
+              <th scope="row">
                 <Condition terms={rule.terms} first={rule.number === 1} />
-              </td>
+              </th>
               <td>
                 <ClassName name={rule.predicted} classes={list.classes} />
               </td>

@@ -1,7 +1,7 @@
 import "./list.css";
 import { Download } from "lucide-react";
 import { apiUrl } from "../../api/client";
-import type { Run } from "../../api/runs";
+import { isActive, type Run } from "../../api/runs";
 import { Answered, Card, formatCount, Help, Menu, MenuDownload } from "../../ui";
 import { Influences } from "./Influences";
 import { ListedRules } from "./ListedRules";
@@ -55,7 +55,7 @@ export function RuleListPanel({ run }: { run: Run }) {
   );
   return (
     <Card
-      className="short-list"
+      className={isActive(run) ? "short-list growing" : "short-list"}
       title="Rule list"
       aside={aside}
       actions={data && <ExportMenu run={run} list={data} />}
