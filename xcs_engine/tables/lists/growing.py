@@ -25,6 +25,8 @@ _PLAINNESS = 0.3
 _SHORTLIST, _SHORTLISTED_FROM = 2, 100
 # With many classes each step costs more, so only the last few rules stay open to change.
 _MOST_OPEN, _OPEN_BY_CLASSES = 12, 150
+# No later rule can then split an early one, so its own impurity counts for more.
+_FINALITY = 1.25
 _SLIGHT = 1e-6
 
 # What may be added to a term's edges: nothing, enough to drop both bounds or one, or a step.
@@ -76,6 +78,7 @@ class Grower:
         self._candidates = candidates_from(population, rows, among)
         self._prices = _prices_of_bounds(rows.edges, rows.weigh(among))
         self._open_rules = min(_MOST_OPEN, 2 + _OPEN_BY_CLASSES // rows.classes)
+        self._own_weight = _FINALITY if rows.classes > self._open_rules else 1
 
     def lists(self, most: int) -> list[list[Rule]]:
         """For each size from 0 to `most`, the best list found that is no longer."""
@@ -169,7 +172,7 @@ class Grower:
         for place in range(len(gains) - 1, 0, -1):
             gains[place - 1] += gains[place]
             lost[:, place - 1] += lost[:, place]
-        return gains - impurity(lost)
+        return gains - self._own_weight * impurity(lost)
 
     def _price(self, terms: Terms) -> Floats:
         lower, upper = terms[..., 0], terms[..., 1]

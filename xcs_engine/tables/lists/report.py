@@ -107,7 +107,7 @@ def rule_list(run: Run, size: int | None = None) -> RuleList:
             for each, estimate in zip(choices.lists, choices.estimates, strict=True)
         ],
         held_out=table.held_out_rows > 0,
-        weighs_classes_evenly=False,
+        weighs_classes_evenly=table.class_weight == "balanced",
         score=scoring.score(chosen.classes[chosen.deciding(scoring.inputs)]),
         population_score=scoring.score(ask_population(run, scoring.inputs)[0]),
         commonest_class_score=scoring.score(table.commonest_class),
