@@ -16,10 +16,10 @@ from xcs_engine.tables.lists.decision_list import (
     DEFAULT_CONDITION,
     DecisionList,
     is_bounded,
-    read_terms,
     rows_inside,
 )
 from xcs_engine.tables.scores import Indices, table_of
+from xcs_engine.tables.sheets.columns import read_terms
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -48,7 +48,7 @@ class Reasons(NamedTuple):
 
 
 def from_list(rules: DecisionList, table: Table, deciding: Indices) -> Reasons:
-    texts = [*map(" and ".join, read_terms(table, rules.conditions)), DEFAULT_CONDITION]
+    texts = [*map(" and ".join, read_terms(table.columns, rules.conditions)), DEFAULT_CONDITION]
     payoffs = (PAYOFF * rules.shares.max(axis=1)).tolist()
     each = [
         DecidingRule(origin, texts[place], payoffs[place], 1.0, place + 1)
@@ -107,7 +107,9 @@ def own_up(reasons: Reasons, table: Table, stand_ins: dict[int, dict[int, str]])
     for rest, (key, columns) in zip(rests, untrue, strict=True):
         rest[:] = reasons.conditions[key]
         rest[list(columns)] = _ANY_VALUE
-    for ((_, columns), uses), terms in zip(untrue.items(), read_terms(table, rests), strict=True):
+    for ((_, columns), uses), terms in zip(
+        untrue.items(), read_terms(table.columns, rests), strict=True
+    ):
         for row, place in uses:
             condition = " and ".join([*terms, *(stand_ins[row][at] for at in columns)])
             reasons.rules[row][place] = replace(reasons.rules[row][place], condition=condition)

@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
-from xcs_engine.tables.environment import Table
+from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.tables.lists.row_sets import Floats, Indices
 from xcs_engine.tables.scores import LabelledRows
 
@@ -54,16 +53,6 @@ class DecisionList:
     def columns(self) -> Indices:
         """Those that any rule reads."""
         return np.flatnonzero(is_bounded(self.conditions).any(axis=0))
-
-
-def read_terms(table: Table, conditions: Words) -> list[list[str]]:
-    """Each condition's terms apart, in the order of their columns."""
-    terms: list[list[str]] = [[] for _ in conditions]
-    for column, bounded in zip(table.columns, conditions.swapaxes(0, 1), strict=True):
-        rules = np.flatnonzero(is_bounded(bounded))
-        for rule, term in zip(rules, column.read(*unpack_intervals(bounded[rules]).T), strict=True):
-            terms[rule] += [term] if term else []
-    return terms
 
 
 def is_bounded(conditions: Words) -> NDArray[np.bool_]:

@@ -26,7 +26,7 @@ _SHORTLIST, _SHORTLISTED_FROM = 2, 100
 # With many classes each step costs more, so only the last few rules stay open to change.
 _MOST_OPEN, _OPEN_BY_CLASSES = 12, 150
 # No later rule can then split an early one, so its own impurity counts for more.
-_FINALITY = 1.25
+_FINALITY = 1.05
 _SLIGHT = 1e-6
 
 # What may be added to a term's edges: nothing, enough to drop both bounds or one, or a step.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import BaseModel, Field
 
-from xcs_engine.tables.lists.decision_list import DEFAULT_CONDITION, DecisionList, read_terms
+from xcs_engine.tables.lists.decision_list import DEFAULT_CONDITION, DecisionList
 from xcs_engine.tables.lists.drawing import choices_of
 from xcs_engine.tables.lists.influence import Influence
 from xcs_engine.tables.scores import (
@@ -20,6 +20,7 @@ from xcs_engine.tables.scores import (
     table_of,
     training_rows,
 )
+from xcs_engine.tables.sheets.columns import read_terms
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -123,7 +124,7 @@ def listed_rules(run: Run, rules: DecisionList) -> list[ListedRule]:
     counts = count_pairs(rules.deciding(scoring.inputs), scoring.labels, rules.shares.shape)
     tested = counts.sum(axis=1)
     precision = shares(counts[np.arange(len(counts)), rules.classes], tested)
-    terms = [*read_terms(table, rules.conditions), []]
+    terms = [*read_terms(table.columns, rules.conditions), []]
     return [
         ListedRule(
             condition=" and ".join(terms[place]) or DEFAULT_CONDITION,

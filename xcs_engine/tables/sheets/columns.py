@@ -217,8 +217,8 @@ def _order_by_class_mix(counts: Reals) -> NDArray[np.intp]:
 Column = Annotated[NumericColumn | CategoricalColumn, Field(discriminator="type")]
 
 
-def read_conditions(columns: Sequence[Column], conditions: Words) -> list[str]:
-    """Word packed conditions in the columns' names and units."""
+def read_terms(columns: Sequence[Column], conditions: Words) -> list[list[str]]:
+    """Word each term of packed conditions in its column's name and units."""
     phrases: list[list[str]] = [[] for _ in conditions]
     for position, column in enumerate(columns):
         lows, highs = unpack_intervals(conditions[:, position]).T
@@ -226,4 +226,8 @@ def read_conditions(columns: Sequence[Column], conditions: Words) -> list[str]:
         for rule, phrase in zip(bounded, column.read(lows[bounded], highs[bounded]), strict=True):
             if phrase:
                 phrases[rule].append(phrase)
-    return [" and ".join(parts) or "anything" for parts in phrases]
+    return phrases
+
+
+def read_conditions(columns: Sequence[Column], conditions: Words) -> list[str]:
+    return [" and ".join(terms) or "anything" for terms in read_terms(columns, conditions)]
