@@ -28,7 +28,15 @@ def test_a_pages_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["scripting.md", "own-problems.md", "plugins.md", "tables.md", "table-files.md"]
+    "page",
+    [
+        "scripting.md",
+        "own-problems.md",
+        "plugins.md",
+        "tables.md",
+        "table-files.md",
+        "rule-lists.md",
+    ],
 )
 def test_a_pages_examples_run(page, server, forgetting_plugins, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -65,7 +65,7 @@ def taken_by(rules: list[Rule], among: Bits) -> Bits:
 def _prices_of_bounds(edges: Edges, weights: Floats) -> Floats:
     # What a split at random gains, on average. The more classes, the less that varies.
     luck = impurity(weights) / max(weights.sum(), _SLIGHT)
-    luck = luck / np.sqrt(max(np.count_nonzero(weights) - 1, 1))
+    luck = luck / max(int(np.count_nonzero(weights)) - 1, 1) ** 0.5
     places = np.maximum(edges.slots - 1, 1)[edges.column]
     rivals = _PRICE_OF_COLUMNS * np.log1p(len(edges.slots)) + _PRICE_OF_PLACES * np.log(places)
     return np.asarray(edges.is_bound * luck * rivals)

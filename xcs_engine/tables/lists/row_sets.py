@@ -83,7 +83,7 @@ class RowSets:
 
 
 def _groups(labels: Indices, weights: Floats, most: int) -> list[tuple[int, float, Indices]]:
-    """Shuffled rows of one class and about one weight, with the share of all weight that each has."""
+    """Shuffled rows of one class and about one weight, and each one's share of all weight."""
     shuffled = np.random.default_rng(0).permutation(np.flatnonzero(weights > 0))
     groups = []
     for label in np.unique(labels[shuffled]).tolist():
