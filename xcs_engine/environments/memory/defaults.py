@@ -35,4 +35,4 @@ def params_for(
 
 
 def problems_for(starts: int, table_size: int) -> int:
-    return min(max(30_000, 3000 * starts, round(30 * table_size, -3)), 200_000)
+    return min(max(30_000, 2000 * starts, round(20 * table_size, -3)), 200_000)
