@@ -24,7 +24,7 @@ DRAWN = {
 }
 PARTS = ("published", "drawn", "random", "register")
 # Settings were chosen on mazes from the seeds 1 and 2, and on runs with seeds from 101 to 199.
-MAZE_SEED = 1
+MAZE_SEED = 3
 
 
 @dataclass(frozen=True)
