@@ -29,7 +29,8 @@ def params_for(
     params = _SPECIFIC_RULES | {"population_size": max(800, table_size)}
     if kind in ("register", "plain_register"):
         # XCSMH never explores a write. Each is tried only while its hopeful first guess lasts.
-        return params | {"gamma": least_gamma, "initial_prediction": highest_worth}
+        hopeful = {"initial_prediction": highest_worth, "beta": 0.3, "p_explore": 0.2}
+        return params | hopeful | {"gamma": least_gamma}
     # A shared estimate must average over many visits.
     return params | {"gamma": gamma_for(least_gamma), "beta": 0.02}
 
