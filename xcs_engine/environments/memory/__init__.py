@@ -30,7 +30,7 @@ _LABELS: dict[MemoryKind, str] = {
     "plain_register": "Plain register (XCSM)",
 }
 # Situations times actions, and situations times the length of an input.
-_MOST_MOVES = 2_000_000
+_MOST_MOVES = 1_000_000
 _MOST_VALUES = 20_000_000
 _KEPT_BYTES = 128 * 2**20
 _LEAST_ENTRY_BYTES = 2**17
@@ -78,7 +78,7 @@ class RememberingEnvironment(Environment):
         return Layout(self.bare_info(), size * is_views, size * (not is_views))
 
     def remembering(self) -> Remembering:
-        return _remembering(self) if self.has_memory else without_memory(self.bare_deck())
+        return _remembering(self)
 
     def need(self) -> Need:
         return _need(self)
@@ -97,7 +97,7 @@ class RememberingEnvironment(Environment):
         return lambda rng, count: replace(deck, starts=rng.choice(deck.starts, count))
 
     def state_of(self, row: int) -> int:
-        return int(_remembering(self).states[row]) if self.has_memory else row
+        return int(self.remembering().states[row]) if self.has_memory else row
 
     def explored_moves(self) -> int:
         return self.exam(None).explored_moves
@@ -128,7 +128,8 @@ class RememberingEnvironment(Environment):
             self.fill(memory_size=max(self.need().views, 1))
         elif self.memory:
             self.fill(memory_size=defaults.REGISTER_BITS)
-        self.remembering()
+        if self.has_memory:
+            self.remembering()  # which refuses too much
         return self
 
 
@@ -149,6 +150,8 @@ def _need(task: RememberingEnvironment) -> Need:
 )
 def _remembering(task: RememberingEnvironment) -> Remembering:
     deck, layout = task.bare_deck(), task.layout
+    if not task.has_memory:
+        return without_memory(deck)
     most_rows = min(_MOST_MOVES // layout.actions, _MOST_VALUES // layout.input_length)
     made = None
     if layout.actions > MAX_ACTIONS:

@@ -4,7 +4,7 @@ States that give the same input share their estimates, and each counts as often 
 Those estimates can be computed without a run, and the greedy play that they lead to can be scored.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -63,11 +63,19 @@ def _foretell(deck: Deck, info: EnvironmentInfo, gamma: float) -> float:
     scores = []
     for _ in range(_ROUNDS):
         actions = _shared_worth(deck, inputs, _visits(deck, chances), gamma).argmax(axis=1)[inputs]
-        played = play(deck, actions)
-        scores.append(played.steps if info.measure == "steps" else played.payoff)
+        scores.append(_score(deck, info, actions))
         chances = np.full(deck.payoffs.shape, EXPLORATION / info.actions)
         chances[np.arange(len(actions)), actions] += 1 - EXPLORATION
     return max(scores[1:]) if info.measure == "steps" else min(scores[1:])
+
+
+def _score(deck: Deck, info: EnvironmentInfo, actions: NDArray[np.intp]) -> float:
+    """A walk that is too long to follow counts as one that times out."""
+    followed = min(deck.max_steps, _MOST_WORK // len(deck.starts))
+    played = play(replace(deck, max_steps=followed), actions)
+    if info.measure != "steps":
+        return played.payoff
+    return played.steps + (deck.max_steps - followed) * played.timed_out / len(deck.starts)
 
 
 def _visits(deck: Deck, chances: Floats) -> Floats:

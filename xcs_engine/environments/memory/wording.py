@@ -4,7 +4,7 @@ import re
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.memory.layout import Layout
-from xcs_engine.environments.wording import Wording, word_list
+from xcs_engine.environments.wording import Wording, word_count, word_list
 from xcs_engine.metrics import Metric
 
 
@@ -20,6 +20,9 @@ class MemoryWording(Wording):
 
     def meaning(self, prediction: float, gamma: float) -> str:
         return self.bare.meaning(prediction, gamma)
+
+    def cases(self, count: int, is_complete: bool) -> str:
+        return f"the {word_count(count, 'input')} that its best play meets"
 
     def clauses(self, condition: str) -> list[str]:
         return [*self._recalled(condition), *self.present(self.layout.present(condition))]

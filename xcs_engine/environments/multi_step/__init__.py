@@ -57,6 +57,7 @@ class MultiStepEnvironment(WrittenEnvironment, RememberingEnvironment):
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
+        _worked_out(self)
         if not self.memory and not self.memory_size:
             self.fill(memory="none")
         return self._settle_memory()

@@ -10,6 +10,7 @@ from xcs_engine.encoding import pack_bits
 from xcs_engine.environments.deck import ENDED, Deck
 from xcs_engine.environments.info import EnvironmentInfo, InputGroup, View
 from xcs_engine.environments.memory import RememberingEnvironment
+from xcs_engine.environments.memory.need import Need
 from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.woods.grid import DIRECTIONS, Grid, parse_grid, parse_pasted
 from xcs_engine.environments.woods.maps import MAPS, TITLES, MapName
@@ -64,10 +65,13 @@ class Woods(RememberingEnvironment):
             self.fill(max_steps=defaults.step_limit_for(self._farthest()))
         return self._settle_memory()
 
+    def need(self) -> Need:
+        return super().need() if self.grid.look_alikes else Need(0, optimum_of(self.grid).steps)
+
     def under_preset(self, is_recommended: bool) -> Self:
         if self.memory:
             return self
-        views = self.need().views if is_recommended and self.grid.look_alikes else 0
+        views = self.need().views if is_recommended else 0
         chosen = {"memory": "views", "memory_size": views} if views else {"memory": "none"}
         return self.model_copy(update=chosen)
 
