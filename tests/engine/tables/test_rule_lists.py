@@ -1,4 +1,4 @@
-"""The short list of a table's run, checked against the rows as pandas reads them."""
+"""The short list of a table's run, checked against the rules' words as pandas reads them."""
 
 import hashlib
 import re
@@ -167,7 +167,7 @@ def test_a_reason_never_passes_a_stand_in_off_as_the_rows_value(orchard_run, tmp
 
     assert (found.id_column, [row.id for row in found.rows]) == ("tag", list("wxyz"))
     assert [
-        [re.sub(r" \(\w+ .*| \(never.*", "", doubt) for doubt in row.doubts] for row in found.rows
+        [re.sub(r" \((taken|never) .*", "", doubt) for doubt in row.doubts] for row in found.rows
     ] == [
         ["colour is blue"],
         ["colour is blank"],
@@ -215,7 +215,9 @@ def test_weights_decide_what_a_list_says(tmp_path):
     assert said() == ["common", "common"]
     assert said(class_weight="balanced") == ["common", "rare"]
     assert said(np.where(rows.index < 250, 1, 0.01) * rng.uniform(1, 2, 1000)) == ["common", "rare"]
-    found = rule_list(learned(rows.assign(y=labels), tmp_path))
+    even = learned(rows.assign(y=np.where(labels == "rare", "rare", "usual")), tmp_path)
+    assert rule_list(even, 0).rules[0].predicted == "usual"
+    found = rule_list(even)
     assert (found.weighs_classes_evenly, found.size) == (True, 1)
     assert found.score.balanced_accuracy > 0.85
 

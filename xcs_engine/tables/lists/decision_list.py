@@ -34,6 +34,8 @@ class DecisionList:
         np.add.at(totals, (_first_match(conditions, rows.inputs), rows.labels), weights)
         # One more row, shared evenly, keeps a rule of few rows from being certain.
         totals += weights[weights > 0].mean() / classes
+        # Of classes that weigh the same, the commoner wins.
+        totals *= 1 + 1e-9 * np.bincount(rows.labels, minlength=classes) / len(weights)
         return cls(conditions, origins, totals / totals.sum(axis=1, keepdims=True))
 
     def __len__(self) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from threading import Lock
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -19,7 +20,7 @@ from xcs_engine.tables.sheets.limits import TableError
 if TYPE_CHECKING:
     from xcs_engine import Run
 
-USUAL_RULES, MOST_RULES = 12, 50
+_USUAL_RULES, _MOST_RULES = 12, 50
 _FOLDS = 3
 _SPARE_ERROR = 0.01
 
@@ -47,20 +48,22 @@ class Choices:
 
 
 _latest: WeakKeyDictionary[Run, tuple[int, Choices]] = WeakKeyDictionary()
+_drawing: WeakKeyDictionary[Run, Lock] = WeakKeyDictionary()
 
 
 def choices_of(run: Run) -> Choices:
-    """What `draw_lists` gives, which is kept while the run stands still."""
-    problems, choices = _latest.get(run, (None, None))
-    if choices is None or problems != run.problems_done:
-        choices = draw_lists(run, max(USUAL_RULES, len(table_of(run).classes)))
-        _latest[run] = run.problems_done, choices
+    """What `draw_lists` gives, which all threads share while the run stands still."""
+    with _drawing.setdefault(run, Lock()):
+        problems, choices = _latest.get(run, (None, None))
+        if choices is None or problems != run.problems_done:
+            choices = draw_lists(run, max(_USUAL_RULES, len(table_of(run).classes)))
+            _latest[run] = run.problems_done, choices
     return choices
 
 
 def draw_lists(run: Run, most: int) -> Choices:
     table, training, population = table_of(run), training_rows(run), run.population()
-    weights, classes, most = training_weights(run), len(table.classes), min(most, MOST_RULES)
+    weights, classes, most = training_weights(run), len(table.classes), min(most, _MOST_RULES)
     edges = Edges(table.columns)
     rows = RowSets(edges, *training, weights, classes)
 
