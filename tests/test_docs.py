@@ -36,6 +36,7 @@ def test_a_pages_links_lead_somewhere(page):
         "tables.md",
         "table-files.md",
         "rule-lists.md",
+        "regression-tables.md",
     ],
 )
 def test_a_pages_examples_run(page, server, forgetting_plugins, tmp_path, monkeypatch):

@@ -10,6 +10,9 @@ MAX_STEPS = 10_000
 MAX_MAP_SIDE = 128
 MAX_NAME_LENGTH = 200
 MAX_PAYOFF = 1e12
+# A table's target is paid in its own units, whatever those are.
+MAX_TARGET = 1e24
+MIN_ERROR = 1e-24
 # The inputs against which rules are judged.
 MAX_CASES = 8192
 # Population size times input length, which sets the size of the conditions and their index.

@@ -54,10 +54,10 @@ def word_standing(rule: Rule, params: Params, wording: Wording) -> str:
     verdict = "accurate" if rule.accurate else "not accurate"
     if rule.accurate and not rule.experienced:
         verdict = "accurate so far, though still young"
-    miss = word_number(rule.error)
+    miss, limit = (wording.amount(n) or word_number(n) for n in (rule.error, params.epsilon_0))
     if target.scale != 1:
         miss = f"{word_number(rule.error * target.scale)} in {target.name}, an error of {miss}"
     return (
         f"After {word_count(rule.experience, 'update')} it is typically off by "
-        f"{miss}. With ε₀ = {word_number(params.epsilon_0)}, that is {verdict}."
+        f"{miss}. With ε₀ = {limit}, that is {verdict}."
     )

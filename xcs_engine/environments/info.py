@@ -13,13 +13,16 @@ from xcs_engine.encoding import WORD_BITS, Words, words_for
 from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
 from xcs_engine.metrics import Measure, Metric
 
-View = Literal["probe", "woods", "episode", "table", "regions", "fit", "baseline", "compaction"]
+View = Literal[
+    "probe", "woods", "episode", "table", "regression", "regions", "fit", "baseline", "compaction"
+]
 """A way to look at a run that only some tasks allow.
 
 - `probe`: any string of bits is an input, with a known answer.
 - `woods`: an animat on a map.
 - `episode`: pictures of the greedy policy at play.
 - `table`: a confusion matrix, and predictions for new rows.
+- `regression`: the fit, and predictions for new rows.
 - `regions`: rules as rectangles among sampled inputs.
 - `fit`: predicted against actual values.
 - `baseline`: tabular Q-learning beside the curves.
@@ -109,15 +112,21 @@ class Guide(NamedTuple):
     """Each input is picked in proportion to this."""
 
 
+class Supervision(NamedTuple):
+    """What is recommended for supervised learning."""
+
+    params: dict[str, Any]
+    problems: int
+
+
 @dataclass(frozen=True)
 class Examples:
-    """A task that is a fixed set of rows with known classes. Its `exam` has those to score."""
+    """A task that is a fixed set of rows with known answers. Its `exam` has those to score."""
 
     scored_rows: int
-    supervised_params: dict[str, Any]
-    supervised_problems: int
-    """What is recommended for supervised learning, as are the parameters."""
     guide: Callable[[], Guide]
+    supervised: Supervision | None = None
+    """Only where the answers are classes."""
 
 
 @dataclass(frozen=True)

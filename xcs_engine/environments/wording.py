@@ -70,6 +70,10 @@ class Wording:
         """What formulas and fits give, if not the payoff as it is."""
         return Target()
 
+    def amount(self, error: float) -> str | None:
+        """An error in the form of the target, if that has one of its own."""
+        return None
+
     def input_name(self, position: int) -> str:
         return f"x{position}"
 

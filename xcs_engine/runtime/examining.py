@@ -1,23 +1,28 @@
 """A table's curves: at each point, the rules as they stand are scored on its held-out rows."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.evaluation import class_shares, greedy_actions
+from xcs_engine.environments.evaluation import class_shares, evaluate, greedy_actions
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.runtime import bridge
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY, RunSpec
 
 _ROWS_AT_ONCE = 8192
 
+Picks = NDArray[np.int64] | slice
+
 
 class Examiner:
     def __init__(self, spec: RunSpec, data: bytes | None, xcs: Learner) -> None:
         self._spec, self._data, self._xcs = spec, data, xcs
+        self._is_regression = spec.environment.info().measure == "error"
 
     @cached_property
     def _exam(self) -> Deck:
@@ -25,18 +30,31 @@ class Examiner:
         assert exam
         return exam
 
+    def _predict(self, inputs: Words) -> NDArray[np.float64]:
+        return bridge.consult(self._xcs, inputs)[0]
+
     def score(self, most_rows: int | None = None) -> tuple[float, float]:
-        """The share of right answers, and the mean error of the chosen class's predicted share."""
-        inputs, answers = self._exam.inputs, self._exam.answers
-        assert answers is not None
-        if most_rows and most_rows < len(inputs):
+        """The performance, and the system error."""
+        picks: Picks = slice(None)
+        if most_rows and most_rows < len(self._exam.inputs):
             rng = np.random.Generator(np.random.SFC64(int(self._xcs.counters.problems)))
-            picks = rng.integers(len(inputs), size=most_rows)
-            inputs, answers = inputs[picks], answers[picks]
+            picks = rng.integers(len(self._exam.inputs), size=most_rows)
+        return self._score_numbers(picks) if self._is_regression else self._score_classes(picks)
+
+    def _score_numbers(self, picks: Picks) -> tuple[float, float]:
+        exam = self._exam
+        sample = replace(exam, inputs=exam.inputs[picks], payoffs=exam.payoffs[picks])
+        error = evaluate(sample, self._predict, "error").performance
+        return error, error / self._xcs.task.payoff_range
+
+    def _score_classes(self, picks: Picks) -> tuple[float, float]:
+        """The share of right answers, and the mean error of the chosen class's predicted share."""
+        assert self._exam.answers is not None
+        inputs, answers = self._exam.inputs[picks], self._exam.answers[picks]
         right = missed = 0.0
         for start in range(0, len(inputs), _ROWS_AT_ONCE):
             block = slice(start, start + _ROWS_AT_ONCE)
-            shares = class_shares(bridge.consult(self._xcs, inputs[block])[0])
+            shares = class_shares(self._predict(inputs[block]))
             is_right = greedy_actions(shares, self._exam.default_action) == answers[block]
             right += is_right.sum()
             missed += np.abs(is_right - np.nan_to_num(shares.max(axis=1))).sum()
@@ -46,8 +64,9 @@ class Examiner:
         """Score the point that was just recorded, and note what the run has reached with it."""
         performance, point["error"] = self.score(self._spec.window)
         point["performance"] = performance
-        goals = {"solved_at": SOLVED_ACCURACY, "target_reached_at": self._spec.target_performance}
+        solved, better = (None, -1) if self._is_regression else (SOLVED_ACCURACY, 1)
+        goals = {"solved_at": solved, "target_reached_at": self._spec.target_performance}
         counters = self._xcs.counters
         for name, goal in goals.items():
-            if goal is not None and not counters[name] and performance >= goal:
+            if goal is not None and not counters[name] and better * (performance - goal) >= 0:
                 counters[name] = counters.problems

@@ -69,6 +69,8 @@ class Run:
             Examiner(spec, data, self._learner) if spec.environment.examples() else None
         )
         self._recorder = new_recorder(spec, self._decks.pairs)
+        if self._examiner:  # It judges in place of the test problems, which are not played.
+            self._recorder.plan.target = math.nan
         self._point = point_with(spec.params.metrics)
         self._operators: BoundOperators | None = None
         self._history: list[NDArray[Any]] = [np.zeros(0, self._point)]

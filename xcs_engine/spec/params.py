@@ -8,7 +8,7 @@ from pydantic import (
 )
 
 from xcs_engine.errors import refusal
-from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION, MAX_PROBLEMS
+from xcs_engine.limits import MAX_POPULATION, MAX_PROBLEMS, MAX_TARGET, MIN_ERROR
 from xcs_engine.model import setting
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.open_params import OpenParams
@@ -145,8 +145,8 @@ class Params(OpenParams):
         "Error threshold",
         "A rule with less error than this, in payoff units, counts as accurate.",
         symbol="ε₀",
-        ge=1e-12,
-        le=MAX_PAYOFF,
+        ge=MIN_ERROR,
+        le=MAX_TARGET,
     )
     alpha: float = _accuracy(
         0.1, "Accuracy fall-off", "The drop in accuracy past ε₀.", symbol="α", ge=1e-12, le=1
@@ -211,11 +211,11 @@ class Params(OpenParams):
         "Initial prediction",
         "A covered rule's prediction.",
         symbol="p_I",
-        ge=-MAX_PAYOFF,
-        le=MAX_PAYOFF,
+        ge=-MAX_TARGET,
+        le=MAX_TARGET,
     )
     initial_error: float = _covering(
-        0.0, "Initial error", "A covered rule's error.", symbol="ε_I", ge=0, le=MAX_PAYOFF
+        0.0, "Initial error", "A covered rule's error.", symbol="ε_I", ge=0, le=MAX_TARGET
     )
     initial_fitness: float = _covering(
         0.01, "Initial fitness", "A covered rule's fitness.", symbol="F_I", ge=1e-12, le=1

@@ -62,8 +62,8 @@ def preset_params(
     environment = preset_environment(preset, environment)
     if preset == "recommended":
         examples = environment.examples()
-        if examples and is_supervised(given or {}):
-            return examples.supervised_params | {"supervised": True}
+        if examples and examples.supervised and is_supervised(given or {}):
+            return examples.supervised.params | {"supervised": True}
         return environment.textbook_params() | environment.recommended_params()
     if preset == "q_learning":
         room = {"population_size": environment.table_size()}

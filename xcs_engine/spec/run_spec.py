@@ -98,8 +98,8 @@ class RunSpec(SpecModel):
         None,
         "Stop at performance",
         "Finish early once the last 1,000 test problems are this good on average.",
-        ge=-limits.MAX_PAYOFF,
-        le=limits.MAX_PAYOFF,
+        ge=-limits.MAX_TARGET,
+        le=limits.MAX_TARGET,
     )
     seed: int = Field(
         default_factory=lambda: secrets.randbelow(10**9),
@@ -148,8 +148,8 @@ class RunSpec(SpecModel):
             params = Params(**preset_params(self.preset, environment))
         check_supervision(params, environment)
         problems = self.problems or (
-            examples.supervised_problems
-            if examples and params.supervised
+            examples.supervised.problems
+            if examples and examples.supervised and params.supervised
             else environment.recommended_problems()
         )
         scored_rows = examples.scored_rows if examples else 0

@@ -27,11 +27,13 @@ def is_supervised(given: Mapping[str, Any]) -> bool:
 
 def check_supervision(params: Params, environment: Environment) -> None:
     """Refuse a setting that would have no effect."""
-    if not environment.examples():
-        for name in ("supervised", "covering_rule", "mutation"):
-            if getattr(params, name) in (True, "guided"):
-                message = "This is only for a table, whose rows have known classes"
-                raise refusal(f"params.{name}", message, getattr(params, name))
+    examples = environment.examples()
+    if params.supervised and not (examples and examples.supervised):
+        message = "This is only for a table, whose rows have known classes"
+        raise refusal("params.supervised", message, True)
+    for name in () if examples else ("covering_rule", "mutation"):
+        if getattr(params, name) == "guided":
+            raise refusal(f"params.{name}", "This is only for a table", "guided")
     for name in ONLY_FOR_TRIAL_AND_ERROR if params.supervised else ():
         if getattr(params, name) != Params.model_fields[name].default:
             message = "Supervised learning has no use for this. Leave it out, or turn that off"

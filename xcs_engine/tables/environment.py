@@ -1,6 +1,10 @@
-"""A user's table: each row is a problem, and its class is the right action."""
+"""A user's table: each row is a problem, and its class is the right action.
+
+Where the target is a number, there is one action, and that number is its payoff.
+"""
 
 import math
+import operator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -10,18 +14,26 @@ from pydantic import Field, model_validator
 from xcs_engine.encoding import Words
 from xcs_engine.environments.base import Dealer, Environment
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo, Examples, InputGroup, View
+from xcs_engine.environments.info import (
+    EnvironmentInfo,
+    Examples,
+    InputGroup,
+    Supervision,
+    Term,
+    View,
+)
 from xcs_engine.environments.written import PAYOFF, right_or_wrong
 from xcs_engine.errors import StateError, refusal
-from xcs_engine.limits import MAX_ACTIONS
+from xcs_engine.limits import MAX_ACTIONS, MAX_TARGET
 from xcs_engine.model import setting
 from xcs_engine.tables.learning import defaults
 from xcs_engine.tables.learning.guiding import guide_for
+from xcs_engine.tables.learning.target import NumberTarget
 from xcs_engine.tables.learning.weighing import pass_lengths
 from xcs_engine.tables.sheets.columns import Column, Reals
 from xcs_engine.tables.sheets.limits import MAX_CELLS, MAX_COLUMNS
 from xcs_engine.tables.sheets.options import Name, TableOptions
-from xcs_engine.tables.wording import TableWording
+from xcs_engine.tables.wording import RegressionWording, TableWording
 
 
 class Table(Environment):
@@ -31,14 +43,22 @@ class Table(Environment):
     source: TableOptions = Field(description="With the file, this gives the fields below again.")
     data: str = Field(
         pattern="^[0-9a-f]{64}$",
-        description="The SHA-256 of the rows: 32-bit words, each row's inputs and then its class.",
+        description="The SHA-256 of the rows: 32-bit words, each row's inputs and then its class. "
+        "A target is a 64-bit float in place of the class.",
     )
     columns: tuple[Column, ...] = Field(min_length=1, max_length=MAX_COLUMNS)
     id_columns: tuple[Name, ...] = Field(
         default=(), max_length=MAX_COLUMNS, description="They name a row, and are not inputs."
     )
-    classes: tuple[Name, ...] = Field(min_length=2, max_length=MAX_ACTIONS)
-    commonest_class: int = Field(ge=0, description="The answer for a row that no rule matches.")
+    classes: tuple[Name, ...] = Field(default=(), max_length=MAX_ACTIONS)
+    commonest_class: int = Field(
+        default=0, ge=0, description="The answer for a row that no rule matches."
+    )
+    target: NumberTarget | None = Field(
+        default=None,
+        exclude_if=operator.not_,
+        description="In a regression, this takes the place of the classes.",
+    )
     training_rows: int = Field(ge=1, le=MAX_CELLS, description="These come first.")
     held_out_rows: int = Field(
         ge=0, le=MAX_CELLS, description="Test problems use these, or training rows if it is 0."
@@ -70,9 +90,19 @@ class Table(Environment):
         return fields
 
     @model_validator(mode="after")
+    def _has_classes_or_a_target(self) -> Self:
+        if len(self.classes) == 1 or bool(self.classes) == bool(self.target):
+            raise refusal("classes", "A table has two or more, or else a target", self.classes)
+        if self.target and self.class_weight != "none":
+            raise refusal("class_weight", "A regression has no classes", self.class_weight)
+        if self.target and not all(term.fits(self.columns) for term in self.target.terms):
+            raise refusal("target", "Each term should be read off one of the columns", None)
+        return self
+
+    @model_validator(mode="after")
     def _commonest_is_a_class(self) -> Self:
-        if self.commonest_class >= len(self.classes):
-            message = f"Input should be below {len(self.classes)}"
+        if self.commonest_class >= self._actions:
+            message = f"Input should be below {self._actions}"
             raise refusal("commonest_class", message, self.commonest_class)
         return self
 
@@ -82,19 +112,24 @@ class Table(Environment):
             raise refusal("relevance", "Input should have a number for each column", self.relevance)
         return self
 
+    @property
+    def _actions(self) -> int:
+        return len(self.classes) or 1
+
     def info(self) -> EnvironmentInfo:
         return EnvironmentInfo(
             title=self.source.file,
             input_length=len(self.columns),
-            actions=len(self.classes),
-            payoff_range=PAYOFF,
+            actions=self._actions,
+            payoff_range=self.target.spread if self.target else PAYOFF,
+            measure="error" if self.target else "accuracy",
             optimum=None,
             conditions="interval",
             input_groups=[
                 InputGroup(name=column.name, start=position, length=1)
                 for position, column in enumerate(self.columns)
             ],
-            action_names=list(self.classes),
+            action_names=list(self.classes) or None,
         )
 
     def as_task(self) -> Self:
@@ -105,12 +140,21 @@ class Table(Environment):
         return self.data
 
     def examples(self) -> Examples:
+        shape = self._shape()
         return Examples(
             scored_rows=self.held_out_rows or self.training_rows,
-            supervised_params=defaults.supervised_params(*self._shape()),
-            supervised_problems=defaults.supervised_problems(*self._shape()),
             guide=lambda: guide_for(self.columns, self.relevance),
+            supervised=None
+            if self.target
+            else Supervision(
+                defaults.supervised_params(*shape), defaults.supervised_problems(*shape)
+            ),
         )
+
+    def terms(self) -> list[Term]:
+        if self.target:
+            return [choice.term(self.columns) for choice in self.target.terms]
+        return super().terms()
 
     def _shape(self) -> tuple[int, int, int]:
         return self.training_rows, len(self.columns), len(self.classes)
@@ -118,7 +162,7 @@ class Table(Environment):
     def dealer(self, data: bytes | None) -> Dealer:
         rows, weights = self.rows(data)[: self.training_rows], self.weights(data)
         is_even, totals = not np.ptp(weights), np.cumsum(weights)
-        passes = pass_lengths(rows[:, -1], weights, len(self.classes))
+        passes = pass_lengths(self._actions_of(rows), weights, self._actions)
 
         def deal(rng: np.random.Generator, count: int) -> Deck:
             if is_even:
@@ -128,7 +172,7 @@ class Table(Environment):
                 picks = np.searchsorted(totals, draws * totals[-1], "right")
             deck = self._deck_of(rows.take(picks, axis=0))
             assert deck.answers is not None
-            payoffs = right_or_wrong(deck.answers, len(self.classes))
+            payoffs = deck.payoffs if self.target else right_or_wrong(deck.answers, self._actions)
             return replace(deck, payoffs=payoffs, starts=deck.starts.repeat(2), pass_lengths=passes)
 
         return deal
@@ -137,15 +181,26 @@ class Table(Environment):
         return self._deck_of(self.rows(data)[-self.held_out_rows :])
 
     def rows(self, data: bytes | None) -> Words:
-        """Each row's inputs and then its class, the training rows first. It is a view."""
-        shape = (self.training_rows + self.held_out_rows, len(self.columns) + 1)
+        """Each row's inputs and then its class or target, the training rows first. It is a view."""
+        shape = (
+            self.training_rows + self.held_out_rows,
+            len(self.columns) + (2 if self.target else 1),
+        )
         words = math.prod(shape)
         if data is None or len(data) != 4 * (words + self.has_row_weights * self.training_rows):
             raise StateError("The table's data is missing, or is not the size that its spec says")
         rows = np.frombuffer(data, "<u4", words).reshape(shape)
-        if rows[:, -1].max() >= len(self.classes):
+        if self.target and not (np.abs(_targets_of(rows)) <= MAX_TARGET).all():
+            raise StateError("The table's data has a target that is out of range")
+        if self._actions_of(rows).max() >= self._actions:
             raise StateError("The table's data has more classes than its spec names")
         return rows
+
+    def training_inputs(self, data: bytes | None) -> Words:
+        return self.rows(data)[: self.training_rows, : len(self.columns)]
+
+    def _actions_of(self, rows: Words) -> Words:
+        return np.zeros(len(rows), np.uint32) if self.target else rows[:, -1]
 
     def weights(self, data: bytes | None) -> Reals:
         """How often each training row is learned from. Their mean is 1."""
@@ -159,29 +214,40 @@ class Table(Environment):
         return np.asarray(weights / weights.mean())
 
     def _deck_of(self, rows: Words) -> Deck:
-        """Without payoffs, which an exam does not read and which could dwarf the table."""
+        """Without classes' payoffs, which an exam does not read and which could dwarf the table."""
         return Deck(
-            inputs=rows[:, :-1].copy(),
-            payoffs=np.empty((len(rows), 0)),
+            inputs=rows[:, : len(self.columns)].copy(),
+            payoffs=_targets_of(rows) if self.target else np.empty((len(rows), 0)),
             starts=np.arange(len(rows), dtype=np.int32),
-            answers=rows[:, -1].astype(np.int32),
+            answers=self._actions_of(rows).astype(np.int32),
             held_out=True,
             default_action=self.commonest_class,
+            default_prediction=self.target.mean if self.target else 0.0,
         )
 
     def views(self) -> list[View]:
-        return ["table", "regions", "compaction"]
+        return ["regression", "fit"] if self.target else ["table", "regions", "compaction"]
 
     def wording(self) -> TableWording:
-        return TableWording(
-            self.info(), self.columns, self.source.class_column, self.held_out_rows > 0
-        )
+        facts = self.info(), self.columns, self.source.class_column, self.held_out_rows > 0
+        return RegressionWording(*facts, self.target) if self.target else TableWording(*facts)
 
     def textbook_params(self) -> dict[str, Any]:
+        if self.target:
+            return defaults.regression_textbook_params(*self._shape()[:2], self.target)
         return defaults.textbook_params(*self._shape())
 
     def recommended_params(self) -> dict[str, Any]:
+        if self.target:
+            return defaults.regression_params(len(self.columns))
         return defaults.TRIAL_AND_ERROR
 
     def recommended_problems(self) -> int:
+        if self.target:
+            return defaults.regression_problems(self.training_rows)
         return defaults.trial_and_error_problems(self.training_rows, len(self.classes))
+
+
+def _targets_of(rows: Words) -> Reals:
+    """As one column."""
+    return rows[:, -2:].copy().view("<f8")

@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from xcs_engine.encoding import Words
 from xcs_engine.tables.environment import Table
-from xcs_engine.tables.explaining import reasons
+from xcs_engine.tables.explaining import formulas, reasons
 from xcs_engine.tables.explaining.doubts import read_inputs
 from xcs_engine.tables.explaining.reasons import DecidingRule
 from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.drawing import choices_of
 from xcs_engine.tables.scores import (
     Accuracies,
+    Indices,
     ask_population,
     count_pairs,
+    predict_numbers,
     scoring_rows,
     shares,
     table_of,
@@ -59,6 +62,7 @@ class Prediction:
     rules: Annotated[list[DecidingRule], Field(description="The weightiest first, if any match.")]
     doubts: Annotated[list[str], Field(description="Its values that are blank or were never seen.")]
     id: Annotated[str | None, Field(description="Its value in the `id_column`.")]
+    value: Annotated[float | None, Field(description="In a regression, the exact number.")] = None
 
 
 class Predictions(_Decided):
@@ -128,20 +132,24 @@ def predict_sheet(
 ) -> Predictions:
     table, short = table_of(run), _list_of(run, by, size)
     inputs, doubts = read_inputs(table, sheet, limit)
-    if short is None:
-        predicted, _ = ask_population(run, inputs)
-        found = reasons.from_population(run, inputs, predicted)
+    numbers: list[Any] = [None] * len(inputs)
+    if table.target:
+        numbers = predict_numbers(run, inputs).tolist()
+        texts = list(map(table.target.write, numbers))
+        found = reasons.from_population(run, inputs, np.zeros(len(inputs), np.intp))
+        formulas.add_formulas(found, run, table.target, inputs)
+        formulas.add_held_values(doubts, table, table.target, sheet, len(inputs))
     else:
-        deciding = short.deciding(inputs)
-        predicted, found = short.classes[deciding], reasons.from_list(short, table, deciding)
+        predicted, found = _classify(run, inputs, short)
+        texts = [table.classes[label] for label in predicted.tolist()]
 
     reasons.own_up(found, table, doubts.stand_ins)
     id_column = _id_column(table, sheet)
     ids = sheet.columns[id_column][:limit].tolist() if id_column else [None] * len(inputs)
     lines = sheet.lines.tolist()
     rows = [
-        Prediction(lines[at], table.classes[label], found.rules[at], doubts.of_row(at), ids[at])
-        for at, label in enumerate(predicted.tolist())
+        Prediction(lines[at], text, found.rules[at], doubts.of_row(at), ids[at], numbers[at])
+        for at, text in enumerate(texts)
     ]
     return Predictions(
         problems_done=run.problems_done,
@@ -151,6 +159,16 @@ def predict_sheet(
         notes=[*sheet.notes, *doubts.notes],
         rows=rows,
     )
+
+
+def _classify(
+    run: Run, inputs: Words, short: DecisionList | None
+) -> tuple[Indices, reasons.Reasons]:
+    if short is None:
+        predicted, _ = ask_population(run, inputs)
+        return predicted, reasons.from_population(run, inputs, predicted)
+    deciding = short.deciding(inputs)
+    return short.classes[deciding], reasons.from_list(short, table_of(run), deciding)
 
 
 def _id_column(table: Table, sheet: Sheet) -> str | None:

@@ -11,8 +11,9 @@ import numpy as np
 from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.learning.guiding import relevance_of
+from xcs_engine.tables.learning.inputs import fit_input
+from xcs_engine.tables.learning.sizing_up import size_up
 from xcs_engine.tables.learning.weighing import rare_classes
-from xcs_engine.tables.sheets.cells.labels import Categories
 from xcs_engine.tables.sheets.columns import Column, Reals
 from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
 from xcs_engine.tables.sheets.options import TableOptions
@@ -20,6 +21,9 @@ from xcs_engine.tables.sheets.sheet import read_sheet
 from xcs_engine.tables.sheets.survey import INPUTS, survey_sheet
 from xcs_engine.tables.sheets.values import Indices, Numbers, fit_column
 from xcs_engine.tables.splitting import split_rows
+
+Fitted = Iterable[tuple[Column, Reals]]
+"""Each column, with its rows' positions on it."""
 
 _LEAST_WEIGHT = 1e-30  # Far less would round to 0 in 32 bits.
 
@@ -49,29 +53,37 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
     inputs = [survey for survey in surveys if survey.use in INPUTS]
     if not inputs:
         raise TableError(" ".join(["No column is left to learn from.", *notes]))
-    (classes,) = (survey.content for survey in surveys if survey.use == "class")
-    assert isinstance(classes, Categories)
+    (answers,) = (survey.content for survey in surveys if survey.use == "class")
     weights = next((survey.content for survey in surveys if survey.use == "weight"), None)
 
-    training, held_out = split_rows(classes.codes, options)
+    labels = np.zeros(answers.rows, np.intp) if isinstance(answers, Numbers) else answers.codes
+    if isinstance(answers, Numbers) and options.class_weight == "balanced":
+        raise TableError("A number has no classes, so it takes no Class weights (`class_weight`).")
+    training, held_out = split_rows(labels, options)
     rows = np.concatenate([training, held_out])
-    fitted = (fit_column(each.name, each.content, training, classes.codes) for each in inputs)
     # A workbook's own numbers and dates say nothing of how its user writes them.
     settled = {"decimal": sheet.decimal, "date_order": sheet.date_order} if sheet.delimiter else {}
-    return assemble(
-        ((column, positions[rows]) for column, positions in fitted),
-        classes.codes[rows],
-        notes,
-        weights.values[training] if isinstance(weights, Numbers) else None,
-        source=options.model_copy(update=settled),
-        classes=classes.names,
-        id_columns=[survey.name for survey in surveys if survey.use == "id"],
-        training_rows=len(training),
-    )
+    fields: dict[str, Any] = {
+        "notes": notes,
+        "weights": weights.values[training] if isinstance(weights, Numbers) else None,
+        "source": options.model_copy(update=settled),
+        "id_columns": [survey.name for survey in surveys if survey.use == "id"],
+        "training_rows": len(training),
+    }
+    if isinstance(answers, Numbers):
+        fitted = (fit_input(each.name, each.content, training, answers.values) for each in inputs)
+        targets = Numbers(answers.values[rows], answers.form)
+        return assemble_regression(in_order(fitted, rows), targets, **fields)
+    fitted = (fit_column(each.name, each.content, training, labels) for each in inputs)
+    return assemble(in_order(fitted, rows), labels[rows], classes=answers.names, **fields)
+
+
+def in_order(fitted: Fitted, rows: Indices) -> Fitted:
+    return ((column, positions[rows]) for column, positions in fitted)
 
 
 def assemble(
-    fitted: Iterable[tuple[Column, Reals]],
+    fitted: Fitted,
     labels: Indices,
     notes: list[str],
     weights: Reals | None = None,
@@ -81,25 +93,59 @@ def assemble(
 
     `weights` has a number above 0 for each training row.
     """
-    columns, words = zip(*((column, pack_reals(reals)) for column, reals in fitted), strict=True)
-    rows = np.stack([*words, labels.astype(np.uint32)], axis=1, dtype="<u4")
-    data, training = rows.tobytes(), rows[: fields["training_rows"]]
-    if weights is not None:
-        data += np.maximum(weights / weights.max(), _LEAST_WEIGHT).astype("<f4").tobytes()
+    columns, inputs = _pack(fitted)
+    rows = np.column_stack([inputs, labels.astype(np.uint32)])
+    training = rows[: fields["training_rows"]]
     class_weight, said = _weigh_classes(
         TableOptions.model_validate(fields["source"]), fields["classes"], training[:, -1]
     )
-    environment = Table(
-        data=hashlib.sha256(data).hexdigest(),
+    return _prepared(
+        rows,
+        weights,
+        notes + said,
         columns=columns,
         commonest_class=int(np.bincount(training[:, -1], weights).argmax()),
-        held_out_rows=len(rows) - len(training),
         class_weight=class_weight,
-        has_row_weights=weights is not None,
         relevance=relevance_of(training),
         **fields,
     )
-    return PreparedTable(environment, data, notes + said)
+
+
+def assemble_regression(
+    fitted: Fitted,
+    targets: Numbers,
+    notes: list[str],
+    weights: Reals | None = None,
+    **fields: Any,
+) -> PreparedTable:
+    """The same where the target is a number."""
+    columns, inputs = _pack(fitted)
+    training = slice(fields["training_rows"])
+    target, relevance = size_up(
+        columns, inputs[training], targets.values[training], weights, targets.form
+    )
+    rows = np.column_stack([inputs, targets.values.astype("<f8")[:, None].view("<u4")])
+    return _prepared(
+        rows, weights, notes, columns=columns, target=target, relevance=relevance, **fields
+    )
+
+
+def _pack(fitted: Fitted) -> tuple[tuple[Column, ...], Words]:
+    columns, words = zip(*((column, pack_reals(reals)) for column, reals in fitted), strict=True)
+    return columns, np.stack(words, axis=1)
+
+
+def _prepared(rows: Words, weights: Reals | None, notes: list[str], **fields: Any) -> PreparedTable:
+    data = rows.astype("<u4", copy=False).tobytes()
+    if weights is not None:
+        data += np.maximum(weights / weights.max(), _LEAST_WEIGHT).astype("<f4").tobytes()
+    environment = Table(
+        data=hashlib.sha256(data).hexdigest(),
+        held_out_rows=len(rows) - fields["training_rows"],
+        has_row_weights=weights is not None,
+        **fields,
+    )
+    return PreparedTable(environment, data, notes)
 
 
 def _weigh_classes(

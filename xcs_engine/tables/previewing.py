@@ -10,15 +10,17 @@ from pydantic import BaseModel, Field
 from xcs_engine.tables.sheets.cells.forms import FormKind, guess_form
 from xcs_engine.tables.sheets.cells.labels import Categories
 from xcs_engine.tables.sheets.cells.text import MISSING, sample
+from xcs_engine.tables.sheets.meanings import can_be_class
 from xcs_engine.tables.sheets.options import ColumnChoices, DateOrder, DecimalMark
 from xcs_engine.tables.sheets.sheet import Sheet, read_sheet
-from xcs_engine.tables.sheets.survey import Survey, Use, can_be_class, survey_sheet
+from xcs_engine.tables.sheets.survey import Survey, Use, holds_measurements, survey_sheet
 from xcs_engine.tables.sheets.values import Numbers, read_numbers
 
 PREVIEW_ROWS = 8
 PREVIEW_CHARACTERS = 80
 
 _CLASS_NAME = re.compile(r"class|target|label|outcome", re.IGNORECASE)
+_TARGET_NAME = re.compile(r"target|outcome|response", re.IGNORECASE)
 _MOST_NUMBERED_CLASSES = 10
 
 
@@ -72,7 +74,10 @@ def _fitted(choices: ColumnChoices, sheet: Sheet) -> ColumnChoices:
 
 
 def _likely_class(sheet: Sheet) -> str | None:
-    """By its name, or else the last column, the last of text, or the last whose values repeat."""
+    """By its name, or else the last column, the last of text, or the last whose values repeat.
+
+    A last column of measurements is taken only if no text and no first column could be the class.
+    """
 
     def repeats(name: str, most: float = np.inf) -> bool:
         count = len(set(sheet.columns[name].tolist()) - MISSING)
@@ -81,12 +86,19 @@ def _likely_class(sheet: Sheet) -> str | None:
     names = list(reversed(sheet.columns))
     candidates = chain(
         (name for name in names if _CLASS_NAME.fullmatch(name) and repeats(name)),
+        (
+            name
+            for name in names
+            if _TARGET_NAME.fullmatch(name) and holds_measurements(sheet, name)
+        ),
         (name for name in names[:1] if repeats(name, _MOST_NUMBERED_CLASSES)),
         (
             name
             for name in names
             if repeats(name) and np.isnan(read_numbers(sheet, name).values).all()
         ),
+        (name for name in names[-1:] if repeats(name, _MOST_NUMBERED_CLASSES)),
+        (name for name in names[:1] if holds_measurements(sheet, name)),
         filter(repeats, names),
     )
     return next(candidates, None)

@@ -41,8 +41,14 @@ def table_of(run: Run) -> Table:
     return run.spec.environment
 
 
+def table_of_classes(run: Run) -> Table:
+    if (table := table_of(run)).target:
+        raise TableError("This run predicts a number, so it has no classes and no rule list.")
+    return table
+
+
 def training_rows(run: Run) -> LabelledRows:
-    table = table_of(run)
+    table = table_of_classes(run)
     return _labelled(table.rows(run.data)[: table.training_rows])
 
 
@@ -52,7 +58,7 @@ def training_weights(run: Run) -> NDArray[np.float64]:
 
 def scoring_rows(run: Run) -> LabelledRows:
     """The held-out rows, or the training rows if there are none."""
-    table = table_of(run)
+    table = table_of_classes(run)
     return _labelled(table.rows(run.data)[-table.held_out_rows :])
 
 
@@ -67,6 +73,13 @@ def ask_population(run: Run, inputs: Words) -> tuple[Indices, NDArray[np.bool_]]
         np.ascontiguousarray(inputs),
         table_of(run).commonest_class,
     )
+
+
+def predict_numbers(run: Run, inputs: Words) -> NDArray[np.float64]:
+    """Each row's target, or the training rows' mean where no rule matches."""
+    target = table_of(run).target
+    assert target
+    return np.nan_to_num(run.predict_packed(inputs)[:, 0], nan=target.mean)
 
 
 def shares(parts: NDArray[np.intp], wholes: NDArray[np.intp]) -> list[float | None]:

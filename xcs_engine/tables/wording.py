@@ -8,15 +8,18 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import GRID_STEPS, Words, pack_reals, unpack_intervals
 from xcs_engine.environments import EnvironmentInfo
+from xcs_engine.environments.info import Target
 from xcs_engine.environments.wording import Scale, Wording, word_count
 from xcs_engine.errors import suggest
-from xcs_engine.metrics import Metric
+from xcs_engine.metrics import PERFORMANCE, Metric
+from xcs_engine.tables.learning.target import NumberTarget
 from xcs_engine.tables.sheets.cells.text import as_cells
 from xcs_engine.tables.sheets.columns import Column, read_conditions
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import encode_column
 
 _OR_MISSING = "†"
+_SAMPLE = "If the run's window is smaller than their number, it is of a sample of that size."
 _MOST_TICKS = 9
 _FREQUENCIES = ("almost never", "seldom", "about half the time", "usually", "almost always")
 _FREQUENCY_LIMITS = (0.05, 0.35, 0.65, 0.95)
@@ -79,7 +82,7 @@ class ColumnWording(Wording):
         number = form.parse([value.replace("_", " ")], form.decimal, None)
         if np.isnan(number[0]):
             raise ValueError(f"Write a value of {column.name} as in {form.write(column.usual)}")
-        return int(np.searchsorted(column.all_slots(), column.encode(number)[0]))
+        return int(np.abs(column.all_slots() - column.encode(number)).argmin())
 
     def conditions(self, conditions: Words) -> list[str]:
         return read_conditions(self._columns, conditions)
@@ -122,14 +125,14 @@ class TableWording(ColumnWording):
         super().__init__(info, columns)
         self._class_column = class_column
         self._holds_out = holds_out
+        self._scored = "held-out rows" if holds_out else "the rows it learns from"
 
     def performance(self) -> Metric:
         accuracy = super().performance()
-        rows = "held-out rows" if self._holds_out else "the rows it learns from"
         return accuracy.reworded(
-            gist=f"accuracy on {rows}",
+            gist=f"accuracy on {self._scored}",
             help="The share of those rows that the rules, as they stand at each point, get right. "
-            "If the run's window is smaller than their number, it is of a sample of that size.",
+            + _SAMPLE,
         )
 
     def exam(self, problems: int) -> str:
@@ -150,3 +153,34 @@ class TableWording(ColumnWording):
         if len(classes) == 2 and 2 * often < len(_FREQUENCY_LIMITS):
             said = f"{_FREQUENCIES[-1 - often]} {classes[1 - action]} ({said})"
         return f"{self._class_column} is {said}"
+
+
+class RegressionWording(TableWording):
+    def __init__(
+        self,
+        info: EnvironmentInfo,
+        columns: Sequence[Column],
+        class_column: str,
+        holds_out: bool,
+        target: NumberTarget,
+    ) -> None:
+        super().__init__(info, columns, class_column, holds_out)
+        self._target = target
+
+    def target(self) -> Target:
+        return Target(self._class_column)
+
+    def amount(self, error: float) -> str:
+        return self._target.write_error(error)
+
+    def performance(self) -> Metric:
+        form = self._target.form
+        prefix, suffix = ("", " seconds") if form.is_moment else (form.prefix, form.suffix)
+        unit = (prefix + suffix).strip()
+        return PERFORMANCE["error"].reworded(
+            label=f"Mean absolute error in {self._class_column}" + f" ({unit})" * bool(unit),
+            gist=f"in {self._class_column}, on {self._scored}",
+            help=f"How far off the rules are on those rows, at each point. {_SAMPLE}",
+            unit=unit,
+            phrase=f"an error of {prefix}{{}}{suffix}",
+        )

@@ -6,13 +6,13 @@ import { useLive } from "../population/useLive";
 import { Answered, Card, formatCount, formatNumber, formatPrecise, Help } from "../ui";
 import { Agreement } from "./Agreement";
 
-function Scores({ fit }: { fit: Schemas["Agreement"] }) {
+export function Scores({ fit }: { fit: Schemas["Agreement"] }) {
   return (
     <div className="fit-scores">
       <dl>
         <div>
           <dt>Mean error</dt>
-          <dd className="num">{formatPrecise(fit.error)}</dd>
+          <dd className="num">{fit.error_text ?? formatPrecise(fit.error)}</dd>
         </div>
         <div>
           <dt>R²</dt>

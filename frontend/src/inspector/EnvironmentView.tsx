@@ -5,6 +5,7 @@ import { EpisodeView } from "../episode/EpisodeView";
 import { FitView } from "../fit/FitView";
 import { Picture } from "../population/Picture";
 import { RegionsView } from "../regions/RegionsView";
+import { RegressionView } from "../tables/RegressionView";
 import { TableView } from "../tables/TableView";
 import { Card, Help, Tabs, useUrlState } from "../ui";
 import { WoodsView } from "../woods/WoodsView";
@@ -53,6 +54,7 @@ const PANELS: Partial<Record<View, ComponentType<{ run: Run }>>> = {
   woods: WoodsView,
   episode: EpisodeView,
   table: TableView,
+  regression: RegressionView,
   regions: RegionsView,
   fit: FitView,
 };

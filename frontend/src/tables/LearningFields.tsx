@@ -1,5 +1,5 @@
 import { Field, formatPercent } from "../ui";
-import type { Column, TableDraft } from "./tableDraft";
+import { type Column, isRegression, type TableDraft } from "./tableDraft";
 
 const TEST_SHARES = [0.1, 0.2, 0.25, 0.33, 0.5, 0];
 const CLASS_WEIGHTS: Record<TableDraft["classWeight"], string> = {
@@ -24,7 +24,10 @@ function names(columns: Column[]) {
 }
 
 export function LearningFields({ columns, classColumn, draft, onChange }: LearningFieldsProps) {
-  const classes = columns.filter((column) => column.can_be_class || column.use === "class");
+  const classes = columns.filter(
+    ({ can_be_class, use, kind, distinct }) =>
+      can_be_class || use === "class" || (kind === "numeric" && distinct > 1),
+  );
   const others = columns.filter(({ name }) => name !== classColumn);
   const weights = others.filter(
     ({ kind, form, use }) => use === "weight" || (kind === "numeric" && form !== "date"),
@@ -32,7 +35,10 @@ export function LearningFields({ columns, classColumn, draft, onChange }: Learni
   const weightColumn = weights.find(({ name }) => name === draft.weightColumn)?.name;
   return (
     <>
-      <Field label="Class column" hint="What the rules should predict">
+      <Field
+        label="Class column"
+        hint={`What the rules predict, as a ${isRegression(columns) ? "number" : "class"}`}
+      >
         <select
           value={classColumn}
           onChange={({ target }) => onChange({ classColumn: target.value })}
@@ -40,7 +46,7 @@ export function LearningFields({ columns, classColumn, draft, onChange }: Learni
           {names(classes)}
         </select>
       </Field>
-      <Field label="Held out" hint="Rows that only measure accuracy">
+      <Field label="Held out" hint="Rows that only test the rules">
         <select
           value={draft.testShare}
           onChange={({ target }) => onChange({ testShare: Number(target.value) })}
@@ -52,20 +58,22 @@ export function LearningFields({ columns, classColumn, draft, onChange }: Learni
           ))}
         </select>
       </Field>
-      <Field label="Class weights" hint="How much each class counts">
-        <select
-          value={draft.classWeight}
-          onChange={({ target }) =>
-            onChange({ classWeight: target.value as TableDraft["classWeight"] })
-          }
-        >
-          {Object.entries(CLASS_WEIGHTS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
-      </Field>
+      {!isRegression(columns) && (
+        <Field label="Class weights" hint="How much each class counts">
+          <select
+            value={draft.classWeight}
+            onChange={({ target }) =>
+              onChange({ classWeight: target.value as TableDraft["classWeight"] })
+            }
+          >
+            {Object.entries(CLASS_WEIGHTS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </Field>
+      )}
       <Field label="Row weights" hint="How much each row counts">
         <select
           value={weightColumn ?? ""}

@@ -73,7 +73,7 @@ function rowLabel({ line, id }: Schemas["Prediction"], idColumn: string | null) 
 }
 
 export function Predict({ run }: { run: Run }) {
-  const { columns, classes } = run.spec.environment as Schemas["Table"];
+  const { columns, classes = [] } = run.spec.environment as Schemas["Table"];
   const [at] = useMoment();
   const decider = useDecider();
   // The count tells each request from the one before, which may be for the same rows.

@@ -26,7 +26,7 @@ function TypeSelect({ column, chosen, onUse }: TypeSelectProps) {
   if (column.use === "weight") return <Badge>Row weights</Badge>;
   const isClass = column.use === "class";
   const options = isClass
-    ? { categorical: "Class", verbatim: "Class as spelt" }
+    ? { numeric: "Number", categorical: "Class", verbatim: "Class as spelt" }
     : {
         numeric: FORMS[column.form],
         categorical: "Categories",
@@ -34,7 +34,8 @@ function TypeSelect({ column, chosen, onUse }: TypeSelectProps) {
         id: "ID",
         ignored: "Left out",
       };
-  const judged = isClass ? "categorical" : column.problem ? "" : column.use;
+  const judged =
+    column.problem && column.kind === "numeric" ? "" : isClass ? column.kind : column.use;
   const value = chosen && chosen in options ? chosen : judged;
   return (
     <select

@@ -9,12 +9,12 @@ import { formLink } from "../form/draft";
 import { Button, Card, ErrorNotice, Notice, plural, type Tone, useSingleMutation } from "../ui";
 import { LearningFields } from "./LearningFields";
 import { PreviewTable } from "./PreviewTable";
-import { optionsOf, type TableDraft } from "./tableDraft";
+import { isRegression, optionsOf, type TableDraft } from "./tableDraft";
 
 // Points come early in a slow start, yet each is a mean over enough rows to be smooth.
 const WATCHABLE = { record_every: 50, window: 500 };
 const NO_CLASS =
-  "No column can be the class. XCS names a category, so one column needs a few values that repeat.";
+  "No column can be the class. One needs to hold numbers, or a few values that repeat.";
 
 interface TableSetupProps {
   file: File;
@@ -45,7 +45,7 @@ export function TableSetup({ file, draft, onChange, preview, stale }: TableSetup
     ...optionsOf(draft, columns),
     file: file.name.slice(-200),
     class_column: classColumn,
-    class_weight: draft.classWeight,
+    class_weight: isRegression(columns) ? undefined : draft.classWeight,
     test_share: draft.testShare,
   };
   const send = useSingleMutation({

@@ -12,21 +12,35 @@ interface VerdictProps {
 
 function Reasons({ rules }: Pick<Schemas["Prediction"], "rules">) {
   const [, pick] = usePickedRule();
-  return rules.map(({ id, condition, weight, number }) =>
+  return rules.map(({ id, condition, weight, number, formula, gives }) =>
     number ? (
       id !== null && <p key={number}>{condition}</p>
     ) : (
       <button key={id} type="button" onClick={() => pick(id ?? undefined)}>
-        <span className="num muted" title="Its share of the vote for this class">
+        <span
+          className="num muted"
+          title={`Its share of the ${formula ? "mean" : "vote for this class"}`}
+        >
           {formatPercent(weight, 0)}
         </span>
-        {condition}
+        <div>
+          {condition}
+          {formula && (
+            <div className="muted">
+              {formula}, which gives {gives}
+            </div>
+          )}
+        </div>
       </button>
     ),
   );
 }
 
-function because([first]: Schemas["DecidingRule"][]) {
+function because({ rules: [first], value }: Schemas["Prediction"]) {
+  if (value != null)
+    return first
+      ? "is the matching rules' weighted mean. The weightiest are"
+      : "is the training rows' mean. No rule matches.";
   if (!first) return "by default. No rule matches in its favour.";
   if (!first.number) return "mostly because of";
   return first.id === null ? "by the list's default" : `by rule ${first.number} of the list`;
@@ -37,8 +51,12 @@ export function Verdict({ row, label, classes }: VerdictProps) {
     <li>
       <div className="row">
         {label && <span className="small muted num truncate">{label}</span>}
-        <ClassName name={row.predicted} classes={classes} />
-        <span className="small muted">{because(row.rules)}</span>
+        {row.value == null ? (
+          <ClassName name={row.predicted} classes={classes} />
+        ) : (
+          <strong className="num">{row.predicted}</strong>
+        )}
+        <span className="small muted">{because(row)}</span>
       </div>
       <Reasons rules={row.rules} />
       {row.doubts.length > 0 && (

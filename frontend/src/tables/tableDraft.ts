@@ -57,3 +57,7 @@ export function optionsOf(draft: TableDraft, columns?: Column[]) {
     ignore: named("ignored"),
   };
 }
+
+export function isRegression(columns: Column[]) {
+  return columns.some(({ use, kind }) => use === "class" && kind === "numeric");
+}

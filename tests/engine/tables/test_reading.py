@@ -126,7 +126,7 @@ def with_line(number, text):
         (saved(rows=ROWS), "Line 1 looks like a row of values. Set Header line"),
         ("a;variety\n1,250;x\n2,500;y\n", "may be a fraction or a number of thousands"),
         ("a,variety\n1,x\n2,x\n", "needs two classes"),
-        ("a,variety\n" + "".join(f"1,{i}\n" for i in range(30)), "30 different values"),
+        ("a,variety\n" + "".join(f"1,c{i}\n" for i in range(30)), "30 different values"),
         ("a,variety\n" + "1,x\n1,y\n" * 4, "same value in every row"),
     ],
     ids=lambda value: repr(value)[-30:],

@@ -22,6 +22,7 @@ class Agreement(View):
     target: str
     measured_on: str
     error: float = Field(description="The mean absolute error.")
+    error_text: str | None = Field(description="The same in the form of a table's target.")
     root_mean_square: float = Field(description="Of the errors.")
     r2: float | None = Field(description="Null if the actual values are all the same.")
     unmatched: int = Field(description="Cases that no rule matches, which get the task's default.")
@@ -39,6 +40,7 @@ def fit(run: Run, rule: int | None = None) -> Agreement:
     target = wording.target()
     actual = target.value(exam.payoffs[:, 0])
     predicted = target.value(np.nan_to_num(payoffs, nan=exam.default_prediction))
+    error = float(np.abs(predicted - actual).mean())
     mean_square = float(np.mean((predicted - actual) ** 2))
 
     listed = slice(None, None, -(-len(actual) // _LISTED_CASES))
@@ -50,7 +52,8 @@ def fit(run: Run, rule: int | None = None) -> Agreement:
         problems_done=run.problems_done,
         target=target.name,
         measured_on=wording.exam(len(actual)),
-        error=float(np.abs(predicted - actual).mean()),
+        error=error,
+        error_text=wording.amount(error),
         root_mean_square=mean_square**0.5,
         r2=1 - mean_square / actual.var() if np.ptp(actual) else None,
         unmatched=int(np.isnan(payoffs).sum()),

@@ -1,1 +1,1 @@
-"""Why a new row gets its class."""
+"""Why a new row gets its class or its number."""

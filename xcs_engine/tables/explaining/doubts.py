@@ -23,9 +23,12 @@ class Doubts:
     """By row and column, those that count as the column's usual value."""
     notes: list[str] = field(default_factory=list)
     """The latter for the whole file."""
+    held: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By row, the numbers that a regression's formulas take in place of its own."""
 
     def of_row(self, row: int) -> list[str]:
-        return [*self.stand_ins.get(row, {}).values(), *self.blanks.get(row, ())]
+        stand_ins = self.stand_ins.get(row, {}).values()
+        return [*stand_ins, *self.blanks.get(row, ()), *self.held.get(row, ())]
 
 
 def read_inputs(table: Table, sheet: Sheet, rows: int | None) -> tuple[Words, Doubts]:

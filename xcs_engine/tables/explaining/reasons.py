@@ -37,8 +37,10 @@ class DecidingRule:
     id: Annotated[int | None, Field(description="For a list's rule, that which it was cut from.")]
     condition: str
     prediction: float
-    weight: Annotated[float, Field(description="Its share of the class's predicted payoff.")]
+    weight: Annotated[float, Field(description="Its share of the class's payoff, or of the mean.")]
     number: Annotated[int | None, Field(description="Its place in the list, from 1.")] = None
+    formula: Annotated[str | None, Field(description="In a regression, how it predicts.")] = None
+    gives: Annotated[str | None, Field(description="That prediction in the target's form.")] = None
 
 
 class Reasons(NamedTuple):
@@ -67,10 +69,12 @@ def from_population(run: Run, inputs: Words, actions: Indices) -> Reasons:
     votes = rules.fitness * (np.maximum(rules.prediction, 0) + 1e-9)
     if params.supervised:
         votes = votes_of(rules, PAYOFF, params.epsilon_0) + 1e-9
+    elif table.target:
+        votes = rules.fitness
     totals, found = np.zeros(len(inputs)), np.zeros(len(inputs), np.intp)
     chosen = np.zeros((len(inputs), DECIDING_RULES), np.intp)
     columns = np.ascontiguousarray(inputs.T)
-    rows_of = [np.flatnonzero(actions == action) for action in range(len(table.classes))]
+    rows_of = [np.flatnonzero(actions == action) for action in range(run.info.actions)]
     for rule in np.argsort(-votes, kind="stable"):
         rows = rows_inside(rules.conditions[rule], columns, rows_of[rules.action[rule]])
         totals[rows] += votes[rule]

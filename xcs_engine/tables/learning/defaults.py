@@ -1,7 +1,10 @@
-"""Settings that suit a table's size. They were chosen on `benchmarks.real_tables.TUNING`."""
+"""Settings that suit a table. They were chosen on the tuning sets of `benchmarks.real_tables`."""
 
 import math
 from typing import Any
+
+from xcs_engine.limits import MIN_ERROR
+from xcs_engine.tables.learning.target import NumberTarget
 
 _MOST_INTERVALS = 2_000_000
 
@@ -36,29 +39,64 @@ def trial_and_error_problems(rows: int, classes: int) -> int:
     return int(round(min(800 * math.sqrt(rows) * classes, 2_000_000), -3))
 
 
-def supervised_params(rows: int, columns: int, classes: int) -> dict[str, Any]:
-    size = min(max(40 * math.sqrt(rows), 1000), 4000) * math.sqrt(classes / 2)
+def _guided_params(columns: int) -> dict[str, Any]:
     return {
-        "population_size": min(int(round(size, -2)), _MOST_INTERVALS // columns),
         "covering_rule": "guided",
         "mutation": "guided",
-        # However wide the table, a new rule has about four bounds and mutation alters two.
-        "p_hash": round(max(0, 1 - 4 / columns), 3),
+        # However wide the table, mutation alters about two bounds.
         "mu": round(min(1, 2 / columns), 4),
         "cover_spread": 1,
         "mutation_spread": 0.2,
-        # Slow fitness and small tournaments keep the rules varied, which their vote needs.
-        "beta": 0.05,
         "selection": "tournament",
         "tau": 0.25,
         "crossover": "uniform",
         "chi": 0.3,
+        "theta_sub": 50,
+    }
+
+
+def supervised_params(rows: int, columns: int, classes: int) -> dict[str, Any]:
+    size = min(max(40 * math.sqrt(rows), 1000), 4000) * math.sqrt(classes / 2)
+    return _guided_params(columns) | {
+        "population_size": min(int(round(size, -2)), _MOST_INTERVALS // columns),
+        # However wide the table, a new rule has about four bounds.
+        "p_hash": round(max(0, 1 - 4 / columns), 3),
+        # Slow fitness and small tournaments keep the rules varied, which their vote needs.
+        "beta": 0.05,
         "nu": 8,
         "epsilon_0": 5,
-        "theta_sub": 50,
     }
 
 
 def supervised_problems(rows: int, columns: int, classes: int) -> int:
     problems = min(max(550 * math.sqrt(rows), 15_000) * math.sqrt(classes / 2), 1_000_000)
     return int(round(problems, -3))
+
+
+def regression_textbook_params(rows: int, columns: int, target: NumberTarget) -> dict[str, Any]:
+    # Under the noise, so that rules still compete, yet within reach where there is none.
+    threshold = max(0.7 * target.noise, 0.01 * target.spread, MIN_ERROR)
+    return textbook_params(rows, columns, 1) | {
+        "prediction": "linear",
+        "epsilon_0": float(f"{threshold:.2g}"),
+        "initial_prediction": target.mean,
+        "initial_error": target.spread,
+    }
+
+
+def regression_params(columns: int) -> dict[str, Any]:
+    return _guided_params(columns) | {
+        "population_size": 1000,
+        # A formula does much of the work, and it needs many rows. So a new rule has few bounds.
+        "p_hash": round(max(0, 1 - 1.5 / columns), 4),
+        # An offspring's formula stays near its parents', and gentle fitness keeps rules varied.
+        # Both keep a rule that fits its few rows by chance from taking over.
+        "initial_gain": 1,
+        "alpha": 1,
+        "nu": 3,
+        "theta_ga": 12,
+    }
+
+
+def regression_problems(rows: int) -> int:
+    return int(round(max(450 * math.sqrt(rows), 5000), -3))

@@ -14,7 +14,7 @@ import numpy as np
 
 from xcs_engine.encoding import Words
 from xcs_engine.tables.lists.row_sets import Floats
-from xcs_engine.tables.scores import training_rows, training_weights
+from xcs_engine.tables.scores import table_of, training_weights
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -27,7 +27,7 @@ class Influence:
         self._class_shares = class_shares
         weights = training_weights(run)
         picks = np.random.default_rng(0).choice(len(weights), _ROWS, p=weights / weights.sum())
-        self._inputs = training_rows(run).inputs[picks]
+        self._inputs = table_of(run).training_inputs(run.data)[picks]
         self._answers = class_shares(self._inputs)
 
     def of_columns(self, columns: Iterable[int]) -> Floats:

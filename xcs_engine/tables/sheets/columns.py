@@ -4,6 +4,7 @@ Each category has a slot of equal width, and so has each band of numbers between
 Missing values get a slot below them all, so that a rule can take or leave them.
 """
 
+import operator
 from abc import abstractmethod
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from xcs_engine.encoding import Words, unpack_intervals
+from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
 from xcs_engine.model import SpecModel
 from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
 from xcs_engine.tables.sheets.limits import MAX_CATEGORIES
@@ -26,6 +27,8 @@ QUANTILES = 100
 # However many slots there are, that of missing values must be wide enough for rules to find.
 _LEAST_GAP_WIDTH = 0.1
 _PLAIN_DIGITS = 6
+# Exact values take so little room that next to no bound falls among those of one band.
+_EXACT_WIDTH = 2.0**-14
 
 
 class _Column(SpecModel):
@@ -64,6 +67,11 @@ class NumericColumn(_Column):
     )
     usual: float = Field(description="Stands in for a missing value if training had none.")
     form: Form = Field(default=PLAIN, exclude_if=lambda form: form == PLAIN)
+    span: Annotated[tuple[float, ...], Field(min_length=2, max_length=2)] | None = Field(
+        default=None,
+        exclude_if=operator.not_,
+        description="For formulas, values are kept exactly, but held between these two.",
+    )
 
     @model_validator(mode="after")
     def _quantiles_rise(self) -> Self:
@@ -99,8 +107,35 @@ class NumericColumn(_Column):
 
     def encode(self, values: Reals) -> Reals:
         missing = np.isnan(values)
-        bands = np.searchsorted(self.quantiles[1:], np.where(missing, self.usual, values), "right")
-        return np.where(missing & self.gaps, self.all_slots()[0], self._value_slots()[bands])
+        values = np.where(missing, self.usual, values)
+        bands = np.searchsorted(self.quantiles[1:], values, "right")
+        places = self._value_slots()[bands]
+        if self.span:
+            edges = self._held_edges()
+            widths = np.diff(edges)[bands]
+            gone = values.clip(edges[0], edges[-1]) - edges[bands]
+            places += _EXACT_WIDTH * np.divide(gone, widths, out=0 * gone, where=widths > 0)
+        return np.where(missing & self.gaps, self.all_slots()[0], places)
+
+    def _held_edges(self) -> Reals:
+        assert self.span
+        return np.clip([-np.inf, *self.quantiles[1:], np.inf], self.span[0], self.span[1])
+
+    def knots(self) -> tuple[Reals, Reals]:
+        """Places and their values. Straight lines between them undo `encode`."""
+        places = (self._value_slots()[:, None] + [0, _EXACT_WIDTH]).ravel()
+        values = self._held_edges().repeat(2)[1:-1]
+        if not self.gaps:
+            return places, values
+        return np.insert(places, 0, self.all_slots()[0]), np.insert(values, 0, self.usual)
+
+    def read_value(self, position: float) -> str:
+        if not self.span or (self.gaps and position <= self.all_slots()[0]):
+            return super().read_value(position)
+        places, values = self.knots()
+        # The grid rounds a place down, so a value comes back only to within a few steps.
+        low, high = np.interp(position + np.array([-2, 2]) / GRID_STEPS, places, values).tolist()
+        return self.form.write(_shortest_between(low, high))
 
     def read(self, lows: Reals, highs: Reals) -> list[str | None]:
         """Word each interval, or give None where it takes every value."""
@@ -135,6 +170,11 @@ def _short_edge(previous: float, value: float) -> float:
         if edge > previous:
             return edge
     return value
+
+
+def _shortest_between(low: float, high: float) -> float:
+    rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 17))
+    return 0.0 if low <= 0 <= high else next((n for n in rounded if low <= n <= high), low)
 
 
 class CategoricalColumn(_Column):

@@ -68,7 +68,10 @@ class TableOptions(ColumnChoices):
     """What to learn from a file."""
 
     file: Name = Field(default="table.csv", description="The file's name, which titles the run.")
-    class_column: Name = Field(description="The column to predict.")
+    class_column: Name = Field(
+        description="The column to predict. Measurements make a regression. To choose, name it "
+        "in `numeric` or in `categorical` too."
+    )
     class_weight: Literal["auto", "none", "balanced"] = Field(
         default="auto", description="By default, classes are weighed evenly if one is rare."
     )

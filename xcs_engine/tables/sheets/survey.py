@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from xcs_engine.limits import MAX_ACTIONS
+from xcs_engine.limits import MAX_ACTIONS, MAX_TARGET
 from xcs_engine.tables.sheets.cells.forms import PLAIN
 from xcs_engine.tables.sheets.cells.labels import (
     FEW_CATEGORIES,
@@ -15,8 +15,8 @@ from xcs_engine.tables.sheets.cells.labels import (
     too_many_categories,
 )
 from xcs_engine.tables.sheets.cells.text import distinct
-from xcs_engine.tables.sheets.ids import is_id
 from xcs_engine.tables.sheets.limits import TableError
+from xcs_engine.tables.sheets.meanings import can_be_class, is_id, is_measured
 from xcs_engine.tables.sheets.options import ColumnChoices
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import Numbers, read_numbers, stray_message
@@ -48,10 +48,6 @@ class Survey:
         return can_be_class(self.distinct, self.content.rows)
 
 
-def can_be_class(count: int, rows: int) -> bool:
-    return 2 <= count <= MAX_ACTIONS and not too_many_categories(count, rows)
-
-
 def survey_sheet(sheet: Sheet, choices: ColumnChoices) -> tuple[Sheet, list[Survey]]:
     """Return the rows that count, with their format settled, and each column's survey."""
     named: dict[Use, list[str]] = {
@@ -68,22 +64,40 @@ def survey_sheet(sheet: Sheet, choices: ColumnChoices) -> tuple[Sheet, list[Surv
     )
     if weights and weights == classes:
         raise TableError("The class column cannot also hold Row weights (`weight_column`).")
-    is_verbatim = uses.get(classes or "") == "verbatim"
+    read_as = uses.get(classes or "")
+    is_number = bool(classes) and holds_measurements(sheet, classes or "", read_as)
     uses |= {classes: "class"} if classes else {}
     uses |= {weights: "weight"} if weights else {}
     sheet = sheet.settle(
-        name for name in sheet.columns if _may_be_ordered(sheet, name, uses.get(name))
+        name
+        for name in sheet.columns
+        if _may_be_ordered(sheet, name, uses.get(name)) or (is_number and name == classes)
     )
 
     surveys = {}
     if weights:
         sheet = _weighty_rows(sheet, weights)
-    if classes:
-        sheet, surveys[classes] = _survey_class(sheet, classes, is_verbatim)
+    if classes and is_number:
+        sheet, surveys[classes] = _survey_target(sheet, classes, read_as == "numeric")
+    elif classes:
+        sheet, surveys[classes] = _survey_class(sheet, classes, read_as == "verbatim")
     others = [name for name in sheet.columns if name not in surveys]
     is_alone = sum(uses.get(name) in (None, *INPUTS) for name in others) == 1
     surveys |= {name: _survey_input(sheet, name, uses.get(name), is_alone) for name in others}
     return sheet, [surveys[name] for name in sheet.columns]
+
+
+def holds_measurements(sheet: Sheet, name: str, use: Use | None = None) -> bool:
+    """Whether predicting this column is a regression. Its file's format need not be settled."""
+    if use in INPUTS:
+        return use == "numeric"
+    formats = ((sheet.decimal or ".", "dmy"), (sheet.decimal or ",", "mdy"))
+    trials = (
+        replace(sheet, decimal=decimal, date_order=sheet.date_order or order)  # type: ignore[arg-type]
+        for decimal, order in formats
+    )
+    contents = (read_content(trial, name) for trial in trials)
+    return any(isinstance(each, Numbers) and is_measured(name, each) for each in contents)
 
 
 def _may_be_ordered(sheet: Sheet, name: str, use: Use | None) -> bool:
@@ -177,6 +191,35 @@ def _survey_class(sheet: Sheet, name: str, is_verbatim: bool) -> tuple[Sheet, Su
         survey.notes.append(f"The class {lonely!r} has only one row, on line {line}.")
     content = replace(classes, codes=classes.codes[labelled])
     return sheet.take(labelled), replace(survey, content=content)
+
+
+def _survey_target(sheet: Sheet, name: str, is_chosen: bool) -> tuple[Sheet, Survey]:
+    survey = replace(_survey(sheet, name, "numeric"), use="class")
+    numbers = survey.content
+    assert isinstance(numbers, Numbers)
+    known, problem = ~np.isnan(numbers.values), None
+    if not known.any():
+        problem = f"The column {name!r} holds no numbers. Read it as a Class (`categorical`)."
+    elif len(numbers.strays) and not is_chosen:
+        problem = (
+            f"{stray_message(sheet, name, numbers)} Read it as a Number (`numeric`), and such rows "
+            "are left out."
+        )
+    elif np.nanmax(np.abs(numbers.values)) > MAX_TARGET / 2:
+        problem = f"The column {name!r} goes beyond ±{MAX_TARGET / 2:g}. Use a larger unit."
+    if problem:
+        return sheet, replace(survey, problem=problem)
+    if survey.missing:
+        survey.notes.append(
+            f"Rows without a value of {name!r} are left out: {survey.missing:,}, the first on line "
+            f"{sheet.lines[known.argmin()]}."
+        )
+    if survey.can_be_class and not is_chosen:
+        survey.notes.append(
+            f"The column {name!r} is predicted as a number. If its {survey.distinct} values are "
+            "only labels, read it as a Class (`categorical`)."
+        )
+    return sheet.take(known), replace(survey, content=Numbers(numbers.values[known], numbers.form))
 
 
 def _survey_input(sheet: Sheet, name: str, use: Use | None, is_alone: bool) -> Survey:

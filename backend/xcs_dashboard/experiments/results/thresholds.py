@@ -8,7 +8,7 @@ from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.experiments.comparison import Variant
 from xcs_dashboard.experiments.results.seeds import direction, means_solved, window_of
 from xcs_dashboard.schemas.runs import Model
-from xcs_engine.limits import MAX_PAYOFF
+from xcs_engine.limits import MAX_TARGET
 from xcs_engine.metrics import Measure, Metric
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY, SOLVED_WINDOW
 
@@ -101,6 +101,6 @@ def _default(variant: Variant) -> float | None:
 
 def _limits(metric: Metric) -> tuple[float, float]:
     return (
-        -MAX_PAYOFF if metric.lowest is None else metric.lowest,
-        MAX_PAYOFF if metric.highest is None else metric.highest,
+        -MAX_TARGET if metric.lowest is None else metric.lowest,
+        MAX_TARGET if metric.highest is None else metric.highest,
     )

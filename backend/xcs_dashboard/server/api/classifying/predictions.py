@@ -55,7 +55,7 @@ def get_confusion(state: StateDep, by: Decider = "population", size: SizeQuery =
 @router.post("/{run_id}/predictions", response_model=Predictions, openapi_extra=FILE_BODY)
 @changes_nothing
 def predict_rows(state: StateDep, file: TableFileDep, query: Asked) -> Response:
-    """Classify each row of a file, and give the rules that decided it."""
+    """Predict each row of a file, and give the rules that decided it."""
     found = predict_sheet(state, read_rows(state, file, query), query.limit, query.by, query.size)
     return json_in_pieces(found, "rows", (found.rows[piece] for piece in _pieces(found)))
 
@@ -65,7 +65,7 @@ def predict_rows(state: StateDep, file: TableFileDep, query: Asked) -> Response:
 def download_predictions(
     run: RunDep, state: StateDep, file: TableFileDep, query: Asked
 ) -> Response:
-    """Each row's class and the weightiest rule behind it, and then the file's own columns."""
+    """Each row's answer and the weightiest rule behind it, and then the file's own columns."""
     sheet = read_rows(state, file, query)
     found = predict_sheet(state, sheet, query.limit, query.by, query.size)
     decider = "" if found.size is None else f"list of {found.size}"
@@ -91,4 +91,6 @@ def _saved(found: Predictions, sheet: Sheet) -> Iterator[str]:
 
 def _verdict(row: Prediction) -> tuple[object, ...]:
     rule, number = (row.rules[0].condition, row.rules[0].number) if row.rules else ("", None)
+    if row.rules and row.rules[0].formula:
+        rule += f" → {row.rules[0].formula}"
     return row.line, as_text(row.predicted), as_text(rule), number, as_text("; ".join(row.doubts))

@@ -1,0 +1,82 @@
+"""What is known of a target that is a number, and what its rules' formulas are made of."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from xcs_engine.encoding import GRID_STEPS, pack_reals
+from xcs_engine.environments.info import Term
+from xcs_engine.limits import MAX_TARGET, MIN_ERROR
+from xcs_engine.model import SpecModel
+from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
+from xcs_engine.tables.sheets.columns import Column, NumericColumn
+
+MAX_TERMS = 63
+_DIGITS = 4
+_DAY = 86_400
+
+
+class TermChoice(SpecModel):
+    """A column's value, or else 1 for one of its slots and 0 for the others."""
+
+    column: int = Field(ge=0)
+    slot: int | None = Field(default=None, ge=0)
+    centre: float = 0.0
+    scale: float = Field(default=1.0, gt=0)
+
+    def fits(self, columns: Sequence[Column]) -> bool:
+        if self.column >= len(columns):
+            return False
+        column = columns[self.column]
+        if self.slot is not None:
+            return self.slot < len(column.all_slots())
+        return isinstance(column, NumericColumn) and column.span is not None
+
+    def term(self, columns: Sequence[Column]) -> Term:
+        column = columns[self.column]
+        if self.slot is not None:
+            middles = column.all_slots()
+            cuts = np.concatenate([[0], (middles[:-1] + middles[1:]) / 2, [1]])
+            places, values = cuts[self.slot :][:2].repeat(2), np.array([0.0, 1, 1, 0])
+            name = f"{column.name} is {column.read_value(middles[self.slot])}"
+        else:
+            assert isinstance(column, NumericColumn)
+            name, (places, values) = column.name, column.knots()
+        on_the_grid = (pack_reals(places) / GRID_STEPS).tolist()
+        return Term(name, self.column, on_the_grid, values.tolist(), self.centre, self.scale)
+
+
+class NumberTarget(SpecModel):
+    """All of this comes from the training rows alone."""
+
+    form: Form = PLAIN
+    mean: float = Field(
+        ge=-MAX_TARGET, le=MAX_TARGET, description="The answer for a row that no rule matches."
+    )
+    spread: float = Field(
+        ge=MIN_ERROR, le=MAX_TARGET, description="The mean error of always giving that answer."
+    )
+    noise: float = Field(
+        ge=0, le=MAX_TARGET, description="An estimate of the mean error that no rules can avoid."
+    )
+    terms: tuple[TermChoice, ...] = Field(max_length=MAX_TERMS)
+
+    def write(self, value: float) -> str:
+        """In the target's form, without digits that are far too fine to matter."""
+        decimals = _DIGITS - math.ceil(math.log10(self.spread))
+        if self.form.kind == "money" and decimals == 1:
+            decimals = 2
+        elif self.form.is_moment and self.spread > 60:
+            decimals = 0
+        return self.form.write(float(f"{round(value, decimals):.15g}") + 0.0)
+
+    def write_error(self, error: float) -> str:
+        if self.form.kind == "date":
+            return f"{error / _DAY:,.4g} days"
+        if self.form.kind == "time":
+            return self.form.write(round(error, 0 if error > 60 else 3))
+        rounded = float(f"{error:.{_DIGITS}g}")
+        is_in_cents = self.form.kind == "money" and rounded >= 1
+        return self.form.write(round(rounded, 2) if is_in_cents else rounded)
