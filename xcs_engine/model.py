@@ -33,6 +33,7 @@ def setting(
     symbol: str | None = None,
     group: str | None = None,
     primary: bool = False,
+    primary_with: tuple[str, Any] | None = None,
     labels: Mapping[Any, str] | None = None,
     only_with: tuple[str, Any] | None = None,
     choices_only_with: Mapping[str, tuple[str, Any]] | None = None,
@@ -42,10 +43,12 @@ def setting(
 
     `group` is its heading, a `primary` field is not folded away, and `labels` word its choices.
     `only_with` is the path and the value of another setting, without which this one is hidden.
-    `choices_only_with` is the same for some of its choices.
+    `choices_only_with` is the same for some of its choices, and `primary_with` for being primary.
+    A path under `task` names a field of the environment's `info`.
     """
     hints: dict[str, Any] = {"primary": primary, "symbol": symbol, "group": group, "labels": labels}
     hints |= {"only_with": only_with, "choices_only_with": choices_only_with}
+    hints |= {"primary_with": primary_with}
     extra: dict[str, Any] = {name: hint for name, hint in hints.items() if hint is not None}
     return Field(
         default, title=title, description=description, json_schema_extra=extra, **constraints

@@ -14,7 +14,16 @@ from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX
 from xcs_engine.metrics import Measure, Metric
 
 View = Literal[
-    "probe", "woods", "episode", "table", "regression", "regions", "fit", "baseline", "compaction"
+    "probe",
+    "woods",
+    "episode",
+    "table",
+    "regression",
+    "regions",
+    "fit",
+    "graph",
+    "baseline",
+    "compaction",
 ]
 """A way to look at a run that only some tasks allow.
 
@@ -25,6 +34,7 @@ View = Literal[
 - `regression`: the fit, and predictions for new rows.
 - `regions`: rules as rectangles among sampled inputs.
 - `fit`: predicted against actual values.
+- `graph`: a function of one or two inputs, drawn with the rules over it.
 - `baseline`: tabular Q-learning beside the curves.
 - `compaction`: true payoffs are known, so the rules can be reduced to a small cover.
 """

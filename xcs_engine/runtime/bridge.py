@@ -74,6 +74,7 @@ def read_event(xcs: Learner, spec: RunSpec, happening: int, size: int) -> Event:
         clock=int(xcs.counters.clock),
         situation=xcs.situation.copy(),
         predictions=np.where(xcs.predictions == UNOFFERED, np.nan, xcs.predictions),
+        terms=xcs.terms[: max(xcs.models.shape[1] - 1, 0)].copy(),
     )
 
 

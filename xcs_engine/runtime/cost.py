@@ -8,6 +8,9 @@ from xcs_engine.spec.run_spec import RunSpec
 _SECONDS_PER_STEP = 0.25e-6
 _SECONDS_PER_RULE = 0.04e-9
 _SECONDS_PER_RULE_BIT = 0.2e-12
+# With linear predictions, about one rule in 25 matches, and refits its whole matrix.
+_SECONDS_PER_LINE = 0.4e-9
+_SECONDS_PER_MODEL_NUMBER = 0.02e-9
 _RULE_BYTES = 130
 _BYTES_PER_RULE_BIT = 1.25
 # Python with the compiled engine, and the points of one slice.
@@ -30,10 +33,17 @@ def estimate(spec: RunSpec) -> Cost:
     best_steps = (info.measure == "steps" and info.optimum) or 10
     steps = min(_WANDERING * best_steps, spec.environment.step_limit())
     per_rule = _SECONDS_PER_RULE + _SECONDS_PER_RULE_BIT * info.condition_bits
+    weights = spec.weights_a_rule()
+    model_numbers = weights * (weights + 1)
+    per_rule += _SECONDS_PER_LINE * bool(weights) + _SECONDS_PER_MODEL_NUMBER * model_numbers
     per_step = _SECONDS_PER_STEP + spec.environment.step_seconds + size * per_rule
-    rules_bytes = size * (_RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits)
+    rules_bytes = size * (
+        _RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits + 8 * model_numbers
+    )
     window_bytes = _WINDOW_BYTES * spec.longest_window
-    state_bytes = size * (_STORED_RULE_BYTES + info.condition_bits / 4) + window_bytes
+    state_bytes = (
+        size * (_STORED_RULE_BYTES + info.condition_bits / 4 + 8 * model_numbers) + window_bytes
+    )
     return Cost(
         seconds=spec.problems * (steps + 1) * per_step,
         memory_bytes=int(_PROCESS_BYTES + rules_bytes + window_bytes + _STATE_COPIES * state_bytes),

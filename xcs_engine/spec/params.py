@@ -17,6 +17,8 @@ from xcs_engine.spec.point import COLUMNS
 
 BY_TRIAL_AND_ERROR = ("params.supervised", False)
 _LINEAR = ("params.prediction", "linear")
+_ON_REALS = ("task.conditions", "interval")
+_IN_A_REGRESSION = ("task.measure", "error")
 _ON_A_TABLE = ("environment.kind", "table")
 
 _update = partial(setting, group="Updates")
@@ -99,6 +101,8 @@ class Params(OpenParams):
         "constant",
         "Prediction",
         "A rule predicts one number, or with real inputs a linear function of them (XCSF).",
+        choices_only_with={"linear": _ON_REALS},
+        primary_with=_IN_A_REGRESSION,
     )
     initial_gain: float = _prediction(
         1000.0,
@@ -145,6 +149,7 @@ class Params(OpenParams):
         "Error threshold",
         "A rule with less error than this, in payoff units, counts as accurate.",
         symbol="ε₀",
+        primary_with=_IN_A_REGRESSION,
         ge=MIN_ERROR,
         le=MAX_TARGET,
     )

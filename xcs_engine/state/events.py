@@ -67,6 +67,8 @@ class Event:
     """The current input, packed."""
     predictions: NDArray[np.float64]
     """NaN for an action that no rule offers."""
+    terms: NDArray[np.float64]
+    """With linear predictions: what the weights multiplied in the latest prediction or update."""
 
 
 Observer = Callable[[Event], None]

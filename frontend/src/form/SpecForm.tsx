@@ -27,12 +27,13 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
   const supervised = valueAt(draft, "params.supervised");
   const basis = { environment: chosen, preset, params: supervised == null ? {} : { supervised } };
   const recommended = useLastResolved(basis as DraftSpec);
+  const described = useVerdict(basis as DraftSpec).resolved?.environment;
   const forLength = useLastResolved({ ...basis, problems } as DraftSpec);
   if (!schema) return <Answered answer={answer} />;
 
   const shown = (fields: SpecField[]) => fields.filter((field) => !hide.includes(field.path));
   const task = taskFields(schema, draft);
-  const params = shown(paramsThatCount(schema.params, draft, recommended));
+  const params = shown(paramsThatCount(schema.params, draft, recommended, { task: described }));
   const settings = [...shown(schema.run), ...params];
   const placed = new Set([...task, ...settings].map((field) => field.path));
   const usual = {

@@ -28,13 +28,19 @@ export function applicable(params: SpecField[], holds: (needed: Requirement) => 
     .map((field) => {
       const { type, members, choicesOnlyWith } = field;
       const choices = field.choices?.filter((choice) => allows(choicesOnlyWith?.[String(choice)]));
-      return { ...field, choices, idle: type === "array" ? !members : choices?.length === 1 };
+      const primary = field.primaryWith ? holds(field.primaryWith) : field.primary;
+      return {
+        ...field,
+        choices,
+        primary,
+        idle: type === "array" ? !members : choices?.length === 1,
+      };
     });
 }
 
 /**
  * The parameters that count in a spec, with each plugin's right after the choice that needs it.
- * A value is taken from the first of `specs` that has it.
+ * A value is taken from the first of `specs` that has it. One of them may be `{ task }`.
  */
 export function paramsThatCount(params: SpecField[], ...specs: unknown[]): SpecField[] {
   const valuesOf = (path: string) => specs.map((spec) => valueAt(spec, path) ?? undefined);

@@ -18,6 +18,7 @@ interface JsonSchema {
   plugins?: Record<string, string>;
   needs?: [string, string][];
   only_with?: Requirement;
+  primary_with?: Requirement;
   choices_only_with?: Record<string, Requirement>;
   enum?: (string | number)[];
   labels?: Record<string, string>;
@@ -57,6 +58,7 @@ export interface SpecField {
   range: string;
   symbol?: string;
   primary: boolean;
+  primaryWith?: Requirement;
   group?: string;
 }
 
@@ -125,6 +127,7 @@ function readSchema(root: JsonSchema): SpecSchema {
           range: rangeOf(field),
           symbol: field.symbol,
           primary: field.primary ?? false,
+          primaryWith: field.primary_with,
           group: field.group,
         };
       });

@@ -54,6 +54,7 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
   const step = trace.steps[trace.step];
   if (!step) return null;
   const supervised = run.spec.params?.supervised;
+  const isValue = info.measure === "error";
   const reached = stages.slice(0, current + 1);
   const latest = (...kinds: Stage["kind"][]) =>
     reached.findLast(({ kind }) => kinds.includes(kind));
@@ -133,21 +134,26 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
       {box(
         "prediction",
         supervised ? "Vote" : "Prediction array",
-        latest("prediction") && (
-          <PredictionBars
-            info={info}
-            predictions={trace.predictions}
-            chosen={latest("action") && step.action}
-            only={survey && withSameWrite(step.action)}
-          />
-        ),
+        latest("prediction") &&
+          (isValue ? (
+            <strong className="num">{formatPayoff(trace.predictions[0] ?? 0, info)}</strong>
+          ) : (
+            <PredictionBars
+              info={info}
+              predictions={trace.predictions}
+              chosen={latest("action") && step.action}
+              only={survey && withSameWrite(step.action)}
+            />
+          )),
       )}
       {box(
         "action",
         supervised ? "Correct set [C]" : "Action set [A]",
         preview(
           latest("action"),
-          `${supervised ? "Class" : "Action"} ${actionName(info, step.action)}: ${plural(totalOf("action"), "rule")}`,
+          isValue
+            ? undefined
+            : `${supervised ? "Class" : "Action"} ${actionName(info, step.action)}: ${plural(totalOf("action"), "rule")}`,
         ),
       )}
       {box(

@@ -40,6 +40,7 @@ function Relatives({ title, info, relatives, none }: RelativesProps) {
 
 function Details({ info, explanation }: { info: Info; explanation: Schemas["Explanation"] }) {
   const { rule, sentence, standing, matches, examples } = explanation;
+  const peer = info.actions > 1 ? "rule with its action" : "rule";
   return (
     <>
       {!rule.intervals && <Condition info={info} rule={rule} />}
@@ -61,7 +62,7 @@ function Details({ info, explanation }: { info: Info; explanation: Schemas["Expl
         relatives={explanation.subsumes}
         none={
           rule.accurate && rule.experienced
-            ? "Nothing. No rule with its action is more specific."
+            ? `Nothing. No ${peer} is more specific.`
             : "Nothing, until it is both accurate and experienced."
         }
       />
@@ -69,7 +70,7 @@ function Details({ info, explanation }: { info: Info; explanation: Schemas["Expl
         title="Subsumed by"
         info={info}
         relatives={explanation.subsumed_by}
-        none="Nothing. No accurate, experienced rule with its action is more general."
+        none={`Nothing. No accurate, experienced ${peer} is more general.`}
       />
     </>
   );

@@ -28,7 +28,9 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
     navigate(`/runs/${fork.id}`);
   };
   const own = schema?.run.filter(({ path }) => path === "name" || path === "problems") ?? [];
-  const params = schema ? paramsThatCount(schema.params, draft, run.spec) : [];
+  const params = schema
+    ? paramsThatCount(schema.params, draft, run.spec, { task: run.environment })
+    : [];
   const metrics = valueAt(draft, "params.metrics");
   const curvesBeginHere = metrics !== undefined && !isSame(metrics, run.spec.params?.metrics);
   return (

@@ -4,13 +4,13 @@ import { paramsThatCount, strayFields } from "../form/relevance";
 import { choiceLabel, type SpecField, type SpecSchema, useSpecSchema } from "../form/schema";
 import { Answered, Dialog, MathSymbol } from "../ui";
 
-function fieldsOf(spec: Run["spec"], schema: SpecSchema): SpecField[] {
+function fieldsOf({ spec, environment }: Run, schema: SpecSchema): SpecField[] {
   const task = schema.environments.find(({ kind }) => kind === spec.environment.kind)?.fields ?? [];
   return [
     ...task,
     ...strayFields("environment", task, spec),
     ...schema.run,
-    ...paramsThatCount(schema.params, spec),
+    ...paramsThatCount(schema.params, spec, { task: environment }),
   ];
 }
 
@@ -26,7 +26,7 @@ function written(value: unknown, field: SpecField): string | undefined {
 /** Every setting of a run, as it was resolved. */
 export function SettingsDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const answer = useSpecSchema();
-  const fields = answer.data ? fieldsOf(run.spec, answer.data) : [];
+  const fields = answer.data ? fieldsOf(run, answer.data) : [];
   return (
     <Dialog wide title="Settings" onClose={onClose}>
       <dl className="settings">

@@ -6,20 +6,25 @@ from collections import Counter
 from typing import Literal, get_args, get_origin
 
 import gymnasium
+import numpy as np
 import pytest
 
 from tests.engine import naive
 from tests.engine.analysis.calculator import calculate
 from tests.engine.tasks import orchard_table
 from xcs_engine import Params, Run, analysis
+from xcs_engine.analysis.inspector.linear.evaluating import SPELT_WEIGHTS
 from xcs_engine.gym import from_gymnasium
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
+from xcs_engine.state.formulas import Formulas
 
 MUX = {"kind": "multiplexer", "bits": 6}
 REALS = {"kind": "checkerboard", "divisions": 2}
 WOODS = {"kind": "woods", "map": "woods1", "max_steps": 4}
 TABLE = orchard_table()
 CROWDED = {"population_size": 40, "theta_ga": 6, "theta_sub": 3, "theta_del": 3, "delta": 0.8}
+SURFACE = {"kind": "function", "function": "friedman"}
+LINEAR = {"prediction": "linear"}
 TOURNAMENT = {"selection": "tournament"}
 CASES = [
     (MUX, {}),
@@ -34,6 +39,9 @@ CASES = [
     (MUX, {"ga_site": "match_set", "set_size_from": "match_set", "action_set_subsumption": True}),
     (REALS, {"action_set_subsumption": True, "generality_bonus": 1}),
     (REALS, {"mutation": "free", "mu": 0.3, "initial_prediction": -20}),
+    (SURFACE, LINEAR | {"drift": 0.01, "initial_gain": 1}),
+    (REALS, LINEAR | {"update_order": "prediction_first", "offspring_values": "crossover"}),
+    (TABLE, LINEAR | {"ga_site": "match_set", "chi": 0.5}),
     (WOODS, {"update_on_exploit": True, "gradient": True, "action_set_subsumption": True}),
     (WOODS, {"ga_site": "match_set", "set_size_from": "match_set", "covering": "empty"}),
     (TABLE, {"supervised": True, "covering_rule": "guided", "mutation": "guided", "nu": 8}),
@@ -68,6 +76,16 @@ def check_new_values(stage):
     if stage.before and stage.kind not in NOT_YET_IN_THE_POPULATION:
         before = columns(stage.before[row])
         assert {name for name in now if now[name] != before[name]} <= worked.keys()
+
+
+def check_weights(stage, formulas):
+    """A line that is made or refitted must be worked out, to the weights that the kernel got."""
+    rule, worked = stage.rules[stage.worked], results(stage)
+    is_new = stage.kind == "covering" and rule.numerosity == 1
+    if rule.formula and (is_new or stage.kind in ("update", "offspring")):
+        weights = formulas.weights(np.array([[*rule.coefficients.values()]]))[0]
+        for number, weight in enumerate(weights[: 1 if is_new else SPELT_WEIGHTS]):
+            assert worked[f"w_{number}"] == pytest.approx(weight, rel=1e-7, abs=1e-9)
 
 
 def check_outcome(trace, stage, following):
@@ -138,6 +156,7 @@ def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change
                     check_arithmetic(line)
                 if stage.worked is not None:
                     check_new_values(stage)
+                    check_weights(stage, Formulas(run.spec.environment))
                     if picked in [rule.id for rule in stage.rules]:
                         assert stage.rules[stage.worked].id == picked
                 check_outcome(trace, stage, following)
@@ -152,8 +171,6 @@ def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change
 def test_the_cases_take_every_choice_of_every_option():
     taken = [Params(**params) for _, params in CASES]
     for name, field in Params.model_fields.items():
-        if name == "prediction":
-            continue
         if get_origin(field.annotation) is Literal or field.annotation is bool:
             choices = get_args(field.annotation) or (False, True)
             assert {getattr(params, name) for params in taken} == set(choices), name

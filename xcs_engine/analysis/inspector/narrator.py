@@ -127,7 +127,7 @@ class _Narrator:
         # Where a rule is listed twice, the later entry holds.
         latest = newer.take(slice(None, None, -1))
         _, old, new = np.intersect1d(self._niche.id, latest.id, return_indices=True)
-        columns = {name: values.copy() for name, values in self._niche.columns().items()}
-        for name, values in latest.columns().items():
+        columns = {name: values.copy() for name, values in vars(self._niche).items()}
+        for name, values in vars(latest).items():
             columns[name][old] = values[new]
         self._niche = self._niche.replace(**columns).take(columns["numerosity"] > 0)

@@ -89,7 +89,7 @@ def typeset(formula: str, text_of: Callable[[str], str]) -> str:
         match node:
             case ast.Name(name):
                 text = text_of(name)
-                binding = _PRODUCT if "×" in text else _ATOM
+                binding = _PRODUCT if "×" in text or text.startswith("−") else _ATOM
             case ast.Constant(int(number)):
                 text = write_number(number)
             case ast.UnaryOp(ast.USub(), operand):

@@ -45,6 +45,7 @@ class Step:
         self.params, self.info = self.run.spec.params, self.run.info
         self.wording = self.run.spec.environment.wording()
         self.problems_done = self.run.problems_done
+        self.has_choice = self.info.measure != "error"
         self.learns = self.explore or self.params.update_on_exploit
 
     def note(self, event: Event) -> None:

@@ -1,21 +1,30 @@
 """Functions to approximate: the one action's payoff is the function's value at the input."""
 
+import math
 from abc import abstractmethod
+from dataclasses import replace
+from threading import Lock
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike, NDArray
 
-from xcs_engine.encoding import GRID_STEPS
+from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.environments.base import Dealer
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo
-from xcs_engine.environments.written import WrittenEnvironment, blaming
+from xcs_engine.environments.info import EnvironmentInfo, Term, View
+from xcs_engine.environments.real.ranges import Range, RangeWording, word_input
+from xcs_engine.environments.wording import Wording
+from xcs_engine.environments.written import WrittenEnvironment, blaming, fault
+from xcs_engine.limits import MAX_PAYOFF
 from xcs_engine.model import setting
 
 Reals = NDArray[np.float64]
 
 _EXAM_ROWS = 10_000
+_SURVEYED_ROWS = 1000
+_TOLERATED_SHARE = 0.005
 
 
 class FunctionEnvironment(WrittenEnvironment):
@@ -25,49 +34,120 @@ class FunctionEnvironment(WrittenEnvironment):
     def input_names(self) -> list[str]:
         """One for each input."""
 
+    def input_ranges(self) -> list[tuple[float, float]]:
+        """The lowest and the highest value of each input, between which it is drawn evenly."""
+        return [(0, 1)] * len(self.input_names())
+
+    def target_name(self) -> str:
+        return "y"
+
     @abstractmethod
     def values(self, inputs: Reals, /) -> ArrayLike:
-        """The function's value for each row of inputs, which are in [0, 1)."""
+        """The function's value for each row of inputs."""
 
     def info(self) -> EnvironmentInfo:
-        return EnvironmentInfo(
-            title=self.title(),
-            input_length=len(self.input_names()),
-            actions=1,
-            payoff_range=1,
-            measure="error",
-            optimum=None,
-            conditions="interval",
-        )
+        with blaming(self):
+            return EnvironmentInfo(
+                title=self.title(),
+                input_length=len(self._ranges()),
+                actions=1,
+                payoff_range=_survey(self)[1],
+                measure="error",
+                optimum=None,
+                conditions="interval",
+            )
+
+    def _ranges(self) -> list[Range]:
+        with blaming(self):
+            names, ends = self.input_names(), self.input_ranges()
+            if not names or len(set(names)) < len(names) or {*map(type, names)} != {str}:
+                raise fault(self, "input_names", f"should return distinct names, not {names!r:.80}")
+            pairs = np.array(ends, np.float64)
+        if pairs.shape != (len(names), 2) or not all(0 < b - a < math.inf for a, b in pairs):
+            wanted = f"a lowest and a higher value for each of the {len(names)} inputs"
+            raise fault(self, "input_ranges", f"should return {wanted}, not {ends!r:.80}")
+        return [Range(name, *pair) for name, pair in zip(names, pairs.tolist(), strict=True)]
+
+    def deck_of(self, inputs: Words) -> Deck:
+        """A problem for each row of packed inputs."""
+        lows, highs = np.array([each[1:] for each in self._ranges()]).T
+        reals = lows + inputs * ((highs - lows) / GRID_STEPS)
+        with blaming(self), np.errstate(all="ignore"):
+            values = np.asarray(self.values(reals))
+        if (
+            values.shape not in (reals.shape[:1], (len(reals), 1))
+            or values.dtype.kind not in "biuf"
+        ):
+            raise fault(
+                self,
+                "values",
+                f"should return one number for each row. For an array of shape {reals.shape}, "
+                f"it returned {values.dtype} of shape {values.shape}",
+            )
+        payoffs = values.astype(np.float64).reshape(-1, 1)
+        if not (is_sound := np.abs(payoffs[:, 0]) <= MAX_PAYOFF).all():
+            row = is_sound.argmin()
+            found = f"{payoffs[row, 0]:g} for {word_input(self._ranges(), inputs[row])}"
+            raise fault(self, "values", f"should be within ±{MAX_PAYOFF:g}, but gave {found}")
+        return Deck(inputs, payoffs, np.arange(len(inputs), dtype=np.int32))
 
     def dealer(self, data: bytes | None) -> Dealer:
-        length = len(self.input_names())
+        length = len(self._ranges())
 
         def deal(rng: np.random.Generator, count: int) -> Deck:
-            inputs = rng.integers(GRID_STEPS, size=(count, length), dtype=np.uint32)
-            with blaming(self):
-                payoffs = np.asarray(self.values(inputs / GRID_STEPS), np.float64).reshape(count, 1)
-            return Deck(inputs, np.ascontiguousarray(payoffs), np.arange(count, dtype=np.int32))
+            return self.deck_of(rng.integers(GRID_STEPS, size=(count, length), dtype=np.uint32))
 
         return deal
 
     def exam(self, data: bytes | None) -> Deck:
-        return self.dealer(data)(np.random.Generator(np.random.SFC64(0)), _EXAM_ROWS)
+        exam = self.dealer(data)(np.random.Generator(np.random.SFC64(0)), _EXAM_ROWS)
+        return replace(exam, default_prediction=_survey(self)[0])
+
+    def wording(self) -> Wording:
+        return RangeWording(self.info(), self._ranges(), self.target_name())
+
+    def terms(self) -> list[Term]:
+        return [
+            Term(name, position, values=(low, high), centre=(low + high) / 2, scale=high - low)
+            for position, (name, low, high) in enumerate(self._ranges())
+        ]
+
+    def views(self) -> list[View]:
+        return ["fit", "graph"] if len(self._ranges()) <= 2 else ["fit"]
 
     def textbook_params(self) -> dict[str, Any]:
+        level, spread = _survey(self)
         return {
             "prediction": "linear",
             "population_size": 2000,
-            "epsilon_0": 0.01,
+            "epsilon_0": max(_TOLERATED_SHARE * spread, 1e-12),
             "alpha": 1,
             "beta": 0.1,
             "p_hash": 0,
-            "initial_prediction": 0,
+            "initial_prediction": level,
             "theta_ga": 50,
         }
 
+    def recommended_params(self) -> dict[str, Any]:
+        # Niche mutation often drops a bound, which no rule of a curved function can afford.
+        return {
+            "selection": "tournament",
+            "crossover": "uniform",
+            "mutation": "free",
+            "mu": round(min(0.15, 0.75 / len(self._ranges())), 3),
+        }
+
     def recommended_problems(self) -> int:
-        return 100_000
+        return 20_000 if len(self._ranges()) == 1 else 100_000
+
+
+@cached(LRUCache(64), key=lambda task: (type(task), repr(task)), lock=Lock())
+def _survey(task: FunctionEnvironment) -> tuple[float, float]:
+    """The function's mean and its range on a sample, in round numbers."""
+    rng = np.random.Generator(np.random.SFC64(1))
+    values = task.dealer(None)(rng, _SURVEYED_ROWS).payoffs
+    spread = min(float(f"{np.ptp(values):.2g}"), MAX_PAYOFF) or 1.0
+    return round(float(values.mean()), 1 - math.floor(math.log10(spread))) + 0.0, spread
 
 
 class Function(FunctionEnvironment):
@@ -75,7 +155,16 @@ class Function(FunctionEnvironment):
 
     kind: Literal["function"] = "function"
     function: Literal["sine", "diagonal_sine", "crossed_ridge", "friedman"] = setting(
-        "sine", "Function", "They have one, two, two and five inputs.", primary=True
+        "sine",
+        "Function",
+        "The function whose values are to be predicted.",
+        primary=True,
+        labels={
+            "sine": "Sine (1 input)",
+            "diagonal_sine": "Diagonal sine (2 inputs)",
+            "crossed_ridge": "Crossed ridge (2 inputs)",
+            "friedman": "Friedman's first (5 inputs)",
+        },
     )
 
     def title(self) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xcs_engine.analysis.conditions import Floats
+from xcs_engine.analysis.inspector.linear.evaluating import work_prediction
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
 from xcs_engine.analysis.inspector.stages import own
@@ -18,16 +19,25 @@ def tell_prediction(step: Step, moment: Moment) -> Stage:
     action = int(rules.action[row])
     alike = rules.action == action
     sheet = step.sheet(rules.take(alike), int(alike[:row].sum()))
-    sheet.total("Weighted predictions", "weighted", "prediction * fitness")
+    if rules.is_linear:
+        work_prediction(step, sheet, rules.take(alike), moment)
+    predicted = "f" if rules.is_linear else "prediction"
+    sheet.total("Weighted predictions", "weighted", f"{predicted} * fitness")
     sheet.total("Weights", "weights", "fitness")
     note = f"The sums are over the rules of [M] for {step.wording.action(action)}."
-    sheet.let("Its action's prediction", "PA", "weighted / weights", note)
+    label = "Its action's prediction" if step.has_choice else "Prediction"
+    sheet.let(label, "PA", "weighted / weights", note * step.has_choice)
 
     best = step.wording.action(int(np.nanargmax(moment.predictions)))
     text = (
         "Each action's payoff is predicted by the mean of its rules' predictions, weighted by "
         f"fitness. The highest is {word_number(moment.value)}, for {best}."
     )
+    if not step.has_choice:
+        text = (
+            "The mean of the matching rules' predictions, weighted by fitness, is "
+            f"{word_number(moment.value)}."
+        )
     weights = {"Weight": rules.fitness / np.bincount(rules.action, rules.fitness)[rules.action]}
     title = "Prediction array"
     return make_stage(step, "prediction", title, text, sheet, rules, row=row, measures=weights)
@@ -41,6 +51,10 @@ def tell_action(step: Step, moment: Moment) -> Stage:
     members = f"The action set [A] is the {size} in [M] with this action."
     offered, tied = np.isfinite(predictions).sum(), (predictions == best).sum()
     sheet = Worksheet(step.params, PA=predictions[action], PA_best=best, offered=offered, tied=tied)
+    if not step.has_choice:
+        sheet.let("Chance of this action", "chance", "1")
+        text = "There is only a value to predict, and no action to choose. So [A] is all of [M]."
+        return make_stage(step, "action", "Action set", text, sheet, moment.rules)
     if step.explore and (operator := step.operator(Hook.ACTION_CHOICE)):
         sheet.check("Is it the best?", "PA == PA_best")
         text = f"{own.introduce(operator, f'picks {taken}')} {members}"
@@ -83,6 +97,11 @@ def tell_payoff(step: Step, moment: Moment) -> Stage:
     expected = moment.predictions[int(step.first(Happening.ACTION).value)]
     sheet = Worksheet(step.params, r=moment.value, PA=expected)
     text = f"The environment pays {word_number(moment.value)}. "
+    if not step.has_choice:
+        target = step.wording.target()
+        text += (
+            f"That stands for {target.name} = {word_number(target.value(moment.value).item())}. "
+        )
     if step.ended:
         text += f"XCS predicted {word_number(expected)}, and the problem ends here."
         sheet.let("Target", "P", "r", "Nothing follows, so the payoff r is all there is.")

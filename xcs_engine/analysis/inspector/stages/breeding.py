@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from xcs_engine.analysis.inspector.genes import list_changes, list_some
+from xcs_engine.analysis.inspector.linear.fitting import work_inherited_weights
 from xcs_engine.analysis.inspector.stage import Kind, Stage, make_stage, with_copies
 from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.step import Moment, Step
@@ -139,6 +140,9 @@ def tell_starting_values(step: Step, family: Family, offspring: Population) -> S
         prediction, error, fitness = f"prediction_{kin}", f"error_{kin}", f"fitness_{kin}"
 
     sheet.let("Prediction", "prediction", prediction, "1 and 2 are the parents.")
+    if parents.is_linear:
+        is_copy = params.offspring_values == "crossover" and not family.crossed
+        work_inherited_weights(sheet, parents, row if is_copy else None)
     note = "k is the offspring error factor."
     sheet.let("Error", "error", f"offspring_error_factor * {error}", note)
     note = "k is the offspring fitness factor: a new rule has yet to earn its fitness."

@@ -6,6 +6,7 @@ import numpy as np
 
 from xcs_engine.analysis.conditions import conditions_of
 from xcs_engine.analysis.inspector.genes import list_some, symbols_of
+from xcs_engine.analysis.inspector.linear.fitting import work_covered_weights
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage, rules_in, with_copies
 from xcs_engine.analysis.inspector.stages import own
@@ -38,9 +39,10 @@ def tell_match(step: Step, moment: Moment) -> Stage:
     text = "No rule matches the input."
     if row is not None:
         _work_match(step, sheet, rules.conditions[row], moment.situation)
+        offer = f", offering {offered} of the {step.info.actions} actions" * step.has_choice
         text = (
-            f"The input is matched by {word_count(len(rules), 'rule')}, offering {offered} of the "
-            f"{step.info.actions} actions. These form the match set [M]."
+            f"The input is matched by {word_count(len(rules), 'rule')}{offer}. These form the "
+            "match set [M]."
         )
     if step.params.supervised:
         sheet.values["right"] = (rules.action == step.first(Happening.ACTION).value).sum()
@@ -99,6 +101,8 @@ def tell_covering(step: Step, moments: Sequence[Moment]) -> Stage:
         for name in () if operator else own.ESTIMATES:
             sheet.let(name.capitalize(), name, f"initial_{name}")
         own.state_values(step, sheet, rules, row, own.ESTIMATES if operator else ())
+        if rules.is_linear:
+            work_covered_weights(sheet)
         sheet.let("Set size", "set_size", "1")
     sheet.let("Numerosity", "numerosity", "numerosity + 1")
     roles = own.roles_on_joining(before)

@@ -1,7 +1,11 @@
 """The stages in which rules revise their estimates."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from xcs_engine.analysis.inspector.linear.evaluating import work_line, work_terms
+from xcs_engine.analysis.inspector.linear.fitting import work_fit
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
 from xcs_engine.analysis.inspector.stages import own
 from xcs_engine.analysis.inspector.step import Moment, Step
@@ -22,7 +26,7 @@ def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
         title, aim = "Update of [C]", "The rules that were right compete for fitness."
         _work_rate(sheet, params, "experience")
     else:
-        title, aim = _work_estimates(step, sheet, after)
+        title, aim = _work_estimates(step, sheet, before, after)
     if params.set_size_from == "action_set":
         _work_set_size(sheet, "[C]" if params.supervised else "[A]")
     if operator := step.operator(Hook.ACCURACY):
@@ -52,7 +56,7 @@ def tell_update(step: Step, before: Moment, after: Moment) -> Stage:
     )
 
 
-def _work_estimates(step: Step, sheet: Worksheet, after: Moment) -> tuple[str, str]:
+def _work_estimates(step: Step, sheet: Worksheet, before: Moment, after: Moment) -> tuple[str, str]:
     """Returns the stage's title, and a sentence on its target."""
     params, target = step.params, word_number(after.value)
     if _is_of_this_step(step, after):
@@ -68,10 +72,28 @@ def _work_estimates(step: Step, sheet: Worksheet, after: Moment) -> tuple[str, s
 
     sheet.let("Experience", "experience", "experience + 1")
     _work_rate(sheet, params, "experience")
-    moves = [_work_error, _work_prediction]
+    if before.rules.is_linear:
+        _work_linear(step, sheet, before, after)
+        return (
+            title,
+            f"{aim} Its line is refitted by least squares, and its error follows its miss.",
+        )
+    moves: list[Callable[[Worksheet, Params], None]] = [_work_error, _work_prediction]
     for work in moves if params.update_order == "error_first" else reversed(moves):
         work(sheet, params)
     return title, f"{aim} Its error follows its miss."
+
+
+def _work_linear(step: Step, sheet: Worksheet, before: Moment, after: Moment) -> None:
+    params = step.params
+    work_terms(step, sheet, after)
+    work_line(sheet, before.rules, after)
+    work_fit(sheet, params, before.rules, after)
+    if params.update_order == "prediction_first":
+        work_line(sheet, after.rules, after, "Its new line")
+    _work_error(sheet, params, "f")
+    note = "It predicts by its line, and only keeps this beside it."
+    sheet.let("Mean payoff", "prediction", "prediction + rate * (P - prediction)", note)
 
 
 def tell_set_sizes(step: Step, before: Population, after: Population) -> Stage:
@@ -101,10 +123,10 @@ def _work_rate(sheet: Worksheet, params: Params, count: str) -> None:
         sheet.let("Rate", "rate", "beta")
 
 
-def _work_error(sheet: Worksheet, params: Params) -> None:
+def _work_error(sheet: Worksheet, params: Params, predicted: str = "prediction") -> None:
     when = "before" if params.update_order == "error_first" else "after"
     note = f"The miss of the target P, measured {when} the prediction moves."
-    sheet.let("Error", "error", "error + rate * (abs(P - prediction) - error)", note)
+    sheet.let("Error", "error", f"error + rate * (abs(P - {predicted}) - error)", note)
 
 
 def _work_prediction(sheet: Worksheet, params: Params) -> None:

@@ -91,8 +91,8 @@ def get_regions(
         problems_done=state.problems_done,
         inputs=[wording.input_name(position) for position in range(info.input_length)],
         shading=0.4 / max(depth, 0.5),
-        x=_axis(wording, x),
-        y=_axis(wording, y),
+        x=axis_of(wording, x),
+        y=axis_of(wording, y),
         rules=[
             Region(left=across[0], right=across[1], bottom=up[0], top=up[1], **fields)
             for fields, (across, up) in zip(drawn.to_dicts(environment), sides, strict=True)
@@ -113,6 +113,6 @@ def _most_used(importance: list[float], x: int | None, y: int | None) -> tuple[i
     return free[0] if x is None else x, free[0] if y is None else y
 
 
-def _axis(wording: Wording, position: int) -> Axis:
+def axis_of(wording: Wording, position: int) -> Axis:
     ticks = [Tick(at=at, label=label) for at, label in wording.ticks(position)]
     return Axis(position=position, name=wording.input_name(position), ticks=ticks)

@@ -44,13 +44,15 @@ async def get_legend(run: RunDep) -> Legend:
     if run.spec.params.prediction == "linear":
         columns |= LINEAR_COLUMNS
         main[main.index("prediction")] = "formula"
+    main_metrics = [*MAIN_METRICS, *run.spec.params.metrics]
     if run.environment.measure == "error":
+        main_metrics[main_metrics.index("error")] = "generality"  # It would repeat the performance.
         del columns["action"]
         main.remove("action")
     order = [*main, "generality", *(name for name in columns if name != "id"), "id"]
     return Legend(
         metrics=run.spec.metrics(),
-        main_metrics=[*MAIN_METRICS, *run.spec.params.metrics],
+        main_metrics=main_metrics,
         rule_columns={name: _described(columns[name], name in extras) for name in order},
         main_rule_columns=main,
         can_oppose=bool(classes_of(run.environment)) and not run.spec.params.supervised,
