@@ -25,6 +25,8 @@ Use = Literal["class", "weight", "numeric", "categorical", "verbatim", "id", "ig
 INPUTS = ("numeric", "categorical", "verbatim")
 
 _ORDERED = ("numeric", "weight")
+# A target with more different numbers than this needs no word on why they are not classes.
+_PLAINLY_MEASURED = 100
 _AS_SPELT = "choose the type As spelt (`verbatim`)"
 
 
@@ -214,7 +216,7 @@ def _survey_target(sheet: Sheet, name: str, is_chosen: bool) -> tuple[Sheet, Sur
             f"Rows without a value of {name!r} are left out: {survey.missing:,}, the first on line "
             f"{sheet.lines[known.argmin()]}."
         )
-    if survey.can_be_class and not is_chosen:
+    if survey.can_be_class and survey.distinct <= _PLAINLY_MEASURED and not is_chosen:
         survey.notes.append(
             f"The column {name!r} is predicted as a number. If its {survey.distinct} values are "
             "only labels, read it as a Class (`categorical`)."
