@@ -103,13 +103,17 @@ def test_a_saved_run_goes_on_as_an_undisturbed_one():
     [
         (gymnasium.make("Pendulum-v1"), "action space should be Discrete, not Box"),
         (Guess(spaces.Tuple([spaces.Box(0, 1)])), "MultiBinary or Box, not Tuple"),
-        (gymnasium.make("CartPole-v1"), r"x1 runs from -inf to inf.*bounds="),
         (Guess(spaces.Box(0, 255, (84, 84))), "7,056 values"),
     ],
 )
 def test_an_unsupported_space_is_explained(env, message):
     with pytest.raises(ValueError, match=message):
         from_gymnasium(env, payoff_range=1)
+
+
+def test_bounds_that_are_given_should_be_finite():
+    with pytest.raises(ValueError, match=r"x0 runs from 0 to inf.*bounds="):
+        from_gymnasium(gymnasium.make("CartPole-v1"), payoff_range=1, bounds=(0, np.inf))
 
 
 def test_bounds_and_names_may_be_arrays():

@@ -72,21 +72,21 @@ def test_what_is_found_does_not_depend_on_the_name(register):
     lows, highs = found.bounds
     assert (lows[0], highs[0]) == (-4.8, 4.8)
     assert -10 < lows[1] < -1 < 1 < highs[1] < 10
-    # A reward of 1 a step, discounted by 0.8.
-    assert found.payoff_range == 5
+    # A reward of 1 a step, discounted by 0.93.
+    assert found.payoff_range == 15
 
 
 def test_a_spec_overrides_what_is_found():
     bounds = ["-1,-2,-3,-4", [1, 2, 3, 4]]
     run = started("CartPole-v1", payoff_range=50, bounds=bounds)
-    assert run.spec.params.epsilon_0 == 0.25
+    assert run.spec.params.epsilon_0 == 1
     assert [column.quantiles[0] for column in run.spec.environment.scales()] == [-1, -2, -3, -4]
     longer = started("MountainCar-v0", max_steps=250)
     assert analysis.trace(longer).steps[249].number == 250
 
 
 def test_another_id_is_surveyed_anew():
-    spec = started("CartPole-v1").spec.changed({"environment": {"id": "Blackjack-v1"}})
+    spec = started("FrozenLake-v1").spec.changed({"environment": {"id": "Blackjack-v1"}})
     assert [group.length for group in spec.environment.info().input_groups] == [5, 4, 1]
 
 

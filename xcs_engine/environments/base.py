@@ -2,7 +2,7 @@
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -100,6 +100,10 @@ class Environment(SpecModel):
 
     def as_task(self) -> Self:
         """Without those settings that only say how it is learnt, which methods may differ in."""
+        return self
+
+    def as_saved(self, stored: Mapping[str, Any]) -> Self:
+        """For a task that is given again to a saved run: with what was found out about it then."""
         return self
 
     def exam(self, data: bytes | None) -> Deck | None:

@@ -9,7 +9,9 @@ from xcs_engine import limits
 from xcs_engine.encoding import Words
 from xcs_engine.environments.base import Dealer, Environment
 from xcs_engine.environments.deck import ENDED, TIMED_OUT, Deck
+from xcs_engine.environments.info import Term
 from xcs_engine.environments.wording import Wording
+from xcs_engine.gym import control
 from xcs_engine.gym.library import Env
 from xcs_engine.gym.spaces import Senses
 from xcs_engine.tables.sheets.columns import NumericColumn
@@ -46,6 +48,10 @@ class GymTask(Environment):
         """Those of a Box. Other observations are bits."""
 
     @abstractmethod
+    def control_reward(self) -> float:
+        """See `control.usual_reward`."""
+
+    @abstractmethod
     def open(self) -> Env:
         """The Gymnasium object to play."""
 
@@ -70,13 +76,16 @@ class GymTask(Environment):
     def wording(self) -> Wording:
         return _BoxWording(self.info(), self.scales()) if self.scales() else super().wording()
 
+    def terms(self) -> list[Term]:
+        return [_term(position, column) for position, column in enumerate(self.scales())]
+
     def textbook_params(self) -> dict[str, Any]:
         # The textbook's values are for a payoff range of 1000.
         hundredth = self.info().payoff_range / 100
         return {"population_size": 2000, "epsilon_0": hundredth, "initial_prediction": hundredth}
 
     def recommended_params(self) -> dict[str, Any]:
-        info = self.info()
+        info, reward = self.info(), self.control_reward()
         return {
             "selection": "tournament",
             "crossover": "uniform",
@@ -91,10 +100,17 @@ class GymTask(Environment):
             "theta_ga": 100,
             # Otherwise a greedy episode can repeat a useless move until it is cut off.
             "update_on_exploit": True,
-        }
+        } | (control.recommended_params(info, reward) if reward else {})
 
     def recommended_problems(self) -> int:
-        return 2000
+        return control.PROBLEMS if self.control_reward() else 2000
+
+
+def _term(position: int, column: NumericColumn) -> Term:
+    """A value counts as the start of its band, which is also how an input is worded."""
+    edges = column.quantiles
+    centre, scale = (edges[0] + edges[-1]) / 2, edges[-1] - edges[0] or 1.0
+    return Term(column.name, position, column.all_slots().tolist(), edges, centre, scale)
 
 
 class Episodes:

@@ -123,6 +123,9 @@ class Gymnasium(GymTask):
         bounds = self.bounds or self._survey.bounds
         return _scale(*bounds) if bounds else ()
 
+    def control_reward(self) -> float:
+        return self._survey.control_reward
+
     def open(self, **options: Any) -> library.Env:
         env = library.make(self.id, **options)
         if not self._survey.fits(env):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from xcs_engine import limits
-from xcs_engine.encoding import Words, pack_inputs
+from xcs_engine.encoding import Words, pack_inputs, pack_reals
 from xcs_engine.gym import library
 from xcs_engine.tables.sheets.columns import QUANTILES, NumericColumn
 
@@ -88,16 +88,17 @@ class Senses:
             self._edges[row, : len(column.quantiles) - 1] = column.quantiles[1:]
             self._slots[row, : len(column.quantiles)] = column.all_slots()
         self._rows = np.arange(len(columns))
+        self._packed_slots = pack_reals(np.nan_to_num(self._slots))
         self._pack_numbers = lru_cache(_KEPT_INPUTS)(self._pack)
 
     def inputs(self, observation: Any) -> NDArray[np.float64]:
         values = self._observations.values(observation)
-        if not self._are_real:
-            return values
-        slots: NDArray[np.float64] = self._slots[
-            self._rows, (self._edges <= values[:, None]).sum(axis=1)
-        ]
-        return slots
+        return self._slots[self._rows, self._bands(values)] if self._are_real else values
+
+    def _bands(self, values: NDArray[np.float64]) -> NDArray[np.intp]:
+        """The first edge that a value has not reached. Each row of edges ends with NaN."""
+        bands: NDArray[np.intp] = (self._edges <= values[:, None]).argmin(axis=1)
+        return bands
 
     def packed(self, observation: Any) -> Words:
         """One row."""
@@ -106,8 +107,10 @@ class Senses:
         return self._pack(observation)
 
     def _pack(self, observation: Any) -> Words:
-        inputs = self.inputs(observation)
-        return pack_inputs(inputs[None], len(inputs), self._are_real)
+        values = self._observations.values(observation)
+        if self._are_real:
+            return self._packed_slots[self._rows, self._bands(values)][None]
+        return pack_inputs(values[None], len(values), are_real=False)
 
 
 def scale(

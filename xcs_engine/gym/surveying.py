@@ -1,5 +1,6 @@
-"""Finds out what a registered task needs besides its id, from its spaces and from random play."""
+"""Finds out what a task needs besides its id or object, from its spaces and from random play."""
 
+import operator
 import threading
 from contextlib import closing, suppress
 from decimal import ROUND_CEILING, Context
@@ -12,7 +13,7 @@ from pydantic import Field, model_validator
 
 from xcs_engine import limits
 from xcs_engine.errors import PluginError, word_error
-from xcs_engine.gym import library
+from xcs_engine.gym import control, library
 from xcs_engine.gym.playing import GAMMA, checked_reward, own_step_limit
 from xcs_engine.gym.spaces import UNBOUNDED, Observations, count_actions
 from xcs_engine.model import SpecModel
@@ -28,6 +29,15 @@ _Ends = Annotated[
 ]
 Bounds = Annotated[tuple[_Ends, ...], Field(min_length=2, max_length=2)]
 Floats = NDArray[np.float64]
+ControlReward = Annotated[
+    float,
+    Field(
+        ge=-limits.MAX_PAYOFF,
+        le=limits.MAX_PAYOFF,
+        exclude_if=operator.not_,
+        description="What a step usually pays, if this is a control task. Otherwise 0.",
+    ),
+]
 
 
 class Survey(SpecModel):
@@ -41,6 +51,7 @@ class Survey(SpecModel):
     bounds: Bounds | None = Field(description="A Box's lows and highs.")
     payoff_range: float = Field(ge=1e-6, le=limits.MAX_PAYOFF)
     max_steps: int = Field(ge=1, le=limits.MAX_STEPS)
+    control_reward: ControlReward = 0.0
     draws: bool
     digest: str = Field(default="", max_length=64, description="Of its code, if that is a user's.")
 
@@ -92,16 +103,32 @@ def _survey(entry: Any) -> tuple[Any, Survey]:
                 f"{entry.id} plays differently from the same seed, so a run could not be repeated. "
                 "It should call super().reset(seed=seed), and draw only from self.np_random"
             )
+        bounds, reward = None, 0.0
+        if observations.is_box:
+            bounds, reward = _read_box(env, max_steps, values, rewards, ends)
         return entry, Survey(
             id=entry.id,
             actions=actions,
             widths=tuple(observations.widths),
-            bounds=_bounds(observations.space, values) if observations.is_box else None,
-            payoff_range=_payoff_range(rewards, ends),
+            bounds=bounds,
+            payoff_range=_payoff_range(rewards, ends, control.gamma(reward) if reward else GAMMA),
             max_steps=max_steps,
+            control_reward=reward,
             draws="rgb_array" in env.metadata.get("render_modes", ()),
             digest=library.digest_of_entry(entry) if library.users_maker(entry) else "",
         )
+
+
+def survey_box(env: library.Env, max_steps: int) -> tuple[Bounds, float]:
+    """The bounds and the control reward of an object whose observations are a Box."""
+    return _read_box(env, max_steps, *_play_at_random(env, STEPS, max_steps))
+
+
+def _read_box(
+    env: library.Env, max_steps: int, values: Floats, rewards: Floats, ends: NDArray[np.bool_]
+) -> tuple[Bounds, float]:
+    reward = control.usual_reward(values.shape[1], max_steps, rewards, ends)
+    return _bounds(env.observation_space, values), reward
 
 
 def _begins_with(whole: NDArray[Any], first: NDArray[Any]) -> bool:
@@ -139,10 +166,10 @@ def _bounds(box: Any, values: Floats) -> Bounds:
     return tuple(tuple(float(f"{end:.7g}") for end in ends) for ends in (lows, highs))
 
 
-def _payoff_range(rewards: Floats, ends: NDArray[np.bool_]) -> float:
+def _payoff_range(rewards: Floats, ends: NDArray[np.bool_], gamma: float) -> float:
     """The spread of discounted returns, rounded up. It is 1 if random play was never paid."""
     returns = [0.0]
     for reward, is_last in zip(rewards[::-1].tolist(), ends[::-1].tolist(), strict=True):
-        returns.append(reward + (0 if is_last else GAMMA * returns[-1]))
+        returns.append(reward + (0 if is_last else gamma * returns[-1]))
     spread = Context(2, ROUND_CEILING).create_decimal(f"{max(returns) - min(returns):.6g}")
     return min(max(float(spread) or 1.0, 1e-6), limits.MAX_PAYOFF)

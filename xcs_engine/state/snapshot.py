@@ -154,6 +154,7 @@ def _read_header(text: bytes, environment: Environment | None, verify: bool) -> 
     fields = from_json(text)
     if environment is not None:
         stored = fields["spec"]["environment"]
+        environment = environment.as_saved(stored)
         if verify and environment.is_listed:  # It may have gained settings since.
             stored = type(environment).model_validate(stored).model_dump(mode="json")
         if verify and stored != environment.model_dump(mode="json"):

@@ -99,7 +99,7 @@ def test_an_inspected_run_ends_identical_to_an_untouched_one(any_run):
 def test_a_gymnasium_run_is_traced_and_read_without_being_changed(name):
     def start():
         environment = from_gymnasium(gymnasium.make(name), payoff_range=10)
-        return after({"environment": environment, "seed": 1}, 20)
+        return after({"environment": environment, "seed": 1}, 20, theta_ga=100)
 
     inspected, untouched = start(), start()
     assert stage(analysis.trace(inspected, seek="ga"), "ga").rules
