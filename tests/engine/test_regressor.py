@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -30,7 +31,7 @@ def test_it_learns_a_frame_and_reads_as_formulas():
     assert model.score(new, actual) > 0.99
     assert pickle.loads(pickle.dumps(model)).predict(new).tolist() == model.predict(new).tolist()
     town = next(rule for rule in model.rules() if rule["condition"] == "place is town")
-    assert town["formula"].startswith("price = ")
+    assert re.fullmatch(r"price = [\d,]+ \+ [\d,.]+·\[area \(m²\)\] − \d+·age", town["formula"])
     assert town["slope_area_m2"] == pytest.approx(3000, rel=0.02)
     assert model.feature_importances_.argmin() == list(frame).index("age")
 

@@ -57,13 +57,25 @@ class Formulas:
         values = (t.scaled(np.interp(places[:, t.input], t.places, t.values)) for t in self.terms)
         return np.column_stack([np.ones(len(inputs)), *values])
 
-    def write(self, weights: Floats) -> list[str]:
+    def _folded(self, weights: Floats, conditions: Words) -> Floats:
+        """Move each term that a rule's condition fixes into its constant."""
+        folded = weights.copy()
+        for position, term in enumerate(self.terms, 1):
+            ends = conditions[:, term.input] / GRID_STEPS
+            travel = np.abs(np.diff(term.values, prepend=term.values[0])).cumsum()
+            fixed = np.ptp(np.interp(ends, term.places, travel), axis=1) == 0
+            values = term.scaled(np.interp(ends[fixed, 0], term.places, term.values))
+            folded[fixed, 0] += folded[fixed, position] * values
+            folded[fixed, position] = 0
+        return folded
+
+    def write(self, weights: Floats, conditions: Words) -> list[str]:
         """Such as "y = 0.25 − 1.5·x0". A term that is too slight to matter is left out."""
         sizes = [1.0, *(float(np.abs(term.values).max()) or 1.0 for term in self.terms)]
         decimals = [math.ceil(math.log10(size / (_RESOLUTION * self._range))) for size in sizes]
         factors = ["", *(f"·{_bracketed(term.name)}" for term in self.terms)]
         formulas = []
-        for coefficients in self.coefficients(weights).tolist():
+        for coefficients in self.coefficients(self._folded(weights, conditions)).tolist():
             parts = " ".join(
                 f"{'+' if value > 0 else '−'} {digits}{factor}"
                 for value, places, factor in zip(coefficients, decimals, factors, strict=True)

@@ -99,7 +99,7 @@ class Population:
         }
         if self.is_linear:
             formulas, weights = Formulas(environment), self.models[:, 0]
-            columns["formula"] = formulas.write(weights)
+            columns["formula"] = formulas.write(weights, self.conditions)
             columns |= zip(
                 formulas.columns(), formulas.coefficients(weights).T.tolist(), strict=True
             )

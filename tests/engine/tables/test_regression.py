@@ -147,7 +147,7 @@ def test_a_new_rows_reasons_are_true_of_it(run, tmp_path):
     file.write_text("area (m²),age,place\n123.4,17,town\n9000,,coast\n", "utf-8")
     usual, vast = predict_file(run, file).rows
     assert usual.value == pytest.approx(50_000 + 3000 * 123.4 - 500 * 17, abs=2 * NOISE)
-    assert float(usual.predicted.strip("$").replace(",", "")) == pytest.approx(usual.value, abs=50)
+    assert float(usual.predicted.strip("$").replace(",", "")) == pytest.approx(usual.value, abs=0.5)
     values = {"area (m²)": 123.4, "age is missing": 0, "age": 17, "place is town": 1}
     values |= {"place is coast": 0, "place is village": 0}
     assert len(usual.rules) == 3

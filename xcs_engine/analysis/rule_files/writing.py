@@ -48,7 +48,9 @@ def classes_of(info: EnvironmentInfo) -> list[str]:
 def _columns(rules: Rules) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {"condition": rules.wording}
     if rules.population.is_linear:
-        columns["formula"] = rules.formulas.write(rules.population.models[:, 0])
+        columns["formula"] = rules.formulas.write(
+            rules.population.models[:, 0], rules.population.conditions
+        )
     for name in rules.number_columns:
         columns[name] = rules.column(name).tolist()
         if name == "action" and (classes := classes_of(rules.info)):

@@ -27,7 +27,8 @@ def add_formulas(reasons: Reasons, run: Run, target: NumberTarget, inputs: Words
         weights = rules.models[:, 0]
     else:
         weights = np.pad(rules.prediction[:, None], ((0, 0), (0, len(formulas.terms))))
-    texts, places = formulas.write(weights), {id_: at for at, id_ in enumerate(rules.id.tolist())}
+    texts = formulas.write(weights, rules.conditions)
+    places = {id_: at for at, id_ in enumerate(rules.id.tolist())}
     used = [(row, places[rule.id]) for row, each in enumerate(reasons.rules) for rule in each]
     rows, picks = np.reshape(used, (-1, 2)).astype(np.intp).T
     values = (formulas.scaled_terms(inputs)[rows] * weights[picks]).sum(axis=1)

@@ -14,7 +14,7 @@ from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
 from xcs_engine.tables.sheets.columns import Column, NumericColumn
 
 MAX_TERMS = 63
-_DIGITS = 4
+_VALUE_DIGITS, _ERROR_DIGITS = 6, 4
 _DAY = 86_400
 
 
@@ -38,13 +38,15 @@ class TermChoice(SpecModel):
         column = columns[self.column]
         if self.slot is not None:
             middles = column.all_slots()
-            cuts = np.concatenate([[0], (middles[:-1] + middles[1:]) / 2, [1]])
-            places, values = cuts[self.slot :][:2].repeat(2), np.array([0.0, 1, 1, 0])
+            cuts = [0, *pack_reals((middles[:-1] + middles[1:]) / 2).tolist(), GRID_STEPS]
+            first, end = cuts[self.slot], cuts[self.slot + 1]
             name = f"{column.name} is {column.read_value(middles[self.slot])}"
+            steps, values = np.array([first - 1, first, end - 1, end]), np.array([0.0, 1, 1, 0])
         else:
             assert isinstance(column, NumericColumn)
-            name, (places, values) = column.name, column.knots()
-        on_the_grid = (pack_reals(places) / GRID_STEPS).tolist()
+            places, values = column.knots()
+            name, steps = column.name, pack_reals(places)
+        on_the_grid = (steps / GRID_STEPS).tolist()
         return Term(name, self.column, on_the_grid, values.tolist(), self.centre, self.scale)
 
 
@@ -65,8 +67,8 @@ class NumberTarget(SpecModel):
 
     def write(self, value: float) -> str:
         """In the target's form, without digits that are far too fine to matter."""
-        decimals = _DIGITS - math.ceil(math.log10(self.spread))
-        if self.form.kind == "money" and decimals == 1:
+        decimals = _VALUE_DIGITS - math.ceil(math.log10(self.spread))
+        if self.form.kind == "money" and decimals > 0 and self.spread >= 1:
             decimals = 2
         elif self.form.is_moment and self.spread > 60:
             decimals = 0
@@ -77,6 +79,6 @@ class NumberTarget(SpecModel):
             return f"{error / _DAY:,.4g} days"
         if self.form.kind == "time":
             return self.form.write(round(error, 0 if error > 60 else 3))
-        rounded = float(f"{error:.{_DIGITS}g}")
+        rounded = float(f"{error:.{_ERROR_DIGITS}g}")
         is_in_cents = self.form.kind == "money" and rounded >= 1
         return self.form.write(round(rounded, 2) if is_in_cents else rounded)
