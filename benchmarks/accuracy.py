@@ -80,6 +80,10 @@ def report_tables() -> None:
         classes = np.unique(labels, return_inverse=True)[1]
         folds = [measure_fold(rows, classes, *split) for split in FOLDS.split(rows, classes)]
         means["{}, {:,} × {}".format(name, *rows.shape)] = pd.DataFrame(folds).mean()
+    print_with_mean(means)
+
+
+def print_with_mean(means: dict[str, Any]) -> None:
     results = pd.DataFrame(means).T
     results.loc["Mean"] = results.mean()
     table = Table("Table", *results.columns)

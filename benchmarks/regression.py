@@ -8,12 +8,11 @@ import time
 from typing import Any
 
 import pandas as pd
-from rich.console import Console
-from rich.table import Table
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_limits
 
+from benchmarks.accuracy import print_with_mean
 from benchmarks.real_tables import REGRESSION_HELD_OUT, REGRESSION_TUNING
 from xcs_engine import warm_up
 from xcs_engine.estimator import XCSRegressor
@@ -50,12 +49,7 @@ def main() -> None:
         splits = list(FOLDS.split(rows))[: 1 if len(rows) > LARGE else None]
         folds = pd.DataFrame(measure(rows, targets, *split) for split in splits)
         means["{}, {:,} × {}".format(name, *rows.shape)] = folds.mean()
-    results = pd.DataFrame(means).T
-    results.loc["Mean"] = results.mean()
-    table = Table("Table", *results.columns)
-    for name, row in results.iterrows():
-        table.add_row(str(name), *(f"{value:.3f}" for value in row))
-    Console(width=110).print(table)
+    print_with_mean(means)
 
 
 if __name__ == "__main__":

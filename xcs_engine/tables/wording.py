@@ -42,13 +42,15 @@ class ColumnWording(Wording):
         return [(slot, column.read_value(slot)) for slot in slots[picks].tolist()]
 
     def input(self, situation: Words) -> str:
-        """A number is known only by its band."""
+        """A number is known only by its band, except to formulas."""
         phrases = []
         for column, word in zip(self._columns, situation.tolist(), strict=True):
             slots = column.all_slots()
             slot = slots[[np.abs(slots - word / GRID_STEPS).argmin()]]
             [phrase] = column.read(slot, np.nextafter(slot, 1))
             phrases.append(phrase or f"{column.name} is {column.read_value(slot[0])}")
+            if column.type == "numeric" and column.span:
+                phrases[-1] += f" (taken as {column.read_exactly(word / GRID_STEPS)})"
         return ", ".join(phrases)
 
     def parse_values(self, values: list[str]) -> Words:

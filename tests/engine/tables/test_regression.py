@@ -93,6 +93,24 @@ def test_terms_give_back_the_files_values():
     assert read["place is town"].tolist() == (HOUSES["place"] == "town").tolist()
 
 
+def test_the_inspector_shows_the_value_that_formulas_take():
+    table = learned(in_dollars(HOUSES), class_column="price")
+    first = table.environment.training_inputs(table.data)[0]
+    assert f"(taken as {HOUSES['area (m²)'][0]})" in table.environment.wording().input(first)
+
+
+def test_dates_count_in_days():
+    days = np.arange(0, 900, 10)
+    dates = (np.datetime64("2020-01-01") + days).astype(str)
+    [term] = learned({"sold": dates, "y": days / 4}).environment.terms()
+    assert (term.name, max(term.values)) == ("sold, days after 2020-01-01", 890)
+    target = learned({"x": days / 4, "y": dates}).environment.target
+    assert (target.write(target.mean + 99), target.write_error(129_600)) == (
+        "2021-03-21",
+        "1.5 days",
+    )
+
+
 def test_held_out_rows_have_no_say_in_the_defaults():
     held_out = TABLE.environment.exam(TABLE.data).payoffs[:, 0]
     changed = HOUSES.copy()
@@ -177,6 +195,12 @@ def test_weighty_rows_count_for_more():
     columns = {"x": [1, 2] * 50, "y": [0, 0, 10, 10] * 25, "w": [1, 1, 9, 9] * 25}
     run = run_of(learned(columns, numeric=["y"], weight_column="w"), problems=2000)
     assert np.mean(analysis.fit(run).predicted) == pytest.approx(9, abs=0.5)
+
+
+def test_each_row_is_held_out_by_one_fold():
+    folds = [learned(in_dollars(HOUSES), class_column="price", folds=3, fold=n) for n in (1, 2, 3)]
+    held_out = np.concatenate([fold.environment.exam(fold.data).payoffs[:, 0] for fold in folds])
+    assert sorted(held_out) == sorted(HOUSES["price"])
 
 
 def test_what_needs_classes_is_refused(run):

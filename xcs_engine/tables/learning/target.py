@@ -46,6 +46,11 @@ class TermChoice(SpecModel):
             assert isinstance(column, NumericColumn)
             places, values = column.knots()
             name, steps = column.name, pack_reals(places)
+            if column.form.kind == "date":
+                name += f", days after {column.form.write(float(values.min()))}"
+                values = (values - values.min()) / _DAY
+            elif column.form.kind == "time":
+                name += " in seconds"
         on_the_grid = (steps / GRID_STEPS).tolist()
         return Term(name, self.column, on_the_grid, values.tolist(), self.centre, self.scale)
 
@@ -70,6 +75,8 @@ class NumberTarget(SpecModel):
         decimals = _VALUE_DIGITS - math.ceil(math.log10(self.spread))
         if self.form.kind == "money" and decimals > 0 and self.spread >= 1:
             decimals = 2
+        elif self.form.kind == "date" and self.spread > 10 * _DAY:
+            value, decimals = round(value / _DAY) * _DAY, 0
         elif self.form.is_moment and self.spread > 60:
             decimals = 0
         return self.form.write(float(f"{round(value, decimals):.15g}") + 0.0)

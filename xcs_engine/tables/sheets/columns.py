@@ -129,9 +129,7 @@ class NumericColumn(_Column):
             return places, values
         return np.insert(places, 0, self.all_slots()[0]), np.insert(values, 0, self.usual)
 
-    def read_value(self, position: float) -> str:
-        if not self.span or (self.gaps and position <= self.all_slots()[0]):
-            return super().read_value(position)
+    def read_exactly(self, position: float) -> str:
         places, values = self.knots()
         # The grid rounds a place down, so a value comes back only to within a few steps.
         low, high = np.interp(position + np.array([-2, 2]) / GRID_STEPS, places, values).tolist()
