@@ -38,7 +38,7 @@ def score_match_set(xcs: Learner, world: World, answer: int) -> None:
             xcs.extras[slot, first_seen] = clock
         rule.experience += 1
         is_right = rule.action == answer
-        update_prediction(xcs, slot, False, full * is_right, 1 / rule.experience)
+        update_prediction(xcs, slot, full * is_right, 1 / rule.experience)
         # Rows come round again, and one that was seen before is no new evidence.
         passes = (clock - xcs.extras[slot, first_seen]) / world.pass_lengths[rule.action]
         rows = max(rule.experience / max(passes, 1.0), 1.0)

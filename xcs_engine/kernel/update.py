@@ -12,9 +12,9 @@ from xcs_engine.kernel.population.slots import count_copies_in
 from xcs_engine.kernel.population.votes import refresh_vote
 from xcs_engine.kernel.prediction import (
     attend_to,
-    note_target,
     prediction_of,
     toward,
+    update_lines,
     update_prediction,
 )
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
@@ -46,7 +46,7 @@ def _update_lines(
     xcs: Learner, action_set: Slots, payoff: float, errors: NDArray[np.float64]
 ) -> float:
     """A function of its own, so that the loop for constants is compiled without any of this."""
-    note_target(xcs, payoff)
+    update_lines(xcs, action_set, payoff, errors)
     return _update_estimates(xcs, action_set, payoff, True, errors)
 
 
@@ -54,7 +54,10 @@ def _update_lines(
 def _update_estimates(
     xcs: Learner, action_set: Slots, payoff: float, is_linear: bool, errors: NDArray[np.float64]
 ) -> float:
-    """Update experience, error, prediction and set size. Returns the least of the new errors."""
+    """Update experience, error, prediction and set size. Returns the least of the new errors.
+
+    Lines have been refitted already, and `errors` then comes with their misses.
+    """
     params = xcs.params
     beta, mam, gradient = params.beta, params.mam, params.gradient
     error_first = params.update_order == UpdateOrder.ERROR_FIRST
@@ -71,9 +74,9 @@ def _update_estimates(
         rule.experience += 1
         rate = _rate(beta, mam, rule.experience)
         step = rate * rule.fitness / fitness_sum if gradient else rate
-        before = prediction_of(xcs, slot, is_linear)
-        update_prediction(xcs, slot, is_linear, payoff, step)
-        miss = abs(payoff - (before if error_first else prediction_of(xcs, slot, is_linear)))
+        miss = errors[np.uintp(member)] if is_linear else payoff - prediction_of(xcs, slot, False)
+        update_prediction(xcs, slot, payoff, step)
+        miss = abs(miss if error_first else payoff - prediction_of(xcs, slot, is_linear))
         rule.error = toward(rule.error, miss, rate)
         if sizes_here:
             rule.set_size += rate * (size - rule.set_size)

@@ -2,6 +2,7 @@
 
 from xcs_engine.encoding import GRID_STEPS, WORD_BITS, Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.numba_support.machine import LANES, are_within
 from xcs_engine.kernel.state.learner import GROUP_BITS, GROUP_VALUES, Learner
 from xcs_engine.kernel.state.options import Mutation
 from xcs_engine.kernel.state.random import uniform
@@ -27,7 +28,14 @@ def rejected_values(xcs: Learner, slot: int, group: int) -> int:
 
 @inlined
 def matches(xcs: Learner, slot: int, situation: Words) -> bool:
-    bounds = xcs.conditions[slot]
+    bounds, last = xcs.conditions[slot], len(situation) - LANES
+    if last >= 0:
+        inside: bool = are_within(bounds, situation, last)  # which may overlap the others
+        start = 0
+        while start < last:
+            inside &= are_within(bounds, situation, start)
+            start += LANES
+        return inside
     inside = True
     for position in range(len(situation)):
         value = situation[position]

@@ -91,6 +91,24 @@ def _dot(builder: Any, one: Any, other: Any) -> Any:
     return builder.fadd(builder.fadd(a, c), builder.fadd(b, d))
 
 
+def _are_within(builder: Any, bounds: Any, values: Any, start: Any) -> Any:
+    """Flipping the bits of an upper bound and its value makes it a lower bound like the others."""
+    number = ir.IntType(32)
+    singles, pairs = ir.VectorType(number, LANES), ir.VectorType(number, 2 * LANES)
+
+    def load(numbers: Any, at: Any, layout: Any) -> Any:
+        return builder.load(
+            builder.bitcast(builder.gep(numbers, [at]), layout.as_pointer()), align=4
+        )
+
+    once, flips = load(values, start, singles), pairs([0, -1] * LANES)
+    twice = builder.shuffle_vector(once, once, pairs([lane // 2 for lane in range(2 * LANES)]))
+    lowest = builder.xor(load(bounds, builder.add(start, start), pairs), flips)
+    outside = builder.icmp_unsigned(">", lowest, builder.xor(twice, flips))
+    flags = ir.IntType(2 * LANES)
+    return builder.icmp_unsigned("==", builder.bitcast(outside, flags), flags(0))
+
+
 def _call(builder: Any, address: Any, first: Any, second: Any) -> Any:
     function = builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer())
     return builder.call(function, [first, second])
@@ -133,6 +151,9 @@ scale_lanes = _operation(
 )
 add_lanes = _operation(_LANES, 2, lambda builder, one, other: builder.fadd(one, other))
 dot_lanes = _operation(types.float64, 2, _dot)
+
+are_within = _operation(types.boolean, 3, _are_within)
+"""Whether `LANES` uint32 from a position on each lie within their pair of bounds."""
 
 call_address = _operation(types.int64, 3, _call)
 """Call a `Callback`, or compiled code like one, with two whole numbers."""

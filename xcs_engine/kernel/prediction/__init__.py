@@ -28,7 +28,7 @@ def toward(estimate: float, target: float, rate: float) -> float:
 
 @inlined
 def attend_to(xcs: Learner, situation: Words) -> bool:
-    """Call it before the two functions below, which take the `is_linear` that it returns."""
+    """Call it before `update_lines`, and before `prediction_of`, which takes what it returns."""
     if xcs.task.is_linear:
         linear.read_terms(xcs, situation)
     return bool(xcs.task.is_linear)
@@ -41,15 +41,21 @@ def prediction_of(xcs: Learner, slot: int, is_linear: bool) -> float:
 
 
 @inlined
-def update_prediction(xcs: Learner, slot: int, is_linear: bool, target: float, rate: float) -> None:
+def update_prediction(xcs: Learner, slot: int, target: float, rate: float) -> None:
+    """Of the constant. `update_lines` does a whole set's lines."""
     rule = xcs.rules[slot]
     rule.prediction = toward(rule.prediction, target, rate)
-    if is_linear:
-        linear.fit(xcs, slot, target - linear.evaluate(xcs, slot))
 
 
 @inlined
-def note_target(xcs: Learner, target: float) -> None:
+def update_lines(xcs: Learner, slots: Slots, target: float, misses: linear.Floats) -> None:
+    """Leaves in `misses` how far below the target each line was."""
+    _note_target(xcs, target)
+    linear.fit_set(xcs, slots, target, misses)
+
+
+@inlined
+def _note_target(xcs: Learner, target: float) -> None:
     """Linear predictions are kept among the targets so far, so they cannot feed their growth."""
     counters = xcs.counters
     is_first = counters.lowest_target > counters.highest_target

@@ -5,6 +5,10 @@ to whole `LANES`, as are the terms' values, of which the first is always 1.
 """
 
 import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
@@ -16,7 +20,9 @@ from xcs_engine.kernel.numba_support.machine import (
     scale_lanes,
     store_lanes,
 )
-from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.learner import Learner, Slots
+
+Floats = NDArray[np.float64]
 
 # A covered rule knows nothing of the payoff's level, however firmly its slopes are held.
 COVERED_GAIN = 1000.0
@@ -46,36 +52,86 @@ def evaluate(xcs: Learner, slot: int) -> float:
     return total
 
 
+@compiled
+def fit_set(xcs: Learner, slots: Slots, target: float, misses: Floats) -> None:
+    """Refit each rule, and leave in `misses` how far below the target it was."""
+    # Where the count is a constant, the loops over terms are unrolled, which saves a third.
+    count = xcs.models.shape[1] - 1
+    if count == 2:
+        _fit_in_batches(xcs, slots, target, misses, 2)
+    elif count == 3:
+        _fit_in_batches(xcs, slots, target, misses, 3)
+    elif count == 4:
+        _fit_in_batches(xcs, slots, target, misses, 4)
+    elif count == 5:
+        _fit_in_batches(xcs, slots, target, misses, 5)
+    elif count == 6:
+        _fit_in_batches(xcs, slots, target, misses, 6)
+    elif count == 7:
+        _fit_in_batches(xcs, slots, target, misses, 7)
+    else:
+        _fit_in_batches(xcs, slots, target, misses, count)
+
+
 @inlined
-def fit(xcs: Learner, slot: int, miss: float) -> None:
-    """With g = P·x and s = 1 + x·g: the weights gain g·miss / s, and P loses g·gᵀ / s."""
-    model, terms, gains = xcs.models[slot], xcs.terms, xcs.gains
-    count, spread = len(model) - 1, 0.0
-    for start in range(0, len(terms), LANES):
-        gain = load_lanes(model[1], start)
+def _fit_in_batches(xcs: Learner, slots: Slots, target: float, misses: Floats, count: int) -> None:
+    """With g = P·x and s = 1 + x·g: the weights gain g·miss / s, and P loses g·gᵀ / s.
+
+    A rule's second half would wait for its square root, so a batch does all its first halves first.
+    """
+    for first in range(0, len(slots), len(xcs.roots)):
+        batch, missed = slots[first:][: len(xcs.roots)], misses[first:]
+        for row, slot in enumerate(batch):
+            missed[row] = _measure(xcs, slot, row, target, count)
+        for row, slot in enumerate(batch):
+            if xcs.roots[row]:
+                _move(xcs, slot, row, missed[row], count)
+            else:
+                start_model(xcs, slot)  # Only a matrix from an edited file gets here.
+
+
+@inlined
+def _measure(xcs: Learner, slot: int, row: int, target: float, count: int) -> float:
+    """Return the miss. g goes to this row of `xcs.gains`, and 1 / √s to `xcs.roots`."""
+    model, gains, terms, width = xcs.models[slot], xcs.gains[row], xcs.terms, _padded(count)
+    value = spread = 0.0
+    for start in range(0, width, LANES):
+        gain = load_lanes(model, width + start)
         for term in range(1, count):
-            gain = add_lanes(gain, scale_lanes(load_lanes(model[1 + term], start), terms[term]))
+            entries = load_lanes(model, (1 + term) * width + start)
+            gain = add_lanes(gain, scale_lanes(entries, terms[term]))
         store_lanes(gains, start, gain)
         spread += dot_lanes(gain, load_lanes(terms, start))
+        value += dot_lanes(load_lanes(model, start), load_lanes(terms, start))
+    is_sound = -0.5 < spread < _RUNAWAY and abs(target - value) < _RUNAWAY
+    xcs.roots[row] = 1 / math.sqrt(1 + spread) if is_sound else 0.0
+    return target - value
 
-    if not (-0.5 < spread < _RUNAWAY and abs(miss) < _RUNAWAY):
-        start_model(xcs, slot)  # Only a matrix from an edited file gets here.
-        return
 
+@inlined
+def _move(xcs: Learner, slot: int, row: int, miss: float, count: int) -> None:
+    model, gains, root, width = xcs.models[slot], xcs.gains[row], xcs.roots[row], _padded(count)
     # Splitting 1 / s between the two factors keeps P symmetric to the last bit.
-    root = 1 / math.sqrt(1 + spread)
-    for start in range(0, len(terms), LANES):
+    for start in range(0, width, LANES):
         half = scale_lanes(load_lanes(gains, start), root)
-        moved = add_lanes(load_lanes(model[0], start), scale_lanes(half, miss * root))
-        store_lanes(model[0], start, moved)
+        _add_to(model, start, half, miss * root)
         for term in range(count):
-            row, loss = model[1 + term], scale_lanes(half, -gains[term] * root)
-            store_lanes(row, start, add_lanes(load_lanes(row, start), loss))
+            _add_to(model, (1 + term) * width + start, half, -gains[term] * root)
 
     # Unlike a forgetting factor, this cannot blow up along a term that never varies.
     drift, most = xcs.params.drift, xcs.params.initial_gain
     for term in range(count if drift else 0):
         model[1 + term, term] += drift * (model[1 + term, term] < most)
+
+
+@inlined
+def _add_to(floats: Floats, start: int, lanes: Any, factor: float) -> None:
+    store_lanes(floats, start, add_lanes(load_lanes(floats, start), scale_lanes(lanes, factor)))
+
+
+@inlined
+def _padded(count: int) -> int:
+    return (count + LANES - 1) // LANES * LANES
 
 
 @compiled

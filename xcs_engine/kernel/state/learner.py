@@ -28,6 +28,7 @@ GROUP_BITS = 4
 GROUP_VALUES = 1 << GROUP_BITS
 # A positive floor keeps fitness-weighted means defined, however steep the accuracy function.
 MIN_FITNESS = 1e-100
+_LINES_FITTED_TOGETHER = 32
 
 # One cache line. A free slot has numerosity 0, and ids rise in order of birth.
 RULE = np.dtype(
@@ -146,6 +147,7 @@ class Learner(Bundle):
     scores: NDArray[np.float64]
     terms: NDArray[np.float64]
     gains: NDArray[np.float64]
+    roots: NDArray[np.float64]
 
     # operators/
     operators: NDArray[np.int64]
@@ -226,7 +228,8 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         fitness_sums=np.zeros(info.actions),
         scores=np.empty(slots),
         terms=np.eye(1, padded)[0],
-        gains=np.zeros(padded),
+        gains=_cache_aligned((_LINES_FITTED_TOGETHER, padded), np.float64),
+        roots=np.zeros(_LINES_FITTED_TOGETHER),
         operators=np.zeros(Hook.METRIC + len(spec.params.metrics), np.int64),
         own_parameters=np.array(list((params.model_extra or {}).values()), np.float64),
         call=record(CALL),
