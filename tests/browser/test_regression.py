@@ -1,4 +1,4 @@
-"""An analyst predicts a price: upload, switch what is predicted, read the fit, ask, compare."""
+"""An analyst predicts a price: upload, switch what is predicted, read the fit, and ask."""
 
 import re
 

@@ -15,7 +15,8 @@ from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
 MOST_TERMS = 11
 _ROWS_A_TERM = 10
 _BANDS = 3
-_PROMISE = 20
+# How many times the gain of a useless term counts as well beyond chance.
+_BEYOND_CHANCE = 20
 _MOST_ROWS = 4000
 _NOISE_ROWS = 1000
 _COMMONEST_CATEGORIES = 10
@@ -57,7 +58,7 @@ def _choose_terms(
     choices, rest = _standardised(columns, inputs)
     rows, misses = len(targets), targets - targets.mean()
     is_number = np.array([choice.slot is None for choice in choices])
-    promise = _PROMISE * relevance[[choice.column for choice in choices]]
+    promise = _BEYOND_CHANCE * relevance[[choice.column for choice in choices]]
     bends = np.abs(rest) - np.abs(rest).mean(axis=1, keepdims=True)
     bends /= np.maximum(bends.std(axis=1, keepdims=True), 1e-3)
     chosen: list[int] = []
@@ -66,8 +67,8 @@ def _choose_terms(
         # A term that those before it nearly add up to would only get a wild weight.
         is_new = sizes > 1e-6 * rows
         slopes = np.einsum("ij,j", rest, misses) ** 2 / np.where(is_new, sizes, 1)
-        bent = np.maximum(np.einsum("ij,j", bends, misses) ** 2 / rows - _PROMISE * chance, 0)
-        gains = is_new * (slopes + is_number * (bent + chance * promise))
+        bent = np.einsum("ij,j", bends, misses) ** 2 / rows - _BEYOND_CHANCE * chance
+        gains = is_new * (slopes + is_number * (np.maximum(bent, 0) + chance * promise))
         best = int(_rounded(gains).argmax())
         if gains[best] <= chance + 1e-9:
             break
