@@ -14,11 +14,11 @@ from xcs_engine.tables.learning.guiding import relevance_of
 from xcs_engine.tables.learning.inputs import fit_input
 from xcs_engine.tables.learning.sizing_up import size_up
 from xcs_engine.tables.learning.weighing import rare_classes
-from xcs_engine.tables.sheets.columns import Column, Reals
+from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
 from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
 from xcs_engine.tables.sheets.options import TableOptions
 from xcs_engine.tables.sheets.sheet import read_sheet
-from xcs_engine.tables.sheets.survey import INPUTS, survey_sheet
+from xcs_engine.tables.sheets.survey import INPUTS, Survey, survey_sheet
 from xcs_engine.tables.sheets.values import Indices, Numbers, fit_column
 from xcs_engine.tables.splitting import split_rows
 
@@ -74,8 +74,16 @@ def prepare_table(content: bytes, options: TableOptions) -> PreparedTable:
         fitted = (fit_input(each.name, each.content, training, answers.values) for each in inputs)
         targets = Numbers(answers.values[rows], answers.form)
         return assemble_regression(in_order(fitted, rows), targets, **fields)
-    fitted = (fit_column(each.name, each.content, training, labels) for each in inputs)
+    fitted = (_fit_for_classes(each, training, labels) for each in inputs)
     return assemble(in_order(fitted, rows), labels[rows], classes=answers.names, **fields)
+
+
+def _fit_for_classes(survey: Survey, training: Indices, labels: Indices) -> tuple[Column, Reals]:
+    """Only here may a band read as one number, since a file's predictions mark any other in it."""
+    column, places = fit_column(survey.name, survey.content, training, labels)
+    if isinstance(column, NumericColumn) and isinstance(survey.content, Numbers):
+        column = column.noting_whole(survey.content.values[training])
+    return column, places
 
 
 def in_order(fitted: Fitted, rows: Indices) -> Fitted:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.sheets import values
+from xcs_engine.tables.sheets.cells.labels import OTHER
 from xcs_engine.tables.sheets.columns import CategoricalColumn, Column, Reals
 from xcs_engine.tables.sheets.sheet import Sheet
 
@@ -20,7 +21,7 @@ class Doubts:
     blanks: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     """By row, those that rules can speak of, since training had such blanks too."""
     stand_ins: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
-    """By row and column, those that count as the column's usual value."""
+    """By row and column, those that count as another value."""
     notes: list[str] = field(default_factory=list)
     """The latter for the whole file."""
     held: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -39,13 +40,20 @@ def read_inputs(table: Table, sheet: Sheet, rows: int | None) -> tuple[Words, Do
         cells = sheet.columns[sheet.find(name)]
         positions, blank, unseen = _read_column(sheet, column)
         inputs.append(pack_reals(positions[:rows]))
-        if unseen.any():
+        unseen &= cells != OTHER
+        taken = {at: column.read_value(at) for at in np.unique(positions[unseen]).tolist()}
+        is_pooled = OTHER in taken.values()
+        if taken:
+            first = unseen.argmax()
             doubts.notes.append(
-                f"The column {name!r} has values that training never saw, such as "
-                f"{str(cells[unseen.argmax()])!r:.60}. They count as {usual!r}."
+                f"The column {name!r} has values that training {'seldom or ' * is_pooled}never "
+                f"saw, such as {str(cells[first])!r:.60}. "
+                f"{'They count' if len(taken) == 1 else 'That counts'} as "
+                f"{taken[positions[first]]!r}."
             )
+        why = "rare or never seen" if is_pooled else "never seen"
         for row in np.flatnonzero(unseen[:rows]).tolist():
-            words = f"{name} is {cells[row]:.60} (never seen, so taken as {usual})"
+            words = f"{name} is {cells[row]:.60} ({why}, so taken as {taken[positions[row]]})"
             doubts.stand_ins[row][position] = words
 
         if column.gaps:
@@ -71,7 +79,7 @@ def _read_column(sheet: Sheet, column: Column) -> tuple[Reals, Mask, Mask]:
     """Each row's place on the column's scale, and whether it is blank, or was never seen."""
     if not isinstance(column, CategoricalColumn):
         numbers = values.require_numbers(sheet, column)
-        return column.encode(numbers), np.isnan(numbers), np.zeros(len(numbers), np.bool_)
-    found, known = values.require_labels(sheet, column), set(column.categories)
+        return column.encode(numbers), np.isnan(numbers), column.is_misread(numbers)
+    found, known = values.require_labels(sheet, column), set(column.categories) - {OTHER}
     is_new = np.array([*(each not in known for each in found.names), False])
     return column.encode(found.names, found.codes), found.codes < 0, is_new[found.codes]

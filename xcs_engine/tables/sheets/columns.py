@@ -72,6 +72,11 @@ class NumericColumn(_Column):
         exclude_if=operator.not_,
         description="For formulas, values are kept exactly, but held between these two.",
     )
+    whole: bool = Field(
+        default=False,
+        exclude_if=operator.not_,
+        description="Whether each band held just one whole number in training.",
+    )
 
     @model_validator(mode="after")
     def _quantiles_rise(self) -> Self:
@@ -104,6 +109,26 @@ class NumericColumn(_Column):
         if form.is_moment and len(seen := np.unique(values[~np.isnan(values)])):
             edges = tuple(seen[np.searchsorted(seen, edges)].tolist())
         return self.model_copy(update={"form": form, "quantiles": edges})
+
+    def noting_whole(self, values: Reals) -> Self:
+        """The same bands of these training values, of which some may now read as `Rooms = 2`."""
+        seen = np.unique(values[~np.isnan(values)])
+        is_whole = np.array_equal(seen, self.quantiles) and not (seen % 1).any()
+        return self.model_copy(update={"whole": is_whole and not self.form.is_moment})
+
+    def _reads_as_one(self, band: int) -> bool:
+        """The outer bands are open-ended, unless they stand for no and yes."""
+        edges = self.quantiles
+        is_inner = 0 < band < len(edges) - 1 and edges[band + 1] == edges[band] + 1
+        return self.whole and (is_inner or edges == (0, 1))
+
+    def is_misread(self, values: Reals) -> NDArray[np.bool_]:
+        """Whether each value falls in a band that reads as another, as 2.5 does in `Rooms = 2`."""
+        read = [
+            at if self._reads_as_one(band) else np.nan for band, at in enumerate(self.quantiles)
+        ]
+        bands = np.searchsorted(self.quantiles[1:], values, "right")
+        return np.asarray(np.abs(np.take(read, bands) - values) > 0)
 
     def encode(self, values: Reals) -> Reals:
         missing = np.isnan(values)
@@ -151,9 +176,15 @@ class NumericColumn(_Column):
             return f"{name} is missing" if takes_gap else f"{name} is nothing"
         if first == 0 and end == len(edges):
             return f"{name} is known" if self.gaps and not takes_gap else None
+        term = self._term(first, end)
+        return f"({term} or missing)" if takes_gap else term
+
+    def _term(self, first: int, end: int) -> str:
+        name, edges = self.name, self.quantiles
+        if end == first + 1 and self._reads_as_one(first):
+            return f"{name} = {self.form.write(edges[first])}"
         if first == 0:
-            below = f"{name} < {self.form.write(edges[end])}"
-            return f"({below} or missing)" if takes_gap else below
+            return f"{name} < {self.form.write(edges[end])}"
         if end == len(edges):
             return f"{name} ≥ {self.form.write(edges[first])}"
         return f"{self.form.write(edges[first])} ≤ {name} < {self.form.write(edges[end])}"
