@@ -155,10 +155,12 @@ class Wording:
                 ]
         return clauses
 
+    def action_name(self, action: int) -> str:
+        return self.info.action_names[action] if self.info.action_names else str(action)
+
     def action(self, action: int) -> str:
         """Such as "answering 1"."""
-        name = self.info.action_names[action] if self.info.action_names else str(action)
-        return f"{'answering' if self.info.single_step else 'action'} {name}"
+        return f"{'answering' if self.info.single_step else 'action'} {self.action_name(action)}"
 
     def outcome(self, action: int, prediction: float, experience: int) -> str:
         """Such as "answering 1 pays 1,000"."""

@@ -26,6 +26,12 @@ const COLUMNS_OF: Partial<Record<Stage["kind"], string>> = {
   deletion: "action,fitness,numerosity,experience,set_size",
 };
 
+/** A supervised update is of rules for several classes, so it has to say which is whose. */
+function columnsOf({ kind, rules }: Stage) {
+  const isMixed = kind === "update" && rules.some(({ action }) => action !== rules[0]?.action);
+  return isMixed ? `action,${ESTIMATES}` : COLUMNS_OF[kind];
+}
+
 interface StageCardProps {
   info: Info;
   stage: Stage;
@@ -71,7 +77,7 @@ export function StageCard({ info, stage, input, picked, onPick, onMove }: StageC
           <RuleList
             label="Rules of this stage"
             info={info}
-            columns={COLUMNS_OF[stage.kind]}
+            columns={columnsOf(stage)}
             picking={[worked?.id ?? picked, onPick]}
             pickable
             {...stage}

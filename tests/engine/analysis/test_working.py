@@ -104,6 +104,7 @@ def check_outcome(trace, stage, following):
         case "prediction" if any(trace.predictions) or stage.title != "Vote":
             action = stage.rules[stage.worked].action
             assert worked["PA"] == pytest.approx(trace.predictions[action], rel=1e-9)
+            assert all(0 <= share <= 1 for each in stage.measures.values() for share in each)
         case "trigger" | "waiting":
             assert worked["Due?"] == (following == "selection")
         case "selection":

@@ -16,23 +16,24 @@ def tell_vote(step: Step, moment: Moment) -> Stage:
     note = "Each copy casts its odds of being right. A rule that has seen no row casts none."
     sheet.let_either("Its vote", "v", rules.experience > 0, odds, "0", note)
     votes = votes_of(rules, full, step.params.epsilon_0)
-    measures, text = {"Vote": votes}, "No rule of [M] has a vote yet."
+    measures = {"Share of the votes": votes / (votes.sum() or 1)}
+    text = "No rule of [M] has a vote yet."
     if votes.any():
         action = int(rules.action[row])
-        note = f"The votes for {step.wording.action(action)}."
+        note = f"The votes for {step.wording.action_name(action)}."
         sheet.given("Its class's votes", "own", votes[rules.action == action].sum(), note)
         sheet.total("All votes", "votes", "v")
         share = "R * (own + start) / (votes + classes * start)"
         sheet.let("Its class's part", "PA", share, "Each class starts with half a vote.")
-        best = step.wording.action(int(np.argmax(moment.predictions)))
+        best = step.wording.action_name(int(np.argmax(moment.predictions)))
         text = f"A new row would get the class with the most votes, which here is {best}."
     return make_stage(step, "prediction", "Vote", text, sheet, rules, row=row, measures=measures)
 
 
 def tell_correct_set(step: Step, moment: Moment) -> Stage:
     text = (
-        f"The row's class is {step.wording.action(int(moment.value))}, so no action needs to be "
-        f"tried. The correct set [C] is the {word_count(len(moment.rules), 'rule')} in [M] with "
+        f"The row's class is {step.wording.action_name(int(moment.value))}, so no action needs to "
+        f"be tried. The correct set [C] is the {word_count(len(moment.rules), 'rule')} in [M] with "
         "this class."
     )
     matching = len(step.first(Happening.PREDICTION).rules)
