@@ -29,7 +29,7 @@ from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
 from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_environment, preset_params
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
-from xcs_engine.spec.supervision import FIRST_SEEN, check_supervision
+from xcs_engine.spec.supervision import FIRST_SEEN, ONLY_FOR_TRIAL_AND_ERROR, check_supervision
 
 PAPERS_WINDOW = 50
 DEFAULT_MAX_POINTS = 20_000
@@ -284,11 +284,14 @@ class RunSpec(SpecModel):
     def changed(self, changes: dict[str, Any]) -> "RunSpec":
         """Return this spec with `changes`, whose `params` and `environment` may be partial.
 
-        Another preset replaces all the parameters that `changes` does not give.
+        Another preset replaces all the parameters that `changes` does not give, and turning
+        `supervised` on resets those that it has no use for.
         """
         fields = dict(self) | {"params": dict(self.params)}
         if changes.get("preset", self.preset) != self.preset:
             del fields["params"]
+        elif isinstance(given := changes.get("params"), dict) and given.get("supervised") is True:
+            fields["params"] |= ONLY_FOR_TRIAL_AND_ERROR
         if isinstance(changes.get("environment"), dict):
             fields["environment"] = dict(self.environment)
         return RunSpec.model_validate(overlay(fields, changes))

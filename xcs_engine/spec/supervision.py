@@ -8,12 +8,13 @@ from xcs_engine.errors import refusal
 from xcs_engine.spec.params import BY_TRIAL_AND_ERROR, Params
 from xcs_engine.spec.rule_columns import Column
 
-ONLY_FOR_TRIAL_AND_ERROR = tuple(
-    name
+ONLY_FOR_TRIAL_AND_ERROR = {
+    name: field.default
     for name, field in Params.model_fields.items()
     if isinstance(hints := field.json_schema_extra, dict)
     and hints.get("only_with") is BY_TRIAL_AND_ERROR  # type: ignore[comparison-overlap]
-)
+}
+"""Each with the value that it must keep in a supervised run."""
 
 FIRST_SEEN = {"first_seen": Column("First seen", "The problem on which it first matched a row")}
 """A supervised rule's age tells how many of the rows that it has matched were repeats."""
@@ -35,6 +36,6 @@ def check_supervision(params: Params, environment: Environment) -> None:
         if getattr(params, name) == "guided":
             raise refusal(f"params.{name}", "This is only for a table", "guided")
     for name in ONLY_FOR_TRIAL_AND_ERROR if params.supervised else ():
-        if getattr(params, name) != Params.model_fields[name].default:
+        if getattr(params, name) != ONLY_FOR_TRIAL_AND_ERROR[name]:
             message = "Supervised learning has no use for this. Leave it out, or turn that off"
             raise refusal(f"params.{name}", message, getattr(params, name))

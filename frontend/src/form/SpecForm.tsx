@@ -1,11 +1,13 @@
 import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
 import { Answered, Notice } from "../ui";
-import { useLastResolved, useVerdict, valueAt, withLeftOut } from "./draft";
+import { useLastResolved, useVerdict, valueAt, withLeftOut, withValue } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
-import { paramsThatCount } from "./relevance";
+import { paramsThatCount, withoutHidden } from "./relevance";
 import { type SpecField, useSpecSchema } from "./schema";
 import { TaskFields, taskFields } from "./TaskFields";
+
+const SUPERVISED = "params.supervised";
 
 interface SpecFormProps {
   draft: DraftSpec;
@@ -23,9 +25,19 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
   const verdict = useVerdict(draft);
   const { errors } = verdict;
   const { environment: chosen, preset, problems } = draft;
-  // A table's other defaults follow from this one.
-  const supervised = valueAt(draft, "params.supervised");
-  const basis = { environment: chosen, preset, params: supervised == null ? {} : { supervised } };
+  // A table's other defaults follow from this one, which other settings may turn off.
+  const given = valueAt(draft, SUPERVISED);
+  const byDefault = valueAt(
+    useLastResolved({ environment: chosen, preset, params: {} }),
+    SUPERVISED,
+  );
+  const implied = valueAt(useLastResolved(draft), SUPERVISED);
+  const supervised = given ?? (byDefault && implied);
+  const basis = {
+    environment: chosen,
+    preset,
+    params: supervised === byDefault ? {} : { supervised },
+  };
   const recommended = useLastResolved(basis as DraftSpec);
   const described = useVerdict(basis as DraftSpec).resolved?.environment;
   const forLength = useLastResolved({ ...basis, problems } as DraftSpec);
@@ -42,7 +54,10 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
     preset: "recommended",
     seed: "random",
   };
-  const editing = { draft, fallbacks: withLeftOut(usual, draft, leftOut), errors, onChange };
+  const unset = withValue(usual, SUPERVISED, given == null ? supervised : byDefault);
+  const fallbacks = withLeftOut(unset, draft, leftOut);
+  const edit = (next: DraftSpec) => onChange(withoutHidden(schema.params, draft, next, fallbacks));
+  const editing = { draft, fallbacks, errors, onChange: edit };
 
   return (
     <div className="spec-form">

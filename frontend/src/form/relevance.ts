@@ -1,6 +1,7 @@
 /** Which settings a spec shows, where that depends on plugins or on other settings. */
 import { keyAsWords } from "../api/fieldTitles";
-import { valueAt } from "./draft";
+import type { DraftSpec } from "../api/runs";
+import { valueAt, withValue } from "./draft";
 import type { Requirement, SpecField } from "./schema";
 
 type Part = "params" | "environment";
@@ -65,4 +66,19 @@ export function paramsThatCount(params: SpecField[], ...specs: unknown[]): SpecF
       .flatMap(withOwnParameters),
     ...strayFields("params", params, ...specs).map((field) => ({ ...field, group: "Unknown" })),
   ];
+}
+
+/** The draft `after` an edit, without the settings that this has hidden, which would still count. */
+export function withoutHidden(
+  params: SpecField[],
+  before: DraftSpec,
+  after: DraftSpec,
+  fallbacks: unknown,
+): DraftSpec {
+  const isHidden = ([path, needed]: Requirement) =>
+    valueAt(after, path) !== valueAt(before, path) &&
+    (valueAt(after, path) ?? valueAt(fallbacks, path) ?? false) !== needed;
+  return params
+    .filter(({ path, onlyWith }) => valueAt(after, path) != null && onlyWith && isHidden(onlyWith))
+    .reduce((draft, { path }) => withValue(draft, path, undefined), after);
 }

@@ -4,7 +4,7 @@ import { api, fieldErrors, unwrap } from "../api/client";
 import { type DraftSpec, ofRun, type Run } from "../api/runs";
 import { isSame, valueAt, withValue } from "../form/draft";
 import { Fields, FoldedFields } from "../form/Fields";
-import { paramsThatCount } from "../form/relevance";
+import { paramsThatCount, withoutHidden } from "../form/relevance";
 import { useSpecSchema } from "../form/schema";
 import { Button, ErrorNotice, FormDialog, formatCount, Notice } from "../ui";
 import { useMoment } from "./HistorySlider";
@@ -44,7 +44,9 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
       {(error) => {
         const errors = fieldErrors(error);
         const fallbacks = { ...run.spec, name: "", problems };
-        const editing = { draft, errors, fallbacks, onChange: setDraft };
+        const onChange = (next: DraftSpec) =>
+          setDraft(withoutHidden(params, draft, next, fallbacks));
+        const editing = { draft, errors, fallbacks, onChange };
         return (
           <>
             <p className="muted">

@@ -11,8 +11,7 @@ import { LearningFields } from "./LearningFields";
 import { PreviewTable } from "./PreviewTable";
 import { isRegression, optionsOf, type TableDraft } from "./tableDraft";
 
-// Points come early in a slow start, yet each is a mean over enough rows to be smooth.
-const WATCHABLE = { record_every: 50, window: 500 };
+const MOST_ROWS_SCORED_OFTEN = 500;
 const NO_CLASS =
   "No column can be the class. One needs to hold numbers, or a few values that repeat.";
 
@@ -23,6 +22,12 @@ interface TableSetupProps {
   preview: Schemas["Preview"];
   /** The preview is of earlier choices. */
   stale: boolean;
+}
+
+/** Points come early in a slow start, unless there are many rows to score at each. */
+function watchable(environment: Schemas["Table"]): DraftSpec {
+  const scored = environment.held_out_rows || environment.training_rows;
+  return scored > MOST_ROWS_SCORED_OFTEN ? { environment } : { environment, record_every: 50 };
 }
 
 function Remarks({ tone, lines }: { tone: Tone; lines: string[] }) {
@@ -51,7 +56,7 @@ export function TableSetup({ file, draft, onChange, preview, stale }: TableSetup
   const send = useSingleMutation({
     mutationFn: async (proceed: (spec: DraftSpec) => void) => {
       const table = await unwrap(api.POST("/api/tables", { ...upload(file), params: { query } }));
-      proceed({ environment: table.environment, ...WATCHABLE });
+      proceed(watchable(table.environment));
     },
     onError: () => {},
   });

@@ -152,3 +152,12 @@ def test_a_setting_of_trial_and_error_keeps_its_meaning_or_is_refused():
     for params in ({"supervised": True}, {"mutation": "guided"}, {"covering_rule": "guided"}):
         with pytest.raises(ValueError, match="only for a table"):
             RunSpec(environment={"kind": "checkerboard"}, params=params)
+
+
+def test_a_fork_that_turns_supervision_on_drops_what_only_trial_and_error_uses():
+    run = run_of(ORCHARD, problems=1000, params={"p_explore": 0.3})
+    run.finish()
+    fork = run.fork({"problems": 6000, "params": {"supervised": True}})
+    fork.finish()
+    assert (run.spec.params.supervised, fork.spec.params.p_explore) == (False, 1)
+    assert confusion(fork).accuracy > 0.9
