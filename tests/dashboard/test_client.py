@@ -97,11 +97,18 @@ def test_a_frame_is_learned_and_new_rows_predicted(client):
     new = orchard(50, seed=1).set_axis(range(100, 150))
     new.loc[150] = None
 
-    predicted = run.predict(new.drop(columns="use"))
+    with pytest.warns(UserWarning, match="has blanks, and training had none"):
+        predicted = run.predict(new.drop(columns="use"))
 
     assert predicted.index.equals(new.index)
     assert (predicted["predicted"] == new["use"]).mean() > 0.9
     assert run.confusion().loc["cider", "cider"] == run.confusion().loc["cider"].sum() > 0
+    assert "colour is blank (taken as" in " ".join(predicted.loc[150, "doubts"])
+
+    [rule, default] = run.rule_list(size=1).rules
+    assert run.confusion("list", 1)[rule.predicted].sum() == rule.tested
+    by_list = run.predict(orchard(), by="list", size=1)
+    assert set(by_list["predicted"]) == {rule.predicted, default.predicted}
 
 
 def test_numpy_values_go_in_and_whole_number_classes_come_back(client):

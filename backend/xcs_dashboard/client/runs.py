@@ -13,6 +13,8 @@ from xcs_dashboard.client.remote import Remote
 from xcs_dashboard.schemas.runs import RunView
 from xcs_engine.analysis.rules import Rule
 from xcs_engine.display.figures import run_figure
+from xcs_engine.tables.lists.report import RuleList
+from xcs_engine.tables.predicting import Decider
 
 _RULES_A_PAGE = 10_000
 _FIGURE_POINTS = 4000
@@ -97,26 +99,41 @@ class RemoteRun(Remote):
         body = {"at": at, "changes": dict(changes or {})}
         return RemoteRun(self._connection, self._connection.post(f"{self._path}/fork", body)["id"])
 
-    def confusion(self) -> pd.DataFrame:
+    def rule_list(self, size: int | None = None, at: int | None = None) -> RuleList:
+        """For a table: its short list, of the suggested size or of at most `size` rules."""
+        found = self._connection.get(f"{self._path}/rule-list", size=size, at=at)
+        return RuleList.model_validate(found)
+
+    def confusion(self, by: Decider = "population", size: int | None = None) -> pd.DataFrame:
         """For a table: held-out rows counted by true class (rows) and predicted class."""
-        confusion = self._connection.get(f"{self._path}/confusion")
+        confusion = self._connection.get(f"{self._path}/confusion", by=by, size=size)
         classes = list(_labels(confusion["classes"]).values())
         true, predicted = (pd.Index(classes, name=n) for n in ("true", "predicted"))
         return pd.DataFrame(confusion["counts"], index=true, columns=predicted)
 
-    def predict(self, rows: TableSource, **file_format: Any) -> pd.DataFrame:
-        """For a table: each new row's class, and the conditions of the rules that decided it."""
+    def predict(
+        self,
+        rows: TableSource,
+        *,
+        by: Decider = "population",
+        size: int | None = None,
+        **file_format: Any,
+    ) -> pd.DataFrame:
+        """For a table: each new row's answer, the rules that decided it, and its doubts."""
         index = None
         if isinstance(rows, pd.DataFrame):
             # The reader would skip a row whose values are all missing.
             index, rows = rows.index, rows.assign(**{_FILLER_COLUMN: 1})
-        answer = self._connection.post_table(f"{self._path}/predictions", rows, **file_format)
+        answer = self._connection.post_table(
+            f"{self._path}/predictions", rows, by=by, size=size, **file_format
+        )
         for note in answer["notes"]:
             warnings.warn(note, stacklevel=2)
         found, labels = answer["rows"], _labels(self.info().environment.action_names or [])
         columns = {
-            "predicted": [labels[row["predicted"]] for row in found],
+            "predicted": [labels.get(row["predicted"], row["value"]) for row in found],
             "rules": [[rule["condition"] for rule in row["rules"]] for row in found],
+            "doubts": [row["doubts"] for row in found],
         }
         lines = pd.Index([row["line"] for row in found], name="line")
         return pd.DataFrame(columns, index=lines if index is None else index)
