@@ -1,4 +1,4 @@
-"""Steps to food where cells look alike, with default settings: `python benchmarks/mazes.py`.
+"""Steps to food where cells look alike, with default settings: `python -m benchmarks.mazes`.
 
 Each run's greedy policy is evaluated exactly, from every start, and divided by the optimum.
 """
@@ -9,22 +9,21 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from drawn_mazes import STYLES, drawn_mazes
+from benchmarks.drawn_mazes import STYLES, drawn_mazes
 
 from xcs_engine import Run
 
 PUBLISHED = ("woods101", "woods101half", "woods102", "maze7", "mazef4", "maze10")
+_FLOOR = "O..........O "
 DRAWN = {
     "Editor's first map": "OOOOOOOOO O...O..FO O.O...O.O O..OO...O O.O...O.O O...O...O OOOOOOOOO",
     "Three corridors": "OOOOOOOOO O......FO O..OOOO.O O.......O O.OOOO..O O.......O OOOOOOOOO",
     "An L-shaped corridor": "OOOOOOOOO O......FO O.OOOOOOO O.OOOOOOO O.OOOOOOO O.OOOOOOO OOOOOOOOO",
-    "An empty room": " ".join(
-        ["O" * 12, *(f"O{'F' if row == 3 else '.':.>7}...O" for row in range(10)), "O" * 12]
-    ),
+    "An empty room": f"OOOOOOOOOOOO {_FLOOR * 3}O......F...O {_FLOOR * 6}OOOOOOOOOOOO",
 }
 PARTS = ("published", "drawn", "random", "register")
-# Settings were chosen on mazes from the seeds 1 and 2, and on runs with seeds from 101 to 199.
-MAZE_SEED = 3
+# Settings were chosen on mazes from the seeds 1 to 3, and on runs with seeds from 101 to 199.
+MAZE_SEED = 4
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,9 @@ _NEGLIGIBLE = 0.005
 _WORTHWHILE = 0.03
 # States with their memories, times actions. More are slow to weigh here, and slower to learn.
 _MOST_MOVES = 200_000
+# Past this many, a run takes tens of seconds. A small loss is not worth that, beyond one view.
+_QUICK_MOVES = 20_000
+_TOLERABLE = 0.08
 # Moves times steps, for each of the sums below.
 _MOST_WORK = 10**7
 _ROUNDS = 3
@@ -47,7 +50,8 @@ def need_of(deck: Deck, info: EnvironmentInfo, gamma: float) -> Need:
         loss = np.inf if info.optimum is None else sign * (best.performance - info.optimum) / scale
         if loss <= (_WORTHWHILE if best.views else _NEGLIGIBLE):
             break
-        remembering = with_views(deck, Layout(info, depth, 0), _MOST_MOVES // info.actions)
+        most = _QUICK_MOVES if depth > 1 and loss <= _TOLERABLE else _MOST_MOVES
+        remembering = with_views(deck, Layout(info, depth, 0), most // info.actions)
         if remembering is None:
             break
         performance = _foretell(remembering.deck, info, gamma)

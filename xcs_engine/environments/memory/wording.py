@@ -49,8 +49,10 @@ class MemoryWording(Wording):
         for age, view in enumerate(self.layout.views(condition)):
             if view.is_seen == "0":
                 return [*clauses, "it has seen nothing " + ("before that" if age else "else yet")]
-            if (view.is_seen + view.move + view.pattern).strip("#"):
-                clauses.append(self.past(view.pattern, self._moves(view.move), age))
+            if (symbols := "".join(view)).strip("#"):
+                # An empty place is all zeros, so only a 1 rules it out.
+                unless = "" if "1" in symbols else " (if it remembers that much)"
+                clauses.append(self.past(view.pattern, self._moves(view.move), age) + unless)
         register = self.layout.register(condition)
         return [*clauses, f"the register holds {register}"] if register.strip("#") else clauses
 
