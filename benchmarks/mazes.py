@@ -10,7 +10,6 @@ from statistics import median
 from typing import Any
 
 from benchmarks.drawn_mazes import STYLES, drawn_mazes
-
 from xcs_engine import Run
 
 PUBLISHED = ("woods101", "woods101half", "woods102", "maze7", "mazef4", "maze10")

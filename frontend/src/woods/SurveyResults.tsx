@@ -66,7 +66,10 @@ function MemoryNotice({ survey: { aliases, views, foretold, optimum } }: { surve
         {views > 0 ? `The animat will remember its last ${remembered}.` : "It will use no memory"}
       </strong>
       {views === 0 &&
-        (isNear ? ", since the same moves serve in them." : ", since none that fits would help.")}
+        (isNear
+          ? ", since that would gain next to nothing."
+          : ", since none that fits would help.")}{" "}
+      Its rules will stay specific, with the GA off.
       {!isNear &&
         " Expect it to stay well above the optimum, or to get lost. More rocks give it landmarks."}
     </Notice>
