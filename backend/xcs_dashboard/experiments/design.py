@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from xcs_dashboard.experiments.comparison import Variant, differences
+from xcs_dashboard.schemas.naming import LONGEST_TASK_VALUE
 from xcs_dashboard.schemas.settings import name_of, readable_text
-
-LONGEST_TASK_VALUE = 30
-"""A longer setting, such as a map or a table's columns, tells a reader nothing in a title."""
 
 
 @dataclass(frozen=True)

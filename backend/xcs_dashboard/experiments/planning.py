@@ -20,6 +20,7 @@ from xcs_engine.runtime.cost import estimate
 
 Source = Literal["asked", "usual", "unasked"]
 _CHOSEN_OF_A_TABLE = ("environment.source.", "environment.class_weight")
+_CHOSEN_BY_A_PRESET = ("environment.memory", "environment.memory_size")
 
 
 class Value(Model):
@@ -43,6 +44,7 @@ class Setting(Model):
 class PlannedVariant(Model):
     task: str
     origin: int = Field(description="The place of its named variant in the spec.")
+    task_origin: int = Field(description="The place of its task in the grid's `environment`.")
     same_as: str | None = Field(description="An earlier variant with just the same settings.")
 
 
@@ -70,6 +72,7 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
             PlannedVariant(
                 task=spec.task_title(each.spec),
                 origin=each.origin,
+                task_origin=each.task_origin,
                 same_as=None if first == each.spec.name else first,
             )
         )
@@ -126,5 +129,6 @@ def _chosen_settings(spec: ExperimentSpec, variant: ResolvedVariant) -> dict[str
 def _is_asked(variant: ResolvedVariant, path: str, base: Collection[str]) -> bool:
     """To name a task is to ask for its defaults, except where the base has said otherwise."""
     names_task = not variant.asked.isdisjoint(("environment.kind", "environment.map"))
-    comes_with_task = names_task and path.startswith("environment.") and path not in base
+    is_of_task = path.startswith("environment.") and path not in _CHOSEN_BY_A_PRESET
+    comes_with_task = names_task and is_of_task and path not in base
     return comes_with_task or path in variant.asked

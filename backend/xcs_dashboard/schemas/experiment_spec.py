@@ -9,7 +9,15 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
 
-from xcs_dashboard.schemas.settings import NOT_SETTINGS, exact_text, flatten, name_of
+from xcs_dashboard.schemas.naming import (
+    experiment_name,
+    is_named_after,
+    label_of,
+    task_label,
+    task_suffixes,
+    variant_name,
+)
+from xcs_dashboard.schemas.settings import exact_text, flatten
 from xcs_engine import RunSpec
 from xcs_engine.errors import Location, refusal, refusals
 from xcs_engine.limits import MAX_NAME_LENGTH, MAX_SEED
@@ -21,13 +29,13 @@ from xcs_engine.tables.environment import Table
 
 MAX_RUNS = 10_000
 MAX_VARIANTS = 1_000
-MOST_TASKS_NAMED = 3
 
-_SPEAK_FOR_THEMSELVES = {"selection", "map", "preset", "kind"}
 _ONE_PLACE = "Vary it in one place only"
 
 Draft = dict[str, JsonValue]
 """A run spec with any part left out."""
+Places = dict[str, int]
+"""A point of the grid, as the place of its value on each axis."""
 
 
 class ResolvedVariant(NamedTuple):
@@ -37,6 +45,8 @@ class ResolvedVariant(NamedTuple):
     """The place among the named variants of the one that it comes from."""
     asked: frozenset[str]
     """The paths that this named variant and the grid give."""
+    task_origin: int = 0
+    """The place of its task among the grid's."""
 
 
 class ExperimentSpec(SpecModel):
@@ -110,25 +120,30 @@ class ExperimentSpec(SpecModel):
 
     def resolved_variants(self) -> list[ResolvedVariant]:
         """An operator's own parameter multiplies only the variants that choose that operator."""
-        distinct: dict[object, ResolvedVariant] = {}
+        distinct: dict[object, tuple[ResolvedVariant, Places]] = {}
+        tasks: dict[int, RunSpec] = {}
         idle = set(self.grid)
         for index in range(len(self.variants) or 1):
             for point in product(*map(enumerate, self.grid.values())):
                 axes = dict(zip(self.grid, point, strict=True))
                 one = self._resolve_one(index, {path: value for path, (_, value) in axes.items()})
                 places = {path: at for path, (at, _) in axes.items() if _counts(one.spec, path)}
-                distinct.setdefault((index, *places.items()), one)
+                distinct.setdefault((index, *places.items()), (one, places))
                 idle -= places.keys()
+                if "environment" in places:
+                    tasks.setdefault(places["environment"], one.spec)
         if idle:
             raise refusals((("grid", path), _never_counts(path), None) for path in sorted(idle))
-        name, uses = Counter(one.spec.name for one in distinct.values()).most_common(1)[0]
+        suffixes = task_suffixes(tasks, self.grid)
+        named = [self._named(one, places, suffixes) for one, places in distinct.values()]
+        name, uses = Counter(one.spec.name for one in named).most_common(1)[0]
         if uses > 1:
             message = f"Each variant needs a name or values of its own, but {uses} are '{name}'"
             raise refusal("variants" if self.variants else "grid", message, name)
-        is_split = [bool(self.folds_of(one.spec)) for one in distinct.values()]
+        is_split = [bool(self.folds_of(one.spec)) for one in named]
         if self.folds and not any(is_split):
             raise refusal("folds", "No variant has one of these tables as its task", None)
-        return list(distinct.values())
+        return named
 
     def folds_of(self, spec: RunSpec) -> list[Table]:
         """The folds that a variant is cross-validated on, if it is. Raises ValidationError."""
@@ -172,21 +187,9 @@ class ExperimentSpec(SpecModel):
     def title(self, variants: Sequence[RunSpec]) -> str:
         """Its name, or one such as "11-multiplexer by selection and learning rate"."""
         changed = (path for variant in self.variants for path in flatten(variant))
-        tasks = list(dict.fromkeys(spec.environment.info().title for spec in variants))
-        if len(tasks) > 1:  # What follows a comma, such as the noise, is a setting of one task.
-            tasks = list(dict.fromkeys(task.partition(", ")[0] for task in tasks))
-        varied = {
-            _in_sentence(name_of(variants[0], path).title): None
-            for path in (*changed, *self.grid)
-            if (section := path.partition(".")[0]) not in NOT_SETTINGS
-            and (section != "environment" or len(tasks) == 1)
-        }
-        subject = _listed(tasks) if len(tasks) <= MOST_TASKS_NAMED else f"{len(tasks)} tasks"
-        automatic = f"{subject} by {_listed(list(varied))}" if varied else subject
-        return self.name.strip() or automatic[:MAX_NAME_LENGTH]
+        return self.name.strip() or experiment_name(variants, [*changed, *self.grid])
 
     def _resolve_one(self, index: int, point: Draft) -> ResolvedVariant:
-        variant = self.variants[index] if self.variants else {}
         draft, asked = self.lay_over_base(index, point)
         try:
             if draft.get("seed") is not None:
@@ -194,16 +197,27 @@ class ExperimentSpec(SpecModel):
             spec = RunSpec.model_validate(draft | {"seed": self.first_seed})
         except ValidationError as error:
             raise refusals(
-                (self._origin(problem["loc"], index), problem["msg"], problem["input"])
+                (*self._traced(problem["loc"], problem["msg"], index), problem["input"])
                 for problem in error.errors()
             ) from None
-        labels = [spec.name] if variant.get("name") else []
-        labels += [
-            _label(spec, path, value) for path, value in point.items() if _counts(spec, path)
+        return ResolvedVariant(spec, index, frozenset(asked))
+
+    def _named(
+        self, one: ResolvedVariant, places: Places, suffixes: dict[int, str]
+    ) -> ResolvedVariant:
+        spec = one.spec
+        labels = [
+            task_label(spec, self.grid) + suffixes[at]
+            if path == "environment"
+            else label_of(spec, path, self.grid[path][at])
+            for path, at in places.items()
         ]
-        fallback = f"Variant {index + 1}" if self.variants else spec.environment.info().title
-        name = (", ".join(labels) or fallback)[:MAX_NAME_LENGTH]
-        return ResolvedVariant(spec.model_copy(update={"name": name}), index, frozenset(asked))
+        given = spec.name if self.variants and self.variants[one.origin].get("name") else ""
+        fallback = f"Variant {one.origin + 1}" if self.variants else spec.environment.info().title
+        name = variant_name(given, labels) or fallback[:MAX_NAME_LENGTH]
+        return one._replace(
+            spec=spec.model_copy(update={"name": name}), task_origin=places.get("environment", 0)
+        )
 
     def lay_over_base(self, index: int, point: Draft) -> tuple[Draft, dict[str, str]]:
         """A named variant's draft at a point of the grid, and who gave each path.
@@ -216,7 +230,7 @@ class ExperimentSpec(SpecModel):
         asked = dict.fromkeys(flatten(variant), f"The variant '{name}'")
         # What replaces a whole section goes first, or it would undo the other values.
         for axis in sorted(point, key=lambda path: ("." in path, path != "environment.kind")):
-            if len(self.grid[axis]) > 1 and str(point[axis]).casefold() == name.casefold():
+            if len(self.grid[axis]) > 1 and is_named_after(name, axis, point[axis]):
                 clash = f"The variant '{name}' is named after one of these values, but runs all"
                 raise refusals([(("grid", axis), f"{clash}. {_ONE_PLACE}", point[axis])])
             layer = _nest(axis, point[axis])
@@ -230,24 +244,16 @@ class ExperimentSpec(SpecModel):
             asked |= dict.fromkeys(flatten(layer), f"The grid's {axis}")
         return draft, asked
 
-    def _origin(self, location: Location, index: int) -> Location:
-        """Where in the experiment the value at `location` of a run spec was written."""
+    def _traced(self, location: Location, message: str, index: int) -> tuple[Location, str]:
+        """A run spec's fault, at the place in the experiment where its value was written."""
         path = ".".join(map(str, location))
-        for axis in self.grid:
+        for axis in sorted(self.grid, key=lambda axis: axis != path):
             if _overlap(path, axis):
-                return ("grid", axis)
+                key = path[len(axis) + 1 :]
+                return ("grid", axis), f"{key}: {message}" if key else message
         if self.variants and any(_overlap(path, key) for key in flatten(self.variants[index])):
-            return ("variants", index, *location)
-        return ("base", *location)
-
-
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def _in_sentence(title: str) -> str:
-    """A title such as "Population size" loses its capital, and "GA threshold" does not."""
-    return title[0].lower() + title[1:] if title[1:2].islower() else title
+            return ("variants", index, *location), message
+        return ("base", *location), message
 
 
 def _counts(spec: RunSpec, path: str) -> bool:
@@ -262,16 +268,6 @@ def _never_counts(path: str) -> str:
         if path.partition(".")[2] in operator.parameters
     )
     return f"No variant has this parameter. Set {choices or 'its operator'} in at least one"
-
-
-def _label(spec: RunSpec, path: str, value: JsonValue) -> str:
-    """A value of the grid as a paper's legend has it: `β=0.2`, `bits=20` or `tournament`."""
-    key = path.rpartition(".")[2]
-    if path == "environment":
-        return spec.environment.info().title
-    if key in _SPEAK_FOR_THEMSELVES:
-        return str(value)
-    return f"{name_of(spec, path).symbol or key}={value}"
 
 
 def _nest(path: str, value: JsonValue) -> Draft:

@@ -22,7 +22,7 @@ export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
   const query = { variant, run, threshold, measure };
   const params = { path: { experiment_id: view.id }, query };
   const answer = useAnswer({
-    queryKey: [EXPERIMENTS, view.id, "seeds", query, view.status],
+    queryKey: [EXPERIMENTS, view.id, "seeds", query, view.edition],
     queryFn: () => unwrap(api.GET("/api/experiments/{experiment_id}/seeds", { params })),
     refresh: (runs) => (runs.some(isActive) ? 2 * view.interval : view.idleInterval),
   });

@@ -45,6 +45,13 @@ export function useExperiments() {
   });
 }
 
+/** Changes with an experiment's results at rest, though they were made between two looks at it. */
+export function editionOf(experiment: ExperimentSummary | Experiment): string {
+  if (isActive(experiment)) return experiment.status;
+  const details = "variants" in experiment && [experiment.variants, experiment.problems_done];
+  return JSON.stringify([experiment.counts, details]);
+}
+
 /** Brings every view of an experiment up to date. */
 export function useExperimentsRefresh() {
   const queries = useQueryClient();

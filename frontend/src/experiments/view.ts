@@ -4,7 +4,7 @@ import { api, fieldErrors, type Schemas, unwrap } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
 import { useUrlZoom } from "../plot";
 import { useSetUrlState } from "../ui";
-import { EXPERIMENTS, type ExperimentSummary, IDLE_INTERVAL, pollInterval } from "./api";
+import { EXPERIMENTS, type ExperimentSummary, editionOf, IDLE_INTERVAL, pollInterval } from "./api";
 
 export type View = ReturnType<typeof useView>;
 
@@ -23,8 +23,9 @@ export function useView(experiment?: ExperimentSummary, usualMetrics = ["perform
   return {
     id: experiment?.id ?? "overlay",
     status: experiment?.status,
+    edition: experiment && editionOf(experiment),
     interval: pollInterval(experiment?.runs ?? run.length),
-    // An experiment's page sees any change of its status, but not of an overlaid or a stepped run.
+    // An experiment's page sees any change of its counts, but not of an overlaid or a stepped run.
     idleInterval: (run.length > 0 || experiment?.status === "paused") && IDLE_INTERVAL,
     zoom,
     log: url.has("log"),
@@ -46,20 +47,20 @@ export function useView(experiment?: ExperimentSummary, usualMetrics = ["perform
   };
 }
 
-export function useChart({ id, status, interval, idleInterval, curves: query }: View) {
+export function useChart({ id, edition, interval, idleInterval, curves: query }: View) {
   const params = { path: { experiment_id: id }, query };
   return useAnswer({
-    queryKey: [EXPERIMENTS, id, "chart", query, status],
+    queryKey: [EXPERIMENTS, id, "chart", query, edition],
     queryFn: ({ signal }) =>
       unwrap(api.GET("/api/experiments/{experiment_id}/chart", { params, signal })),
     refresh: ({ active }) => (active ? interval : idleInterval),
   });
 }
 
-export function useResults({ id, status, interval, idleInterval, results: query }: View) {
+export function useResults({ id, edition, interval, idleInterval, results: query }: View) {
   const params = { path: { experiment_id: id }, query };
   return useAnswer({
-    queryKey: [EXPERIMENTS, id, "results", query, status],
+    queryKey: [EXPERIMENTS, id, "results", query, edition],
     queryFn: ({ signal }) =>
       unwrap(api.GET("/api/experiments/{experiment_id}/results", { params, signal })),
     refresh: ({ active }) => (active ? 2 * interval : idleInterval),

@@ -2,7 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useNavigate } from "react-router";
 import { api, type Schemas, unwrap } from "../api/client";
-import { EXPERIMENTS, useExperiments } from "../experiments/api";
+import { EXPERIMENTS, editionOf, useExperiments } from "../experiments/api";
 import { useSingleMutation } from "../ui";
 
 export type Exhibit = Schemas["Exhibit"];
@@ -16,13 +16,13 @@ export const FIGURES = [EXPERIMENTS, "figures"];
 /** Judging figures is costly, so at rest they are asked for only when some experiment changes. */
 export function useFollowExperiments() {
   const queries = useQueryClient();
-  const statuses = useExperiments()
-    .data?.map(({ id, status }) => id + status)
+  const editions = useExperiments()
+    .data?.map((each) => each.id + editionOf(each))
     .join();
   useEffect(() => {
-    if (statuses !== undefined)
+    if (editions !== undefined)
       queries.invalidateQueries({ queryKey: FIGURES }, { cancelRefetch: false });
-  }, [statuses, queries]);
+  }, [editions, queries]);
 }
 
 export function useRunAllFigures() {

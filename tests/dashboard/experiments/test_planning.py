@@ -7,9 +7,11 @@ from xcs_dashboard.experiments.planning import plan
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.settings import settings_of
 from xcs_engine.errors import describe
+from xcs_engine.limits import MAX_NAME_LENGTH
 
 BASE = {"environment": {"kind": "multiplexer", "bits": 11}}
 SELECTION = {"params.selection": ["roulette", "tournament"]}
+CORRIDORS = ["O......FO", "OF......O"]
 TASKS = [{"kind": "multiplexer", "bits": 6}, {"kind": "carry"}, {"kind": "woods"}]
 
 
@@ -52,6 +54,12 @@ def test_a_setting_of_the_base_that_another_task_drops_is_marked():
     assert ("Variant 2", "environment.noise_sd") in unasked(base=noisy, variants=variants)
 
 
+def test_memory_that_only_one_preset_brings_is_marked():
+    maze = {"kind": "woods", "map": "woods101"}
+    found = unasked(grid={"preset": ["textbook", "recommended"], "environment": [maze]})
+    assert ("recommended, Woods101", "environment.memory") in found
+
+
 def test_variants_with_equal_settings_are_pointed_out():
     found = plan(spec_of(variants=[{"name": "a"}, {"name": "b", "preset": "recommended"}]))
     assert [each.same_as for each in found.details] == [None, "a"]
@@ -70,6 +78,13 @@ def test_variants_with_equal_settings_are_pointed_out():
             "params.selection",
             "'Roulette' is named after",
         ),
+        (
+            {"variants": [{"name": "Roulette wheel"}], "grid": SELECTION},
+            "params.selection",
+            "'Roulette wheel' is named after",
+        ),
+        ({"grid": {"environment": [{"bits": 7}]}}, "environment", "bits: "),
+        ({"grid": {"environment": TASKS[2:], "environment.bits": [6]}}, "environment.bits", "key"),
         (
             {"variants": [{"environment": {"noise_sd": 5}}], "grid": {"environment": TASKS}},
             "environment",
@@ -98,3 +113,38 @@ def test_a_clash_is_refused_by_name(fields, axis, words):
 )
 def test_a_made_up_name_says_the_tasks_and_what_varies(grid, name):
     assert plan(spec_of(grid=SELECTION | grid)).name == name
+
+
+@pytest.mark.parametrize(
+    ("grid", "names"),
+    [
+        (
+            {"environment": TASKS[:1], "environment.noise_sd": [0, 100]},
+            ["6-multiplexer, σ=0", "6-multiplexer, σ=100"],
+        ),
+        (
+            {"environment": [{"kind": "woods"}, {"kind": "woods", "max_steps": 20}, {}]},
+            ["Woods2, max_steps=50", "Woods2, max_steps=20", "11-multiplexer"],
+        ),
+        (
+            {
+                "environment": [
+                    {"kind": "woods", "rows": ["O" * 9, row, "O" * 9]} for row in CORRIDORS
+                ]
+            },
+            ["Own map #1", "Own map #2"],
+        ),
+    ],
+)
+def test_each_task_is_named_by_what_sets_it_apart(grid, names):
+    assert list(spec_of(grid=grid).resolve()) == names
+
+
+def test_the_same_task_twice_is_refused():
+    with pytest.raises(ValidationError, match="2 are '11-multiplexer'"):
+        spec_of(grid={"environment": [{}, {"bits": 11, "noise_sd": 0}]}).resolve()
+
+
+def test_a_long_name_leaves_room_for_the_grids_values():
+    names = spec_of(variants=[{"name": "x" * MAX_NAME_LENGTH}], grid=SELECTION).resolve()
+    assert [name.lstrip("x") for name in names] == [", roulette", ", tournament"]

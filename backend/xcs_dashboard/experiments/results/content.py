@@ -6,14 +6,14 @@ from typing import Literal
 from pydantic import Field
 
 from xcs_dashboard.experiments.comparison import Variant, differences
-from xcs_dashboard.experiments.design import LONGEST_TASK_VALUE
 from xcs_dashboard.experiments.results import significance
 from xcs_dashboard.experiments.results.rows import Cell, ResultRow, Summary, own_column
 from xcs_dashboard.experiments.results.significance import SIGNIFICANT
 from xcs_dashboard.experiments.results.testing import Ranking, Task, has_ended, rivals
 from xcs_dashboard.experiments.results.thresholds import criterion_of
+from xcs_dashboard.schemas.naming import LONGEST_TASK_VALUE
 from xcs_dashboard.schemas.runs import Model
-from xcs_dashboard.schemas.settings import name_of, readable_text
+from xcs_dashboard.schemas.settings import identity_of, name_of, readable_text
 from xcs_engine.spec.plugins.operators import own_metric
 
 METHOD = (
@@ -204,6 +204,14 @@ def _footnotes(tasks: Sequence[Task]) -> Iterable[str]:
         where = f" on {'; '.join(titles)}" if len(criteria) > 1 else ""
         yield f"Threshold{where}: {criterion}."
     yield "Brackets hold 95% intervals."
+    own = [
+        identity_of(each.variant.spec)
+        for task in tasks
+        for each in task
+        if not each.variant.overlaid
+    ]
+    if twins := len(own) - len(set(own)):
+        yield f"Variants that repeat the runs of another, since no setting differs: {twins}."
     contests = list(filter(None, map(rivals, tasks)))
     if not all(map(has_ended, contests)):
         yield "A task's tests appear once all its runs have finished."

@@ -153,7 +153,7 @@ export default function NewExperimentPage() {
           <Card title="Tasks" aside={tasksHelp}>
             <TasksEditor
               draft={draft}
-              values={values}
+              plan={last}
               error={errors["grid.environment"]}
               onChange={setDraft}
             />

@@ -5,6 +5,7 @@ import { type SpecSchema, useSpecSchema } from "../../form/schema";
 import { TaskFields } from "../../form/TaskFields";
 import { Button, IconButton } from "../../ui";
 import type { DraftExperiment } from "../api";
+import { type Plan, valuesRun } from "./plan";
 import { tasksOf, withTasks } from "./tasks";
 
 interface TaskProps {
@@ -32,13 +33,12 @@ function Task({ environment, leftOut, onChange, ...rest }: TaskProps) {
 
 interface TasksEditorProps {
   draft: DraftExperiment;
-  /** What the variants run with, by path. */
-  values: Record<string, unknown>;
+  plan: Plan | undefined;
   error?: string;
   onChange: (draft: DraftExperiment) => void;
 }
 
-export function TasksEditor({ draft, values, error, onChange }: TasksEditorProps) {
+export function TasksEditor({ draft, plan, error, onChange }: TasksEditorProps) {
   const schema = useSpecSchema().data;
   if (!schema) return null;
   const tasks = tasksOf(draft);
@@ -65,7 +65,7 @@ export function TasksEditor({ draft, values, error, onChange }: TasksEditorProps
               schema={schema}
               environment={task}
               hide={Object.keys(draft.grid ?? {})}
-              leftOut={isAlone ? values : {}}
+              leftOut={valuesRun(plan, (each) => each.task_origin === index)}
               onChange={(next) => change(tasks.with(index, next))}
             />
           </fieldset>

@@ -29,7 +29,7 @@ function Variant({ variant, index, draft, plan, errors, onChange, onRemove }: Va
   const fields = useAllFields(...(ownKind ? [ownKind] : kindsOf(draft))).filter((field) =>
     counts(field, { ...draft, variants: [variant] }),
   );
-  const running = { ...valuesRun(plan), ...valuesRun(plan, index) };
+  const running = { ...valuesRun(plan), ...valuesRun(plan, ({ origin }) => origin === index) };
   // A text field stays while it is being edited, although an empty one is not in the variant.
   const [touched, setTouched] = useState<string[]>([]);
   const isGiven = (path: string) => valueAt(variant, path) !== undefined;

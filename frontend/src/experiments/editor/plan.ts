@@ -22,14 +22,17 @@ export function usePlan(draft: DraftExperiment, id: string) {
 }
 
 /**
- * By path, the value that the variants run with, or `VARIES`. `origin` keeps to those that come
- * from one named variant. Variants that are given a value of their own count only if all are.
+ * By path, the value that the variants run with, or `VARIES`. `among` keeps to some of them.
+ * Variants that are given a value of their own count only if all are.
  */
-export function valuesRun(plan: Plan | undefined, origin?: number): Record<string, unknown> {
-  const counts = (place: number) => origin === undefined || plan?.details[place]?.origin === origin;
+export function valuesRun(
+  plan: Plan | undefined,
+  among: (variant: Plan["details"][number]) => boolean = () => true,
+): Record<string, unknown> {
+  const counted = plan?.details.map(among) ?? [];
   const entries = (plan?.settings ?? []).flatMap(({ path, values }) => {
     const own = values.flatMap((each, place) =>
-      each && (values.length === 1 || counts(place)) ? [each] : [],
+      each && (values.length === 1 || counted[place]) ? [each] : [],
     );
     const left = own.filter(({ source }) => source !== "asked");
     const [first, ...others] = left.length ? left : own;
