@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.reference import MUX
 
-_EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 _TASK = """
 from xcs_engine.environments.boolean import BooleanEnvironment
 from xcs_engine.plugins import setting
@@ -34,5 +34,5 @@ ADAPTIVE = MUX | {"params": {"mutation": "adaptive", "metrics": ["mean_rate"]}, 
 
 def plugin_options(folder):
     (folder / "copying.py").write_text(_TASK)
-    files = (_EXAMPLES / "adaptive_mutation.py", _EXAMPLES / "specify.py", folder / "copying.py")
+    files = (EXAMPLES / "adaptive_mutation.py", EXAMPLES / "specify.py", folder / "copying.py")
     return ["--workers", 1, *(word for file in files for word in ("--plugin", file))]

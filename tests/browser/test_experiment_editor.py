@@ -1,4 +1,4 @@
-"""What the editor of experiments shows is what runs."""
+"""What the editor of experiments shows is what runs, and ends as panels, tests and LaTeX."""
 
 import json
 import re
@@ -6,8 +6,11 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button
+from tests.browser.pages import button, choose
+from tests.experiments import STUDY
 from tests.orchard import orchard
+
+OVERFLOW = "boxes => boxes.map(box => box.scrollWidth - box.clientWidth)"
 
 
 def cells(page, setting):
@@ -21,7 +24,7 @@ def specs_run(page, server):
     return [run["spec"] for run in reversed(runs)]
 
 
-def test_two_schemes_on_three_tasks_run_as_shown_and_gain_seeds(page, server, axe):
+def test_two_schemes_on_three_tasks_run_as_shown_gain_seeds_and_end_as_latex(page, server, axe):
     page.goto("/#/experiments/new")
     page.get_by_label("Bits", exact=True).fill("6")
     for number, kind in [(2, "carry"), (3, "woods")]:
@@ -56,6 +59,42 @@ def test_two_schemes_on_three_tasks_run_as_shown_and_gain_seeds(page, server, ax
     button(page, "Start the new runs").click()
     expect(page.get_by_text("12 of 12 runs finished")).to_be_visible()
 
+    expect(page.get_by_role("region", name="Mean ranks over 3 tasks")).to_contain_text("Friedman")
+    titles = page.locator(".mean-plot figcaption")
+    expect(titles).to_have_text(["6-multiplexer", "4-bit carry", "Woods2"])
+    page.get_by_role("tab", name="All three").click()
+    expect(titles).to_have_count(9)
+    axe()
+
+    results = page.get_by_role("region", name="Results")
+    page.get_by_label("Test against").select_option("tournament")
+    expect(results).to_contain_text("against tournament, Woods2")
+    for width in (820, 390, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert results.locator(".scroll-x").evaluate_all(OVERFLOW) == [0]
+
+    threshold = page.get_by_label("Threshold")
+    threshold.fill("1e20")
+    expect(results.get_by_role("alert")).to_have_text("Should be at most 100")
+    threshold.fill("95")
+    expect(results).to_contain_text("95% correct")
+    expect(results).to_contain_text("1.86 steps")
+
+    other = server.finish(STUDY["base"] | {"name": "From elsewhere", "problems": 100})
+    button(page, "Overlay runs").click()
+    page.get_by_role("checkbox", name=f"From elsewhere #{other['number']}").check()
+    button(page, "Show 1").click()
+    expect(button(page, "From elsewhere")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_label("Test against")).to_have_value("tournament")
+
+    with page.expect_download() as download:
+        choose(page, "Export", "Results table as LaTeX")
+    latex = download.value.path().read_text("utf-8")
+    assert (latex.count("against tournament"), r"95\% correct" in latex) == (3, True)
+
+    page.goto(re.sub(r"threshold=[\d.]+", "threshold=95", page.url))
+    expect(results).to_contain_text("99% correct")
+
 
 def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, server):
     spec = server.get("/api/figures/wilson-4")["figure"]["experiment"]
@@ -74,6 +113,14 @@ def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, ser
     grid = page.get_by_role("region", name="Grid of values")
     grid.get_by_role("textbox").fill("0,100")
     expect(grid.get_by_role("alert")).to_contain_text("Put a space after each comma")
+
+    tasks = [{"kind": "woods", "map": "woods101"}, {"kind": "carry"}]
+    spec = {"base": {}, "grid": {"environment": tasks}}
+    page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")
+    memory = page.get_by_role("group", name="Task 1").get_by_role("combobox", name="Memory")
+    expect(memory).to_have_value("views")
+    page.get_by_label("Preset", exact=True).select_option("textbook")
+    expect(memory).to_have_value("none")
 
 
 def test_a_table_is_cross_validated_from_its_page(page, server, tmp_path):

@@ -28,6 +28,7 @@ def test_an_experiment_is_made_in_the_form_and_gives_a_table(page, server, axe):
     page.goto("/#/experiments")
     page.get_by_role("link", name="New experiment").click()
     page.get_by_label("Bits", exact=True).fill("6")
+    page.get_by_label("Problems", exact=True).fill("500")
     page.get_by_label("Seeds", exact=True).fill("9999")
     footer = page.locator(".form-footer")
     expect(footer).to_contain_text("19,998 runs")
@@ -50,9 +51,15 @@ def test_an_experiment_is_made_in_the_form_and_gives_a_table(page, server, axe):
     expect(page.get_by_text("12 of 12 runs finished")).to_be_visible()
     expect(row(page, "Roomy, tournament, β=0.1")).to_contain_text("p ")
     wait_for_means(page, "means.length === 4")
-    spec = server.get(f"/api/experiments/{page.url.rpartition('/')[2]}")["spec"]
+    path = f"/api/experiments/{page.url.rpartition('/')[2]}"
+    spec = server.get(path)["spec"]
     assert spec["variants"] == [{"name": "Roomy", "params": {"population_size": 500}}]
-    axe()
+
+    # New names need no new run, so another window changes them with no change of status.
+    server.http.put(
+        f"{path}/spec", json=spec | {"variants": [spec["variants"][0] | {"name": "Big"}]}
+    )
+    expect(row(page, "Big, tournament, β=0.1")).to_be_visible()
 
 
 def test_curves_grow_live_and_the_experiment_is_controlled_as_one(page, server):
@@ -104,19 +111,16 @@ def test_the_view_survives_a_reload_and_is_what_gets_exported(page, study):
     assert ("Macroclassifiers" in svg, "Cannot" in svg, "Learns" in svg) == (True, True, False)
 
 
-def test_a_threshold_can_be_typed_and_each_seed_opened(page, study):
-    page.goto(f"/#/experiments/{study}")
-    page.get_by_label("Threshold").fill("10")
-    row(page, "Cannot").get_by_role("button", name="6 of 6").click()
-    page.get_by_role("link", name="Seed 3").click()
-    expect(page.get_by_role("heading", name="Cannot, seed 3")).to_be_visible()
-
-
-def test_a_failed_run_is_shown_with_its_cause(page, server, study, axe):
+def test_a_failed_run_is_shown_with_its_cause_and_each_seed_can_be_opened(page, server, study, axe):
     page.goto(f"/#/experiments/{copy_with_failed_run(server, study, 'Out of memory')}")
     expect(row(page, "Learns")).to_contain_text("1 failed")
     expect(page.get_by_role("alert")).to_contain_text("Learns, seed 1: Out of memory")
     axe()
+
+    page.get_by_label("Threshold").fill("10")
+    row(page, "Cannot").get_by_role("button", name="6 of 6").click()
+    page.get_by_role("link", name="Seed 3").click()
+    expect(page.get_by_role("heading", name="Cannot, seed 3")).to_be_visible()
 
 
 def test_runs_are_overlaid_and_their_names_stay_text(page, server):

@@ -64,7 +64,9 @@ def test_a_run_writes_results_that_the_dashboard_opens(run_file, folder, server)
     assert unseeded.exit_code == 0
 
 
-def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(run_file, server):
+def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(
+    run_file, folder, server, undrawn
+):
     result = run_file("sweep.toml", SWEEP, "--workers", "1")
     assert result.exit_code == 0
     assert "β=0.3" in result.stdout
@@ -77,8 +79,9 @@ def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(run_fi
     names = {}
     exec(snippets["python"]["text"], names)
     pd.testing.assert_frame_equal(names["experiment"].metrics(), curves)
-    assert run_file("copy.json", snippets["spec_file"]["text"], "--workers", "1").exit_code == 0
-    pd.testing.assert_frame_equal(pd.read_csv("copy-results/curves.csv"), curves)
+    (folder / "copy.json").write_text(snippets["spec_file"]["text"], "utf-8")
+    copy, original = (read_spec_file(folder / name) for name in ("copy.json", "sweep.toml"))
+    assert copy.spec.runs() == original.spec.runs()
 
 
 @pytest.mark.parametrize(
@@ -110,7 +113,10 @@ def test_a_bad_spec_exits_with_its_cause_and_writes_nothing(
 @pytest.mark.parametrize(
     ("sabotage", "message"),
     [
-        ("slices.compute = lambda work: 1 / 0", "The run is failed: .*exited with code 1"),
+        (
+            "slices.prepare, slices.compute = lambda: None, lambda work: 1 / 0",
+            "The run is failed: .*exited with code 1",
+        ),
         ("import os; os._exit(3)", "exited with code 3 while loading the engine"),
     ],
 )

@@ -5,17 +5,9 @@ import io
 import pandas as pd
 import pytest
 
-from tests.live import LiveServer, eventually, messages_until
-from tests.own_metric import ADAPTIVE, plugin_options
+from tests.live import eventually, messages_until
+from tests.own_metric import ADAPTIVE
 from tests.reference import MUX
-
-
-@pytest.fixture(scope="module")
-def plugged(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("own-metric")
-    with LiveServer(folder, *plugin_options(folder)) as live:
-        yield live
-    assert "Traceback" not in live.output, live.output
 
 
 @pytest.fixture(scope="module")

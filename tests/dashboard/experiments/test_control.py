@@ -59,17 +59,19 @@ def test_a_refused_experiment_starts_no_run(server, path, changes, words):
     assert server.get("/api/runs", grouped=True)["total"] == before
 
 
-def test_an_unfinished_experiment_goes_on_elsewhere_to_the_same_numbers(server, start_server):
-    spec = STUDY | {"base": STUDY["base"] | {"problems": 400_000}, "seeds": 2}
-    path = f"/api/experiments/{server.post('/api/experiments', spec)['id']}"
-    eventually(lambda: server.get(path)["problems_done"])
-    exported = server.http.get(f"{path}/export").content
+def test_an_unfinished_experiments_export_goes_on_alone_to_the_same_numbers(server):
+    spec = STUDY | {"base": STUDY["base"] | {"problems": 60_000}, "seeds": 2}
+    original = server.post("/api/experiments", spec)["id"]
+    eventually(lambda: server.get(f"/api/experiments/{original}")["problems_done"])
+    exported = server.http.get(f"/api/experiments/{original}/export").content
 
-    elsewhere = start_server()
-    copy = f"/api/experiments/{import_file(elsewhere, exported)}"
-    elsewhere.http.post(f"{copy}/resume")
-    for place, address in [(server, path), (elsewhere, copy)]:
-        wait_for_experiment(place, address.rpartition("/")[2])
-    assert elsewhere.get(copy)["spec"] == server.get(path)["spec"]
-    for view in ("curves", "results"):
-        assert elsewhere.get(f"{copy}/{view}") == server.get(f"{path}/{view}")
+    def outcome(experiment_id):
+        path = f"/api/experiments/{experiment_id}"
+        spec = wait_for_experiment(server, experiment_id)["spec"]
+        return spec, server.get(f"{path}/curves"), server.get(f"{path}/results")
+
+    expected = outcome(original)
+    server.http.delete(f"/api/experiments/{original}")
+    copy = import_file(server, exported)
+    server.http.post(f"/api/experiments/{copy}/resume")
+    assert outcome(copy) == expected

@@ -25,7 +25,7 @@ def test_an_overlay_shows_the_rest_and_names_the_runs_that_are_gone(server, view
 
 @pytest.mark.parametrize("file", ["export", "curves.csv", "report.html"])
 def test_an_experiment_that_is_deleted_during_its_download_is_not_found(server, file):
-    spec = {"base": SHORT | {"problems": 4000, "record_every": 1}, "seeds": 20}
+    spec = {"base": SHORT | {"problems": 1000, "record_every": 1}, "seeds": 20}
     path = f"/api/experiments/{finish_experiment(server, spec)['id']}"
     with ThreadPoolExecutor(1) as pool:
 

@@ -1,4 +1,3 @@
-import asyncio
 import io
 import re
 from xml.etree import ElementTree
@@ -6,15 +5,8 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from matplotlib.image import imread
-from rich.console import Console
 
 from tests.experiments import STUDY, finish_experiment
-from xcs_dashboard.experiments import running
-from xcs_dashboard.experiments.exports.files import write_results
-from xcs_dashboard.experiments.exports.terminal import results_table
-from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
-from xcs_dashboard.service.lab import open_lab
-from xcs_engine.metrics import MAIN_METRICS
 
 NAMES = ["=HYPERLINK(1)", "<script>alert(1)</script>", "_$\\oops{$ --> 漢\x07", "[/bold]"]
 
@@ -69,32 +61,20 @@ def test_an_overlay_of_nothing_still_exports(server, name):
 
 
 def test_names_stay_text(server):
-    spec = STUDY | {"name": NAMES[1], "variants": [{"name": name} for name in NAMES], "seeds": 1}
+    variants = [{"name": name} for name in NAMES]
+    spec = {
+        "name": NAMES[1],
+        "base": STUDY["base"] | {"problems": 200},
+        "variants": variants,
+        "seeds": 1,
+    }
     path = f"/api/experiments/{finish_experiment(server, spec)['id']}"
     for table in ("curves", "seeds", "results"):
         variants = read_csv(fetch(server, f"{path}/{table}.csv"))["variant"].unique().tolist()
         assert variants == [f"'{NAMES[0]}", *NAMES[1:]]
-    assert b"<script" not in fetch(server, f"{path}/report.html")
+    report = fetch(server, f"{path}/report.html")
+    assert b"<script" not in report
+    assert b"since no setting differs: 3." in report
     svg = fetch(server, f"{path}/figure.svg")
     assert not list(ElementTree.fromstring(svg).iterfind(".//{*}script"))
     assert b"oops" in svg
-
-
-def test_without_a_server_the_files_are_the_same(server, study, tmp_path):
-    console = Console(file=io.StringIO(), width=120)
-
-    async def run():
-        async with open_lab(tmp_path / "data") as lab:
-            group = await running.start(lab, ExperimentSpec.model_validate(STUDY))
-            await running.wait_with_progress(lab, group.id, console)
-            return await write_results(lab, group, tmp_path / "out")
-
-    console.print(results_table(asyncio.run(run())))
-    assert "0 of 6" in console.file.getvalue()
-    files = list((tmp_path / "out").iterdir())
-    assert len(files) == 8
-    for file in files:
-        name, query = file.name, {}
-        if name == "panels.pdf":
-            name, query = "figure.pdf", {"metric": MAIN_METRICS}
-        assert file.read_bytes() == fetch(server, f"{study}/{name}", **query), file.name

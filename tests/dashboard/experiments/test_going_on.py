@@ -39,7 +39,7 @@ SPEC = {"base": BASE, "variants": [*STUDY["variants"], GATED], "seeds": 1}
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, undrawn):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "gate.py").write_text(PLUGIN)
     (tmp_path / "scratch").mkdir()

@@ -1,5 +1,6 @@
 """Two methods on three tasks: what is tested against what, and the panels."""
 
+import asyncio
 import io
 import pickle
 
@@ -149,9 +150,24 @@ def test_metrics_on_the_same_axes_are_scaled_as_their_labels_say(server, study):
     assert len({tuple(curve["pens"]["mean"]["dashes"]) for curve in panel["curves"]}) == 3
 
 
-def test_run_experiment_gives_the_servers_tables_and_figures(remote, tmp_path):
-    found = xcs_dashboard.run_experiment(METHODS_BY_TASKS, workers=2, progress=False)
-    found = pickle.loads(pickle.dumps(found))
+def test_run_experiment_in_a_notebook_gives_the_servers_tables_figures_and_files(
+    server, path, remote, tmp_path, capsys
+):
+    async def cell():
+        spec = METHODS_BY_TASKS | {"seeds": np.int64(4)}
+        return xcs_dashboard.run_experiment(spec, out=tmp_path / "out", workers=2)
+
+    found = pickle.loads(pickle.dumps(asyncio.run(cell())))
+    assert "24 of 24 runs 100%" in capsys.readouterr().err
+    files = [file for file in (tmp_path / "out").iterdir() if file.suffix != ".zip"]
+    assert len(files) == 8
+    for file in files:
+        name, query = file.name, {}
+        if name == "panels.pdf":
+            name, query = "figure.pdf", {"metric": MAIN_METRICS}
+        assert file.read_bytes() == server.http.get(f"{path}/{name}", params=query).content, name
+
+    pd.testing.assert_frame_equal(found.metrics(), remote.metrics(), check_exact=True)
     choices = {"reference": "tournament", "threshold": 0.7}
     pd.testing.assert_frame_equal(
         found.results(**choices), remote.results(**choices), check_exact=True
@@ -163,8 +179,12 @@ def test_run_experiment_gives_the_servers_tables_and_figures(remote, tmp_path):
         "roulette",
         "tournament",
     ]
-    found.save_figure(tmp_path / "here.pdf", MAIN_METRICS, combine="metrics")
-    remote.save_figure(tmp_path / "there.pdf", MAIN_METRICS, combine="metrics")
+    found.save_figure(tmp_path / "here.pdf", MAIN_METRICS, combine="metrics", variants=ROULETTE[:1])
+    remote.save_figure(
+        tmp_path / "there.pdf", MAIN_METRICS, combine="metrics", variants=ROULETTE[:1]
+    )
     assert (tmp_path / "here.pdf").read_bytes() == (tmp_path / "there.pdf").read_bytes()
     with pytest.raises(ValueError, match="Did you mean 'tournament'"):
         found.results("turnament")
+    with pytest.raises(ValueError, match="Did you mean 'error'"):
+        found.figure("eror")

@@ -1,16 +1,13 @@
 """Experiments on users' operators, with the plugins loaded and then without them."""
 
 import io
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from tests.experiments import import_file
-from tests.live import LiveServer
 from xcs_dashboard.client import Client
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
 BASE = {"environment": {"kind": "key_and_door"}, "problems": 200}
 SPEC = {
     "base": BASE,
@@ -25,23 +22,15 @@ NAMES = ["Plain", "Specify, P_Sp=0.2", "Specify, P_Sp=0.8"]
 
 
 @pytest.fixture(scope="module")
-def loaded(tmp_path_factory):
-    names = ("specify", "adaptive_mutation", "key_and_door")
-    options = [f"--plugin={EXAMPLES / name}.py" for name in names]
-    with LiveServer(tmp_path_factory.mktemp("plugins"), "--workers=1", *options) as live:
-        yield live
-
-
-@pytest.fixture(scope="module")
-def experiment_id(loaded):
-    experiment = Client(loaded.url).start_experiment(SPEC)
+def experiment_id(plugged):
+    experiment = Client(plugged.url).start_experiment(SPEC)
     return experiment.wait().id
 
 
-def test_a_parameter_multiplies_only_the_variants_that_choose_its_operator(loaded):
-    assert loaded.post("/api/experiments/plan", SPEC)["variants"] == NAMES
+def test_a_parameter_multiplies_only_the_variants_that_choose_its_operator(plugged):
+    assert plugged.post("/api/experiments/plan", SPEC)["variants"] == NAMES
     grid = {"params.p_sp": [0.2, 0.8], "params.after_update": ["nothing", "specify"]}
-    assert loaded.post("/api/experiments/plan", {"base": BASE, "grid": grid})["runs"] == 30
+    assert plugged.post("/api/experiments/plan", {"base": BASE, "grid": grid})["runs"] == 30
 
 
 @pytest.mark.parametrize(
@@ -53,31 +42,34 @@ def test_a_parameter_multiplies_only_the_variants_that_choose_its_operator(loade
         ({"grid": {"plugins": [{}]}}, "Give a path"),
     ],
 )
-def test_a_grid_that_cannot_work_is_refused(loaded, changes, message):
-    refusal = loaded.http.post("/api/experiments", json=SPEC | changes)
+def test_a_grid_that_cannot_work_is_refused(plugged, changes, message):
+    refusal = plugged.http.post("/api/experiments", json=SPEC | changes)
     assert refusal.status_code == 422
     assert message in refusal.json()["detail"]
 
 
-def test_parameters_are_listed_and_the_record_of_plugins_is_not(loaded, experiment_id):
+def test_parameters_are_listed_and_the_record_of_plugins_is_not(plugged, experiment_id):
     path = f"/api/experiments/{experiment_id}"
-    (task,) = loaded.get(f"{path}/results")["table"]["variants"]["sections"]
+    (task,) = plugged.get(f"{path}/results")["table"]["variants"]["sections"]
     listed = [each["symbol"] or each["title"] for each in task["lines"][1]["settings"]]
     assert sorted(listed) == ["After each update", "N_Sp", "Own metrics", "P_Sp"]
     for name in ("results.csv", "curves.csv"):
-        frame = pd.read_csv(io.BytesIO(loaded.http.get(f"{path}/{name}").content))
+        frame = pd.read_csv(io.BytesIO(plugged.http.get(f"{path}/{name}").content))
         assert set(frame["params.p_sp"].dropna()) == {0.2, 0.8}
         assert not frame.columns.str.contains("plugins").any()
-    report = loaded.http.get(f"{path}/report.html").text
+    report = plugged.http.get(f"{path}/report.html").text
     assert "P_Sp: 0.8" in report
     assert 'alt="Mean rate"' in report
     assert "digest" not in report
     assert "after_update:specify, metric:mean_rate, task:key_and_door" in report
 
 
-def test_without_its_plugins_an_experiment_still_opens(loaded, experiment_id, server):
-    copy = import_file(server, loaded.http.get(f"/api/experiments/{experiment_id}/export").content)
-    ours, theirs = Client(server.url).experiment(copy), Client(loaded.url).experiment(experiment_id)
+def test_without_its_plugins_an_experiment_still_opens(plugged, experiment_id, server):
+    copy = import_file(server, plugged.http.get(f"/api/experiments/{experiment_id}/export").content)
+    ours, theirs = (
+        Client(server.url).experiment(copy),
+        Client(plugged.url).experiment(experiment_id),
+    )
     assert ours.info().variants == NAMES
     pd.testing.assert_frame_equal(ours.results(), theirs.results())
     pd.testing.assert_frame_equal(ours.metrics(), theirs.metrics())

@@ -1,22 +1,17 @@
 """`xcs_dashboard.run_experiment`."""
 
-import asyncio
 import json
 import os
-import pickle
 import signal
 import subprocess
 import sys
 
-import numpy as np
-import pandas as pd
 import psutil
 import pytest
 
 import xcs_dashboard
 from tests.experiments import ENDLESS_STUDY, STUDY
 from tests.live import WINDOWS
-from xcs_dashboard.client import Client
 
 SCRIPT = """
 import warnings
@@ -55,20 +50,6 @@ try:
 except RunFailedError as error:
     print(error)
 """
-
-
-def test_within_a_running_loop_it_gives_what_the_client_gives(server, study, capsys):
-    async def cell():
-        return xcs_dashboard.run_experiment(STUDY | {"seeds": np.int64(6)})
-
-    found = pickle.loads(pickle.dumps(asyncio.run(cell())))
-    remote = Client(server.url).experiment(study.rpartition("/")[2])
-    pd.testing.assert_frame_equal(found.results(), remote.results(), check_exact=True)
-    pd.testing.assert_frame_equal(found.metrics(), remote.metrics(), check_exact=True)
-    assert found.figure("error") == remote.figure("error")
-    assert "12 of 12 runs 100%" in capsys.readouterr().err
-    with pytest.raises(ValueError, match="Did you mean 'error'"):
-        found.figure("eror")
 
 
 def test_a_script_with_no_guard_runs_its_own_code_and_hears_of_failures(tmp_path):

@@ -4,7 +4,7 @@ from tests.experiments import copy_with_failed_run, wait_for_experiment
 
 
 def test_a_verdict_comes_only_from_a_complete_set_of_runs(start_server):
-    server = start_server()
+    server = start_server("--workers", 1)
     gallery = server.get("/api/figures")
     assert {each["judgement"]["verdict"] for each in gallery} == {"not run"}
 
