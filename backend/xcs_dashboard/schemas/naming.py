@@ -47,8 +47,8 @@ def label_of(spec: RunSpec, path: str, value: JsonValue) -> str:
 
 
 def is_named_after(name: str, path: str, value: JsonValue) -> bool:
-    """A value that is a name in itself also counts as one word of several: "Roulette wheel"."""
-    search = re.search if path.rpartition(".")[2] in _SPEAK_FOR_THEMSELVES else re.fullmatch
+    """A selection scheme also counts as one word of several, as in "Roulette wheel"."""
+    search = re.search if path == "params.selection" else re.fullmatch
     return bool(search(rf"(?<!\w){re.escape(str(value))}(?!\w)", name, re.IGNORECASE))
 
 
