@@ -62,8 +62,6 @@ def test_two_schemes_on_three_tasks_run_as_shown_gain_seeds_and_end_as_latex(pag
     expect(page.get_by_role("region", name="Mean ranks over 3 tasks")).to_contain_text("Friedman")
     titles = page.locator(".mean-plot figcaption")
     expect(titles).to_have_text(["6-multiplexer", "4-bit carry", "Woods2"])
-    page.get_by_role("tab", name="All three").click()
-    expect(titles).to_have_count(9)
     axe()
 
     results = page.get_by_role("region", name="Results")
@@ -94,6 +92,8 @@ def test_two_schemes_on_three_tasks_run_as_shown_gain_seeds_and_end_as_latex(pag
 
     page.goto(re.sub(r"threshold=[\d.]+", "threshold=95", page.url))
     expect(results).to_contain_text("99% correct")
+    page.get_by_role("tab", name="All three").click()
+    expect(titles).to_have_count(9)
 
 
 def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, server):

@@ -15,6 +15,7 @@ from xcs_dashboard.cli import app
 from xcs_dashboard.client import Client
 from xcs_dashboard.experiments.spec_files import read_spec_file
 from xcs_engine import Run
+from xcs_engine.metrics import MAIN_METRICS
 
 AWKWARD_NAME = 'it\'s "β" $HOME `id` \\n'
 SWEEP = """
@@ -45,6 +46,12 @@ def run_file(folder):
     return run
 
 
+def runs_of(path):
+    """Without the options that a table was read with, which a copy spells out."""
+    runs = read_spec_file(path).spec.runs()
+    return [run.model_dump(exclude={"environment": {"source"}}) for _, run in runs]
+
+
 def test_a_run_writes_results_that_the_dashboard_opens(run_file, folder, server):
     result = run_file("mux.json", "\ufeff" + json.dumps(MUX), "--json")
     local = Run(MUX)
@@ -64,9 +71,7 @@ def test_a_run_writes_results_that_the_dashboard_opens(run_file, folder, server)
     assert unseeded.exit_code == 0
 
 
-def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(
-    run_file, folder, server, undrawn
-):
+def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(run_file, folder, server):
     result = run_file("sweep.toml", SWEEP, "--workers", "1")
     assert result.exit_code == 0
     assert "β=0.3" in result.stdout
@@ -78,10 +83,17 @@ def test_an_experiment_on_a_table_runs_from_toml_and_its_copies_repeat_it(
     snippets = server.get(f"/api/experiments/{imported.id}/snippets")
     names = {}
     exec(snippets["python"]["text"], names)
-    pd.testing.assert_frame_equal(names["experiment"].metrics(), curves)
+    path = f"/api/experiments/{names['experiment'].id}"
+    files = [file for file in (folder / "sweep-results").iterdir() if file.suffix != ".zip"]
+    assert len(files) == 8
+    for file in files:
+        name, query = file.name, {}
+        if name == "panels.pdf":
+            name, query = "figure.pdf", {"metric": MAIN_METRICS}
+        assert file.read_bytes() == server.http.get(f"{path}/{name}", params=query).content, name
+
     (folder / "copy.json").write_text(snippets["spec_file"]["text"], "utf-8")
-    copy, original = (read_spec_file(folder / name) for name in ("copy.json", "sweep.toml"))
-    assert copy.spec.runs() == original.spec.runs()
+    assert runs_of(folder / "copy.json") == runs_of(folder / "sweep.toml")
 
 
 @pytest.mark.parametrize(

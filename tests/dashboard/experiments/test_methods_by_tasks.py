@@ -150,23 +150,15 @@ def test_metrics_on_the_same_axes_are_scaled_as_their_labels_say(server, study):
     assert len({tuple(curve["pens"]["mean"]["dashes"]) for curve in panel["curves"]}) == 3
 
 
-def test_run_experiment_in_a_notebook_gives_the_servers_tables_figures_and_files(
-    server, path, remote, tmp_path, capsys
+def test_run_experiment_in_a_notebook_gives_the_servers_tables_and_figures(
+    remote, tmp_path, capsys
 ):
     async def cell():
         spec = METHODS_BY_TASKS | {"seeds": np.int64(4)}
-        return xcs_dashboard.run_experiment(spec, out=tmp_path / "out", workers=2)
+        return xcs_dashboard.run_experiment(spec, workers=2)
 
     found = pickle.loads(pickle.dumps(asyncio.run(cell())))
     assert "24 of 24 runs 100%" in capsys.readouterr().err
-    files = [file for file in (tmp_path / "out").iterdir() if file.suffix != ".zip"]
-    assert len(files) == 8
-    for file in files:
-        name, query = file.name, {}
-        if name == "panels.pdf":
-            name, query = "figure.pdf", {"metric": MAIN_METRICS}
-        assert file.read_bytes() == server.http.get(f"{path}/{name}", params=query).content, name
-
     pd.testing.assert_frame_equal(found.metrics(), remote.metrics(), check_exact=True)
     choices = {"reference": "tournament", "threshold": 0.7}
     pd.testing.assert_frame_equal(
