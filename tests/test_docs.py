@@ -33,6 +33,7 @@ def test_a_pages_links_lead_somewhere(page):
         "scripting.md",
         "own-problems.md",
         "plugins.md",
+        "regression.md",
         "memory.md",
         "tables.md",
         "table-files.md",

@@ -51,13 +51,13 @@ def test_a_view_of_choices_is_refused(server, path, view):
 
 def test_an_experiment_compares_errors_of_which_less_is_better(server):
     spec = {
-        "base": {"environment": {"kind": "function"}, "problems": 4000},
+        "base": {"environment": {"kind": "function"}},
         "grid": {"params.prediction": ["constant", "linear"]},
         "seeds": 2,
     }
     path = f"/api/experiments/{server.post('/api/experiments', spec)['id']}"
     eventually(lambda: server.get(path)["status"] == "finished")
-    constant, linear = server.get(f"{path}/results", threshold=0.06)["rows"]
+    constant, linear = server.get(f"{path}/results", threshold=0.01)["rows"]
     assert (constant["reached"], linear["reached"]) == (0, 2)
-    assert linear["performance"]["value"] < 0.06 < constant["performance"]["value"]
+    assert linear["performance"]["value"] < 0.01 < constant["performance"]["value"]
     assert "Mean absolute error" in server.http.get(f"{path}/report.html").text

@@ -154,7 +154,8 @@ class Table(Environment):
     def terms(self) -> list[Term]:
         if self.target:
             return [choice.term(self.columns) for choice in self.target.terms]
-        return super().terms()
+        # A table of classes keeps only each value's place among its column's, from 0 to 1.
+        return [replace(term, name=f"rank of {term.name}") for term in super().terms()]
 
     def _shape(self) -> tuple[int, int, int]:
         return self.training_rows, len(self.columns), len(self.classes)

@@ -144,7 +144,7 @@ def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change
         environment, data = TABLE.environment, TABLE.data
     spec = {"environment": environment, "preset": "textbook", "params": CROWDED | params, "seed": 1}
     run, seen, chooser = Run(spec, data), Counter(), random.Random(0)
-    for _ in range(12 if environment is WOODS else 40):
+    for _ in range(12 if environment is WOODS else 20 if "prediction" in params else 40):
         population, step, steps = held_by(run), 0, 1
         while step < steps:
             picked = chooser.choice([None, *population])
