@@ -34,3 +34,10 @@ def test_the_editor_promises_the_memory_that_the_run_then_shows(page, server, ax
     axe()
     page.locator("tbody .condition").first.click()
     expect(page.locator(".rule-card")).to_contain_text("it is in a north-west corner")
+
+    page.get_by_role("button", name="More").first.click()
+    page.get_by_role("menuitem", name="New run with these settings").click()
+    memory = page.get_by_role("combobox", name="Memory")
+    expect(memory).to_have_value("views")
+    page.get_by_role("combobox", name="Map").select_option("maze5")
+    expect(memory).to_have_value("none")
