@@ -1,5 +1,6 @@
 """A function's run: its form, the fit, its formulas and the inspector."""
 
+import json
 from urllib.parse import quote
 
 from playwright.sync_api import expect
@@ -49,3 +50,10 @@ def test_a_surface_is_drawn_and_the_form_offers_lines_only_for_real_inputs(page,
     page.get_by_label("Environment", exact=True).select_option("multiplexer")
     expect(page.locator("option", has_text="Linear")).to_have_count(0)
     expect(page.get_by_text("Initial gain")).to_have_count(0)
+
+    for kind, count in (("function", 1), ("multiplexer", 0)):
+        draft = json.dumps({"base": {"environment": {"kind": kind}}})
+        page.goto(f"/#/experiments/new?spec={quote(draft)}")
+        settings = page.get_by_label("Vary a setting").locator("option")
+        expect(settings.filter(has_text="Learning rate")).to_have_count(1)
+        expect(settings.filter(has_text="Initial gain")).to_have_count(count)

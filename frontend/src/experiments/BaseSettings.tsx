@@ -17,7 +17,7 @@ interface BaseSettingsProps {
 /** What a base spec sets. The rest comes from its preset. */
 export function BaseSettings({ base, tasks = [], varied = [] }: BaseSettingsProps) {
   const kind = valueAt(base, "environment.kind");
-  const known = useAllFields(kind);
+  const known = useAllFields([kind]);
   if (known.length === 0) return null;
   const isParameter = (path: string) => Number(path.startsWith("params."));
   const isOfTask = ({ path }: SpecField) => path.startsWith("environment.");

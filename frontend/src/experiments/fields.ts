@@ -3,8 +3,11 @@ import { applicable } from "../form/relevance";
 import { type Requirement, type SpecField, useSpecSchema } from "../form/schema";
 import type { DraftExperiment } from "./api";
 
-/** Every setting that a variant can change. Of a task's, those that all these kinds have. */
-export function useAllFields(...kinds: unknown[]): SpecField[] {
+/**
+ * Every setting that a variant can change. Of a task's, those that all these kinds have.
+ * `task` describes one of the tasks, which a setting must then suit.
+ */
+export function useAllFields(kinds: unknown[], task?: object): SpecField[] {
   const schema = useSpecSchema().data;
   if (!schema) return [];
   const [first = [], ...others] = kinds.map(
@@ -12,7 +15,9 @@ export function useAllFields(...kinds: unknown[]): SpecField[] {
   );
   const couldHold = ([path, value]: Requirement): boolean => {
     if (path === "environment.kind") return kinds.every((kind) => kind === value);
-    const needed = schema.params.find((field) => field.path === path)?.onlyWith;
+    if (path.startsWith("task.")) return !task || valueAt({ task }, path) === value;
+    const field = schema.params.find((each) => each.path === path);
+    const needed = field?.choicesOnlyWith?.[String(value)] ?? field?.onlyWith;
     return !value || !needed || couldHold(needed);
   };
   return [

@@ -7,7 +7,7 @@ import type { DraftExperiment } from "../api";
 import { counts, useAllFields } from "../fields";
 import { VARIES } from "./plan";
 import { SettingPicker } from "./SettingPicker";
-import { kindsOf } from "./tasks";
+import { kindsOf, useFirstTask } from "./tasks";
 
 type Grid = Record<string, unknown[]>;
 
@@ -75,7 +75,7 @@ interface GridEditorProps {
 }
 
 export function GridEditor({ draft, values: running, errors, onChange }: GridEditorProps) {
-  const fields = useAllFields(...kindsOf(draft));
+  const fields = useAllFields(kindsOf(draft), useFirstTask(draft));
   const { grid = {} } = draft;
   const set = (path: string, values: unknown[] | undefined) => {
     const { [path]: _, ...others } = grid;

@@ -9,7 +9,7 @@ import type { DraftExperiment } from "../api";
 import { counts, useAllFields } from "../fields";
 import { type Plan, VARIES, valuesRun } from "./plan";
 import { SettingPicker } from "./SettingPicker";
-import { kindsOf } from "./tasks";
+import { kindsOf, useFirstTask } from "./tasks";
 
 interface Shared {
   draft: DraftExperiment;
@@ -26,9 +26,11 @@ interface VariantProps extends Shared {
 
 function Variant({ variant, index, draft, plan, errors, onChange, onRemove }: VariantProps) {
   const ownKind = valueAt(variant, "environment.kind");
-  const fields = useAllFields(...(ownKind ? [ownKind] : kindsOf(draft))).filter((field) =>
-    counts(field, { ...draft, variants: [variant] }),
-  );
+  const task = useFirstTask(draft);
+  const fields = useAllFields(
+    ownKind ? [ownKind] : kindsOf(draft),
+    ownKind ? undefined : task,
+  ).filter((field) => counts(field, { ...draft, variants: [variant] }));
   const running = { ...valuesRun(plan), ...valuesRun(plan, ({ origin }) => origin === index) };
   // A text field stays while it is being edited, although an empty one is not in the variant.
   const [touched, setTouched] = useState<string[]>([]);

@@ -1,5 +1,6 @@
 /** One task is the base's `environment`. Several are the values of the grid's `environment`. */
 import type { DraftSpec } from "../../api/runs";
+import { useVerdict } from "../../form/draft";
 import type { DraftExperiment } from "../api";
 
 export function tasksOf({ base, grid }: DraftExperiment): DraftSpec[] {
@@ -21,4 +22,9 @@ export function withTasks(draft: DraftExperiment, tasks: DraftSpec[]): DraftExpe
 
 export function kindsOf(draft: DraftExperiment): unknown[] {
   return tasksOf(draft).map((task) => task?.kind);
+}
+
+/** What the server says of the first task, once it has. */
+export function useFirstTask(draft: DraftExperiment) {
+  return useVerdict({ environment: tasksOf(draft)[0] }).resolved?.environment;
 }
