@@ -47,7 +47,7 @@ def explain(run: Run, rule_id: int) -> Explanation:
         if payoffs
         else wording.meaning(rule.prediction, params.gamma)
     )
-    standing = word_standing(rule, params, wording)
+    standing = f"{word_standing(rule, params, wording)} {wording.caveat()}".rstrip()
     return Explanation(
         problems_done=run.problems_done,
         rule=rule,

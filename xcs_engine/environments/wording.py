@@ -66,6 +66,10 @@ class Wording:
         """What rules were judged on, out of all that a run learns from."""
         return f"{'all' if is_complete else 'a sample of'} {word_count(count, 'input')}"
 
+    def caveat(self) -> str:
+        """What to bear in mind about a rule's record, if anything."""
+        return ""
+
     def target(self) -> Target:
         """What formulas and fits give, if not the payoff as it is."""
         return Target()

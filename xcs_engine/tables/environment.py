@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.base import Dealer, Environment
@@ -38,6 +38,8 @@ from xcs_engine.tables.wording import RegressionWording, TableWording
 
 class Table(Environment):
     """A table of your own. Uploading a file, or `load_table`, fills in these fields."""
+
+    model_config = ConfigDict(json_schema_extra={"settable": ["class_weight"]})
 
     kind: Literal["table"] = "table"
     source: TableOptions = Field(description="With the file, this gives the fields below again.")
@@ -231,7 +233,9 @@ class Table(Environment):
 
     def wording(self) -> TableWording:
         facts = self.info(), self.columns, self.source.class_column, self.held_out_rows > 0
-        return RegressionWording(*facts, self.target) if self.target else TableWording(*facts)
+        if self.target:
+            return RegressionWording(*facts, self.target)
+        return TableWording(*facts, self.has_row_weights or self.class_weight == "balanced")
 
     def textbook_params(self) -> dict[str, Any]:
         if self.target:

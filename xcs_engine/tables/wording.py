@@ -122,9 +122,15 @@ def _brief_terms(column: Column, places: NDArray[np.int32]) -> list[str]:
 
 class TableWording(ColumnWording):
     def __init__(
-        self, info: EnvironmentInfo, columns: Sequence[Column], class_column: str, holds_out: bool
+        self,
+        info: EnvironmentInfo,
+        columns: Sequence[Column],
+        class_column: str,
+        holds_out: bool,
+        is_weighted: bool = False,
     ) -> None:
         super().__init__(info, columns)
+        self._is_weighted = is_weighted
         self._class_column = class_column
         self._holds_out = holds_out
         self._scored = "held-out rows" if holds_out else "the rows it learns from"
@@ -141,6 +147,11 @@ class TableWording(ColumnWording):
         if self._holds_out:
             return word_count(problems, "held-out row")
         return f"the {word_count(problems, 'training row')}, since none is held out"
+
+    def caveat(self) -> str:
+        if not self._is_weighted:
+            return ""
+        return "Rows are drawn by weight, so on the rows as they are it may do worse or better."
 
     def cases(self, count: int, is_complete: bool) -> str:
         return word_count(count, "distinct training row")

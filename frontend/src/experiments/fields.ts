@@ -11,7 +11,10 @@ export function useAllFields(kinds: unknown[], task?: object): SpecField[] {
   const schema = useSpecSchema().data;
   if (!schema) return [];
   const [first = [], ...others] = kinds.map(
-    (kind) => schema.environments.find((each) => each.kind === kind)?.fields ?? [],
+    (kind) =>
+      schema.environments
+        .find((each) => each.kind === kind)
+        ?.fields.filter(({ derived }) => !derived) ?? [],
   );
   const couldHold = ([path, value]: Requirement): boolean => {
     if (path === "environment.kind") return kinds.every((kind) => kind === value);

@@ -11,6 +11,8 @@ interface JsonSchema {
   anyOf?: JsonSchema[];
   properties?: Record<string, JsonSchema>;
   required?: string[];
+  /** The only properties that a user sets, where the others follow from a file. */
+  settable?: string[];
   discriminator?: { mapping: Record<string, string> };
   type?: string;
   items?: JsonSchema;
@@ -49,6 +51,8 @@ export interface SpecField {
   default?: unknown;
   /** Only a plugin could give it a second value, and none does. */
   idle?: boolean;
+  /** It follows from a file, so it is a fact and not a choice. */
+  derived?: boolean;
   /** Without this, the setting has no effect. */
   onlyWith?: Requirement;
   choicesOnlyWith?: Record<string, Requirement>;
@@ -121,6 +125,7 @@ function readSchema(root: JsonSchema): SpecSchema {
           summaries: (field.items ?? field).plugins,
           needs: field.needs?.map(([parameter, choice]) => [prefix + parameter, choice]),
           default: field.needs && field.default,
+          derived: model.settable?.includes(name) === false,
           onlyWith: field.only_with,
           choicesOnlyWith: field.choices_only_with,
           labels: field.labels,

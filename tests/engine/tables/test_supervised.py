@@ -7,6 +7,7 @@ import pytest
 from tests.engine.making import assert_drawn_in_proportion, assert_sound
 from tests.engine.tasks import orchard_table
 from xcs_engine import Run, RunSpec
+from xcs_engine.analysis.explanation import explain
 from xcs_engine.encoding import GRID_STEPS
 from xcs_engine.state.events import Happening
 from xcs_engine.tables import TableOptions, confusion
@@ -161,3 +162,12 @@ def test_a_fork_that_turns_supervision_on_drops_what_only_trial_and_error_uses()
     fork.finish()
     assert (run.spec.params.supervised, fork.spec.params.p_explore) == (False, 1)
     assert confusion(fork).accuracy > 0.9
+
+
+@pytest.mark.parametrize("class_weight", ["none", "balanced"])
+def test_a_rule_says_if_its_record_is_of_weighted_rows(class_weight):
+    frame = pd.DataFrame({"x": range(40), "y": ["a"] * 30 + ["b"] * 10})
+    run = run_of(table_of(frame, class_weight=class_weight, numeric=["x"]), problems=500)
+    run.finish()
+    said = explain(run, run.rules()[0]["id"]).standing
+    assert ("drawn by weight" in said) == (class_weight == "balanced")
