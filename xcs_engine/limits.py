@@ -13,6 +13,8 @@ MAX_PAYOFF = 1e12
 # A table's target is paid in its own units, whatever those are.
 MAX_TARGET = 1e24
 MIN_ERROR = 1e-24
+# A GA period that no run reaches.
+GA_OFF = 1e18
 # The inputs against which rules are judged.
 MAX_CASES = 8192
 # Population size times input length, which sets the size of the conditions and their index.

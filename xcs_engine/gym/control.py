@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.environments.info import EnvironmentInfo
+from xcs_engine.limits import GA_OFF
 
 PROBLEMS = 1500
 _MOST_INPUTS = 16
@@ -45,5 +46,5 @@ def recommended_params(info: EnvironmentInfo, reward: float) -> dict[str, Any]:
         "p_hash": 0,
         "cover_spread": min(max(1, 3 * info.input_length - 11), 10) / 10,
         # Bred rules take the place of covered ones before their values have settled.
-        "theta_ga": 1e18,
+        "theta_ga": GA_OFF,
     }

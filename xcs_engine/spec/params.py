@@ -8,10 +8,11 @@ from pydantic import (
 )
 
 from xcs_engine.errors import refusal
-from xcs_engine.limits import MAX_POPULATION, MAX_PROBLEMS, MAX_TARGET, MIN_ERROR
+from xcs_engine.limits import GA_OFF, MAX_POPULATION, MAX_PROBLEMS, MAX_TARGET, MIN_ERROR
 from xcs_engine.model import setting
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.open_params import OpenParams
+from xcs_engine.spec.plugins.operators import OPERATORS
 from xcs_engine.spec.plugins.recorded import OpenChoice
 from xcs_engine.spec.point import COLUMNS
 
@@ -20,13 +21,14 @@ _LINEAR = ("params.prediction", "linear")
 _ON_REALS = ("task.conditions", "interval")
 _IN_A_REGRESSION = ("task.measure", "error")
 _ON_A_TABLE = ("environment.kind", "table")
+_GA = "Genetic algorithm"
 
 _update = partial(setting, group="Updates")
 _prediction = partial(setting, group="Prediction")
 _tables = partial(setting, group="Tables")
 _accuracy = partial(setting, group="Accuracy")
 _covering = partial(setting, group="Covering")
-_ga = partial(setting, group="Genetic algorithm")
+_ga = partial(setting, group=_GA)
 _subsumption = partial(setting, group="Subsumption")
 _deletion = partial(setting, group="Deletion")
 
@@ -229,10 +231,12 @@ class Params(OpenParams):
     theta_ga: float = _ga(
         25.0,
         "GA period",
-        "The GA runs in a set whose rules last met it this many explore steps ago, on average.",
+        "The GA runs in a set whose rules last met it this many explore steps ago, on average. "
+        "1e18 means never.",
         symbol="θ_GA",
+        labels={str(GA_OFF): "Never"},
         ge=0,
-        le=1e18,
+        le=GA_OFF,
     )
     ga_site: Literal["action_set", "match_set"] = _ga(
         "action_set",
@@ -364,6 +368,21 @@ class Params(OpenParams):
     @property
     def is_guided(self) -> bool:
         return "guided" in (self.covering_rule, self.mutation)
+
+    def idle_without_ga(self) -> set[str]:
+        """The parameters that have no effect because the GA is off, its plugins' included."""
+        if self.theta_ga < GA_OFF:
+            return set()
+        idle = {
+            name
+            for name, field in type(self).model_fields.items()
+            if isinstance(hints := field.json_schema_extra, dict) and hints.get("group") == _GA
+        }
+        idle |= {"ga_subsumption"} | (set() if self.action_set_subsumption else {"theta_sub"})
+        working = tuple(f"{hook.key}:" for hook in Hook if hook.parameter not in idle)
+        used = [OPERATORS.get(key) for key in self.operator_keys() if key.startswith(working)]
+        own = set(self.model_extra or ()).difference(*(each.parameters for each in used if each))
+        return (idle | own) - {"theta_ga"}
 
     @model_validator(mode="after")
     def _metrics_differ(self) -> Self:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from xcs_engine.environments import Environment
+from xcs_engine.limits import GA_OFF
 from xcs_engine.spec.supervision import is_supervised
 
 Preset = Literal[
@@ -45,7 +46,7 @@ _PUBLISHED: dict[Preset, dict[str, Any]] = {
 # and its update is Watkins's.
 _Q_LEARNING: dict[str, Any] = {
     "p_hash": 0,
-    "theta_ga": 1e18,
+    "theta_ga": GA_OFF,
     "mam": False,
     "initial_prediction": 0,
 }

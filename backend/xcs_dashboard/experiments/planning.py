@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, ResolvedVariant
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.schemas.settings import (
+    NOT_SETTINGS,
     exact_text,
     flatten,
     identity_of,
@@ -46,6 +47,10 @@ class PlannedVariant(Model):
     origin: int = Field(description="The place of its named variant in the spec.")
     task_origin: int = Field(description="The place of its task in the grid's `environment`.")
     same_as: str | None = Field(description="An earlier variant with just the same settings.")
+    same_without_ga: str | None = Field(
+        description="An earlier variant that differs only in settings of the GA, which is off in "
+        "both. The two give the same runs."
+    )
 
 
 class Plan(Model):
@@ -65,15 +70,22 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
     held = Counter(kept)
     new = [(each.spec, spec.seeds - held[each.spec.name]) for each in variants]
     firsts: dict[str, str] = {}
+    firsts_in_effect: dict[str, str] = {}
     details = []
     for each in variants:
         first = firsts.setdefault(identity_of(each.spec), each.spec.name)
+        in_effect = first
+        if idle := each.spec.params.idle_without_ga():
+            left_out: dict[str, Any] = dict.fromkeys(NOT_SETTINGS, True) | {"params": idle}
+            counting = each.spec.model_dump_json(exclude=left_out)
+            in_effect = firsts_in_effect.setdefault(counting, first)
         details.append(
             PlannedVariant(
                 task=spec.task_title(each.spec),
                 origin=each.origin,
                 task_origin=each.task_origin,
                 same_as=None if first == each.spec.name else first,
+                same_without_ga=None if in_effect == first else in_effect,
             )
         )
     return Plan(

@@ -3,7 +3,7 @@ import { RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { Field, IconButton } from "../ui";
 import { Checklist } from "./Checklist";
-import { choiceLabel, type SpecField } from "./schema";
+import { choiceLabel, labelOf, type SpecField } from "./schema";
 
 interface FieldInputProps {
   field: SpecField;
@@ -43,9 +43,10 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
   // What was typed, since "0." and "1e-" on the way to a number must stay as they are.
   const [typed, setTyped] = useState("");
   const text = toText(fromText(typed, field.type)) === toText(value) ? typed : toText(value);
+  const usual = labelOf(fallback, field) ?? toText(fallback);
   const typing = {
     value: text,
-    placeholder: toText(fallback),
+    placeholder: usual,
     onChange: ({ target }: { target: { value: string } }) => {
       setTyped(target.value);
       onChange(fromText(target.value, field.type));
@@ -79,9 +80,7 @@ export function FieldInput({ field, value, fallback, error, onChange }: FieldInp
       compact
       icon={RotateCcw}
       label={
-        toText(fallback) === ""
-          ? "Leave out"
-          : `Go back to ${choices ? choiceLabel(fallback, field) : toText(fallback)}`
+        usual === "" ? "Leave out" : `Go back to ${choices ? choiceLabel(fallback, field) : usual}`
       }
       onClick={() => onChange(undefined)}
     />

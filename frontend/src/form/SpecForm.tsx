@@ -8,6 +8,8 @@ import { type SpecField, useSpecSchema } from "./schema";
 import { TaskFields, taskFields } from "./TaskFields";
 
 const SUPERVISED = "params.supervised";
+const GA_PERIOD = "params.theta_ga";
+const GA_OFF = 1e18;
 
 interface SpecFormProps {
   draft: DraftSpec;
@@ -58,6 +60,9 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
   const fallbacks = withLeftOut(unset, draft, leftOut);
   const edit = (next: DraftSpec) => onChange(withoutHidden(schema.params, draft, next, fallbacks));
   const editing = { draft, fallbacks, errors, onChange: edit };
+  const gaIsOff =
+    placed.has(GA_PERIOD) &&
+    (valueAt(draft, GA_PERIOD) ?? valueAt(fallbacks, GA_PERIOD)) === GA_OFF;
 
   return (
     <div className="spec-form">
@@ -83,6 +88,12 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
         <div className="fields">
           <Fields fields={params.filter((field) => field.primary)} {...editing} />
         </div>
+        {gaIsOff && (
+          <p className="muted">
+            The GA is off, so selection, crossover and mutation have no effect. To turn it on, give
+            a GA period under more settings, such as 25.
+          </p>
+        )}
       </fieldset>
       <FoldedFields fields={settings.filter((field) => !field.primary)} {...editing} />
       {Object.entries(errors)

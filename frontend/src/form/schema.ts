@@ -56,7 +56,7 @@ export interface SpecField {
   /** Without this, the setting has no effect. */
   onlyWith?: Requirement;
   choicesOnlyWith?: Record<string, Requirement>;
-  /** For the choices whose values do not read well. */
+  /** For the values that do not read well. */
   labels?: Record<string, string>;
   /** The allowed numbers, in words. */
   range: string;
@@ -156,10 +156,16 @@ function readSchema(root: JsonSchema): SpecSchema {
   };
 }
 
+/** The field's own word for a value, if it has one. Python writes some numbers differently. */
+export function labelOf(value: unknown, field?: SpecField): string | undefined {
+  const labels = Object.entries(field?.labels ?? {});
+  return labels.find(([key]) => key === String(value) || Number(key) === value)?.[1];
+}
+
 /** `two_point` as "Two point" and true as "On", unless the field has a label for it. */
 export function choiceLabel(choice: unknown, field?: SpecField): string {
   if (typeof choice === "boolean") return choice ? "On" : "Off";
-  return field?.labels?.[String(choice)] ?? keyAsWords(String(choice));
+  return labelOf(choice, field) ?? keyAsWords(String(choice));
 }
 
 async function fetchSchema(): Promise<SpecSchema> {

@@ -1,7 +1,13 @@
 import type { Run } from "../api/runs";
 import { valueAt } from "../form/draft";
 import { paramsThatCount, strayFields } from "../form/relevance";
-import { choiceLabel, type SpecField, type SpecSchema, useSpecSchema } from "../form/schema";
+import {
+  choiceLabel,
+  labelOf,
+  type SpecField,
+  type SpecSchema,
+  useSpecSchema,
+} from "../form/schema";
 import { Answered, Dialog, MathSymbol } from "../ui";
 
 function fieldsOf({ spec, environment }: Run, schema: SpecSchema): SpecField[] {
@@ -20,7 +26,8 @@ function written(value: unknown, field: SpecField): string | undefined {
     return value.map((name) => choiceLabel(name)).join(", ") || "None";
   }
   if (typeof value === "object" || value === undefined) return undefined;
-  return field.choices || typeof value === "boolean" ? choiceLabel(value, field) : String(value);
+  if (field.choices || typeof value === "boolean") return choiceLabel(value, field);
+  return labelOf(value, field) ?? String(value);
 }
 
 /** Every setting of a run, as it was resolved. */

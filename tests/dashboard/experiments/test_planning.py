@@ -65,6 +65,20 @@ def test_variants_with_equal_settings_are_pointed_out():
     assert [each.same_as for each in found.details] == [None, "a"]
 
 
+def test_variants_that_differ_only_in_a_ga_that_is_off_are_pointed_out():
+    def twins(grid, **base):
+        maze = {"environment": {"kind": "woods", "map": "woods101"}}
+        found = plan(spec_of(base=maze | base, grid=grid))
+        return [each.same_without_ga for each in found.details]
+
+    assert twins(SELECTION) == [None, "roulette"]
+    assert twins({"params.theta_sub": [10, 20]})[1]
+    assert sum(map(bool, twins(SELECTION | {"params.beta": [0.1, 0.2]}))) == 2
+    assert not any(twins({"params.theta_ga": [25, 1e18]}))
+    assert not any(twins(SELECTION, params={"theta_ga": 25}))
+    assert not any(twins(SELECTION, preset="textbook"))
+
+
 @pytest.mark.parametrize(
     ("fields", "axis", "words"),
     [

@@ -8,13 +8,14 @@ rules that blur the differences. Here each rule matches one input, and the GA st
 from typing import Any
 
 from xcs_engine.environments.memory.layout import MemoryKind
+from xcs_engine.limits import GA_OFF
 
 EXPLORATION = 0.5
 """Walks that are partly greedy meet look-alike states about as often as greedy play does."""
 REGISTER_BITS = 3
 """More than a map needs, which makes it likelier that two places come to write differently."""
 
-_SPECIFIC_RULES = {"p_hash": 0, "theta_ga": 1e18, "p_explore": EXPLORATION}
+_SPECIFIC_RULES = {"p_hash": 0, "theta_ga": GA_OFF, "p_explore": EXPLORATION}
 
 
 def gamma_for(least_gamma: float) -> float:

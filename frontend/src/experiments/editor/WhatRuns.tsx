@@ -5,6 +5,10 @@ import type { Plan } from "./plan";
 
 type Setting = Plan["settings"][number];
 
+const GA_IS_OFF =
+  "They differ only in settings of the GA, which is off. To compare those, choose another preset " +
+  "under Base settings, or give a GA period there, such as 25.";
+
 export function isUnasked({ values }: Setting): boolean {
   return values.some((each) => each?.source === "unasked");
 }
@@ -55,6 +59,9 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
   const twins = details.flatMap(({ same_as }, place) =>
     same_as ? `“${variants[place]}” has just the settings of “${same_as}”.` : [],
   );
+  const withoutGa = details.flatMap(({ same_without_ga }, place) =>
+    same_without_ga ? `“${variants[place]}” will give the same runs as “${same_without_ga}”.` : [],
+  );
   return (
     <Card title="What will run" actions={toggle}>
       <div className="stack" aria-busy={stale}>
@@ -65,6 +72,9 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
           </Notice>
         )}
         {twins.length > 0 && <Notice tone="warn">{twins.slice(0, 5).join("\n")}</Notice>}
+        {withoutGa.length > 0 && (
+          <Notice tone="warn">{[...withoutGa.slice(0, 5), GA_IS_OFF].join("\n")}</Notice>
+        )}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
         <div className="what-runs" tabIndex={0}>
           <table className="table">
