@@ -32,6 +32,7 @@ def test_a_pages_links_lead_somewhere(page):
     [
         "scripting.md",
         "own-problems.md",
+        "control.md",
         "plugins.md",
         "regression.md",
         "memory.md",

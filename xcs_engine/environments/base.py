@@ -95,6 +95,10 @@ class Environment(SpecModel):
     def step_limit(self) -> int:
         return 1 if self.info().single_step else MAX_STEPS
 
+    def usual_steps(self) -> int | None:
+        """About how many an explore problem and its test take, if no optimum tells."""
+        return None
+
     def without_noise(self) -> Self:
         return self
 

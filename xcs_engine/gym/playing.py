@@ -76,6 +76,9 @@ class GymTask(Environment):
     def wording(self) -> Wording:
         return _BoxWording(self.info(), self.scales()) if self.scales() else super().wording()
 
+    def usual_steps(self) -> int | None:
+        return 3 * self.step_limit() // 2 if self.control_reward() else None
+
     def terms(self) -> list[Term]:
         return [_term(position, column) for position, column in enumerate(self.scales())]
 

@@ -31,12 +31,13 @@ class Cost(BaseModel):
 def estimate(spec: RunSpec) -> Cost:
     info, size = spec.environment.info(), spec.params.population_size
     best_steps = (info.measure == "steps" and info.optimum) or 10
-    steps = min(_WANDERING * best_steps, spec.environment.step_limit())
+    task = spec.environment
+    steps = task.usual_steps() or min(_WANDERING * best_steps, task.step_limit())
     per_rule = _SECONDS_PER_RULE + _SECONDS_PER_RULE_BIT * info.condition_bits
     weights = spec.weights_a_rule()
     model_numbers = weights * (weights + 1)
     per_rule += _SECONDS_PER_LINE * bool(weights) + _SECONDS_PER_MODEL_NUMBER * model_numbers
-    per_step = _SECONDS_PER_STEP + spec.environment.step_seconds + size * per_rule
+    per_step = _SECONDS_PER_STEP + task.step_seconds + size * per_rule
     rules_bytes = size * (
         _RULE_BYTES + _BYTES_PER_RULE_BIT * info.condition_bits + 8 * model_numbers
     )
