@@ -18,9 +18,9 @@ function environmentOf(schema: SpecSchema, draft: DraftSpec) {
 
 export function taskFields(schema: SpecSchema, draft: DraftSpec): SpecField[] {
   const environment = environmentOf(schema, draft);
-  // Noise is inherited by every Boolean task, so the schema has it ahead of what defines the task.
-  const isNoise = (field: SpecField) => Number(field.path === "environment.noise_sd");
-  return environment?.offered ? environment.fields.toSorted((a, b) => isNoise(a) - isNoise(b)) : [];
+  // Noise and memory are inherited, so the schema has them ahead of what defines the task.
+  const isLast = (field: SpecField) => Number(/^environment\.(noise_sd|memory)/.test(field.path));
+  return environment?.offered ? environment.fields.toSorted((a, b) => isLast(a) - isLast(b)) : [];
 }
 
 /** Edits the `environment` of a partial run spec. */
