@@ -16,7 +16,6 @@ from pydantic import (
 )
 
 from xcs_engine import limits
-from xcs_engine.environments import Environment
 from xcs_engine.environments.parsing import AnyEnvironment, stand_in
 from xcs_engine.environments.registry import is_built_in
 from xcs_engine.errors import PluginError, refusal
@@ -28,17 +27,15 @@ from xcs_engine.spec.plugins.installed import load_installed
 from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
 from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_environment, preset_params
+from xcs_engine.spec.recording import default_spacing, default_window
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
 from xcs_engine.spec.supervision import FIRST_SEEN, ONLY_FOR_TRIAL_AND_ERROR, check_supervision
 
-PAPERS_WINDOW = 50
-DEFAULT_MAX_POINTS = 20_000
 # A run has solved a single-step task when this many test problems are first this accurate.
 SOLVED_WINDOW = 1000
 SOLVED_ACCURACY = 0.99
 # A multi-step task is often learnt within a few hundred problems, so it is judged over fewer.
 MULTI_STEP_WINDOW = 100
-_ROWS_A_PROBLEM = 2
 _LAYOUT_FIELDS = {"map", "rows"}
 
 
@@ -152,17 +149,14 @@ class RunSpec(SpecModel):
             if examples and examples.supervised and params.supervised
             else environment.recommended_problems()
         )
-        scored_rows = examples.scored_rows if examples else 0
-        record_every = self.record_every or _default_spacing(environment, problems, scored_rows)
-        # A point scores all of a table's rows, unless that would cost far more than the learning.
-        whole = scored_rows if scored_rows <= _ROWS_A_PROBLEM * record_every else 0
+        record_every = self.record_every or default_spacing(environment, problems)
         self.fill(
             environment=environment,
             seed=self.seed,
             params=params,
             problems=problems,
             record_every=record_every,
-            window=self.window or min(whole or max(PAPERS_WINDOW, record_every), limits.MAX_WINDOW),
+            window=self.window or default_window(environment, record_every),
         )
         self.fill(plugins=self._plugins_in_use())
         self._check_fit()
@@ -295,16 +289,6 @@ class RunSpec(SpecModel):
         if isinstance(changes.get("environment"), dict):
             fields["environment"] = dict(self.environment)
         return RunSpec.model_validate(overlay(fields, changes))
-
-
-def _default_spacing(environment: Environment, problems: int, scored_rows: int) -> int:
-    spacing = max(min(environment.record_every, problems), -(-problems // DEFAULT_MAX_POINTS))
-    if not scored_rows:
-        return spacing
-    spacing = min(max(spacing, -(-scored_rows // _ROWS_A_PROBLEM)), problems)
-    # The last point should be the final score.
-    most = problems // spacing
-    return next((problems // n for n in range(most, most // 2, -1) if problems % n == 0), spacing)
 
 
 def _check_target(target: float, performance: Metric) -> None:
