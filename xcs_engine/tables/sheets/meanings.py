@@ -1,21 +1,24 @@
 """What a column's values stand for: names of rows, numbered classes, or measurements."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.tables.sheets.cells.forms import PLAIN
 from xcs_engine.tables.sheets.cells.labels import FEW_CATEGORIES, Categories, too_many_categories
-from xcs_engine.tables.sheets.values import Numbers
+from xcs_engine.tables.sheets.columns import Reals
+from xcs_engine.tables.sheets.values import Indices, Numbers
 
 _ID_NAME = re.compile(r"(?i:^id[\W_]|(^|[\W_])(id|uuid)$)|[a-z](ID|Id)$")
 _COUNTER_NAME = re.compile(r"(^|[\W_])(no|nr|number|index|key|row)\.?$|nummer$|#", re.IGNORECASE)
 _LONGEST_ID = 64
 _CLASS_NAME = re.compile(r"(^|[\W_])(class|label|category|code|id)$", re.IGNORECASE)
 _MOST_GRADES = 10
-_MOST_CODES = 50
 _MOST_IMBALANCE = 10
+# How many times more than by chance a column's means must differ, for it to have a say.
+_TELLING = 4
 
 
 def is_id(name: str, content: Numbers | Categories, distinct: int, is_alone: bool) -> bool:
@@ -40,15 +43,44 @@ def can_be_class(count: int, rows: int) -> bool:
     return 2 <= count <= MAX_ACTIONS and not too_many_categories(count, rows)
 
 
-def is_measured(name: str, numbers: Numbers) -> bool:
-    """Classes are few and repeat. Many are classes only if their name or numbering says so."""
-    values, counts = np.unique(numbers.values[~np.isnan(numbers.values)], return_counts=True)
+def is_measured(name: str, numbers: Numbers, others: Iterable[Reals]) -> bool:
+    """Classes are few and repeat. Many are classes only if their name or numbering says so.
+
+    `others` are the table's other columns of numbers, which are read only if they are needed.
+    """
+    known = ~np.isnan(numbers.values)
+    values, groups, counts = np.unique(
+        numbers.values[known], return_inverse=True, return_counts=True
+    )
     are_whole = numbers.form == PLAIN and not (values % 1).any()
     if len(values) <= FEW_CATEGORIES:
         seldom_repeat = 2 * len(values) > counts.sum()
         return bool(seldom_repeat and len(values) > (_MOST_GRADES if are_whole else 2))
     if not (are_whole and can_be_class(len(values), numbers.rows)):
         return True
-    count_up = values[0] in (0, 1) and np.ptp(values) == len(values) - 1 < _MOST_CODES
-    are_codes = count_up and counts.max() <= _MOST_IMBALANCE * counts.min()
-    return not (are_codes or _CLASS_NAME.search(name))
+    count_up = values[0] in (0, 1) and np.ptp(values) == len(values) - 1
+    if _CLASS_NAME.search(name) or (count_up and counts.max() <= _MOST_IMBALANCE * counts.min()):
+        return False
+    return sum(_vote_on_order(groups, column[known]) for column in others) >= 0
+
+
+def _vote_on_order(groups: Indices, column: Reals) -> int:
+    """1 if neighbouring groups are alike in this column, and -1 if they differ as any two do.
+
+    It is 0 if the column does not tell the groups apart.
+    """
+    known = np.isfinite(column)
+    _, groups, sizes = np.unique(groups[known], return_inverse=True, return_counts=True)
+    if not FEW_CATEGORIES <= len(sizes) < len(groups):
+        return 0
+    # Ranks, so that a few outliers decide nothing.
+    ranks = np.searchsorted(np.sort(column[known]), column[known])
+    means = np.bincount(groups, ranks) / sizes
+    within = ((ranks - means[groups]) ** 2).sum() / (len(groups) - len(sizes))
+    between = sizes @ (means - ranks.mean()) ** 2 / (len(sizes) - 1)
+    if between <= _TELLING * within:
+        return 0
+    weights = 1 / (1 / sizes[:-1] + 1 / sizes[1:])
+    between_neighbours = weights @ np.diff(means) ** 2 / weights.sum()
+    between_any = 2 * np.average((means - ranks.mean()) ** 2, weights=sizes)
+    return 1 if between_neighbours < between_any / 2 else -1

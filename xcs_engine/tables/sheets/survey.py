@@ -1,6 +1,8 @@
 """What each column of a sheet is for: the class, a weight, an input, an ID, or nothing."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -15,6 +17,7 @@ from xcs_engine.tables.sheets.cells.labels import (
     too_many_categories,
 )
 from xcs_engine.tables.sheets.cells.text import distinct
+from xcs_engine.tables.sheets.columns import Reals
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.meanings import can_be_class, is_id, is_measured
 from xcs_engine.tables.sheets.options import ColumnChoices
@@ -27,6 +30,7 @@ INPUTS = ("numeric", "categorical", "verbatim")
 _ORDERED = ("numeric", "weight")
 # A target with more different numbers than this needs no word on why they are not classes.
 _PLAINLY_MEASURED = 100
+_COLUMNS_CONSULTED = 30
 _AS_SPELT = "choose the type As spelt (`verbatim`)"
 
 
@@ -93,13 +97,25 @@ def holds_measurements(sheet: Sheet, name: str, use: Use | None = None) -> bool:
     """Whether predicting this column is a regression. Its file's format need not be settled."""
     if use in INPUTS:
         return use == "numeric"
-    formats = ((sheet.decimal or ".", "dmy"), (sheet.decimal or ",", "mdy"))
-    trials = (
-        replace(sheet, decimal=decimal, date_order=sheet.date_order or order)  # type: ignore[arg-type]
-        for decimal, order in formats
+    return any(
+        is_measured(name, numbers, _other_numbers(sheet, name))
+        for numbers in _readings_as_numbers(sheet, name)
     )
-    contents = (read_content(trial, name) for trial in trials)
-    return any(isinstance(each, Numbers) and is_measured(name, each) for each in contents)
+
+
+def _readings_as_numbers(sheet: Sheet, name: str) -> Iterator[Numbers]:
+    """One for each format that the file may turn out to have, and in which it holds numbers."""
+    for decimal, order in ((sheet.decimal or ".", "dmy"), (sheet.decimal or ",", "mdy")):
+        trial = replace(sheet, decimal=decimal, date_order=sheet.date_order or order)  # type: ignore[arg-type]
+        if isinstance(content := read_content(trial, name), Numbers):
+            yield content
+
+
+def _other_numbers(sheet: Sheet, target: str) -> Iterator[Reals]:
+    """From columns that are spread over the table, since an image's first are often blank."""
+    names = [name for name in sheet.columns if name != target]
+    for name in names[:: 1 + len(names) // _COLUMNS_CONSULTED]:
+        yield from (numbers.values for numbers in islice(_readings_as_numbers(sheet, name), 1))
 
 
 def _may_be_ordered(sheet: Sheet, name: str, use: Use | None) -> bool:
