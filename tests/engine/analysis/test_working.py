@@ -21,6 +21,7 @@ from xcs_engine.state.formulas import Formulas
 MUX = {"kind": "multiplexer", "bits": 6}
 REALS = {"kind": "checkerboard", "divisions": 2}
 WOODS = {"kind": "woods", "map": "woods1", "max_steps": 4}
+CAR = {"kind": "gymnasium", "id": "MountainCar-v0", "max_steps": 4}
 TABLE = orchard_table()
 CROWDED = {"population_size": 40, "theta_ga": 6, "theta_sub": 3, "theta_del": 3, "delta": 0.8}
 SURFACE = {"kind": "function", "function": "friedman"}
@@ -44,6 +45,7 @@ CASES = [
     (TABLE, LINEAR | {"ga_site": "match_set", "chi": 0.5}),
     (WOODS, {"update_on_exploit": True, "gradient": True, "action_set_subsumption": True}),
     (WOODS, {"ga_site": "match_set", "set_size_from": "match_set", "covering": "empty"}),
+    (CAR, LINEAR | {"update_on_exploit": True, "drift": 0.01}),
     (TABLE, {"supervised": True, "covering_rule": "guided", "mutation": "guided", "nu": 8}),
 ]
 NOT_YET_IN_THE_POPULATION = ("crossover", "mutation", "offspring")
@@ -144,7 +146,7 @@ def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change
         environment, data = TABLE.environment, TABLE.data
     spec = {"environment": environment, "preset": "textbook", "params": CROWDED | params, "seed": 1}
     run, seen, chooser = Run(spec, data), Counter(), random.Random(0)
-    for _ in range(12 if environment is WOODS else 20 if "prediction" in params else 40):
+    for _ in range(12 if environment in (WOODS, CAR) else 20 if "prediction" in params else 40):
         population, step, steps = held_by(run), 0, 1
         while step < steps:
             picked = chooser.choice([None, *population])
