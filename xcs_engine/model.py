@@ -24,6 +24,9 @@ _RANGE_ERRORS = {
     "finite_number",
 }
 
+WITH_CLASSES = ("task.measure", "accuracy")
+"""Among tables, this leaves out the regressions."""
+
 
 def setting(
     default: Any,

@@ -9,7 +9,7 @@ from pydantic import (
 
 from xcs_engine.errors import refusal
 from xcs_engine.limits import GA_OFF, MAX_POPULATION, MAX_PROBLEMS, MAX_TARGET, MIN_ERROR
-from xcs_engine.model import setting
+from xcs_engine.model import WITH_CLASSES, setting
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.open_params import OpenParams
 from xcs_engine.spec.plugins.operators import OPERATORS
@@ -74,6 +74,7 @@ class Params(OpenParams):
         False,
         "Gradient update",
         "Scale a rule's prediction step by its share of the action set's fitness.",
+        choices_only_with={"true": ("params.prediction", "constant")},
         only_with=BY_TRIAL_AND_ERROR,
     )
     update_on_exploit: bool = _update(
@@ -131,6 +132,7 @@ class Params(OpenParams):
         "Every matching rule learns from each row's class. Otherwise XCS tries one class and "
         "learns from the payoff.",
         only_with=_ON_A_TABLE,
+        choices_only_with={"true": WITH_CLASSES},
     )
     caution: float = _tables(
         2.0,

@@ -25,7 +25,7 @@ from xcs_engine.environments.info import (
 from xcs_engine.environments.written import PAYOFF, right_or_wrong
 from xcs_engine.errors import StateError, refusal
 from xcs_engine.limits import MAX_ACTIONS, MAX_TARGET
-from xcs_engine.model import setting
+from xcs_engine.model import WITH_CLASSES, setting
 from xcs_engine.tables.learning import defaults
 from xcs_engine.tables.learning.guiding import guide_for
 from xcs_engine.tables.learning.target import NumberTarget
@@ -70,6 +70,7 @@ class Table(Environment):
         "Class weights",
         "Balanced learns from each class equally often, however few rows it has.",
         labels={"none": "Each row alike", "balanced": "Each class alike"},
+        choices_only_with={"balanced": WITH_CLASSES},
     )
     has_row_weights: bool = Field(
         default=False, description="The data ends with a 32-bit float for each training row."

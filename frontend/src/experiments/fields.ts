@@ -1,5 +1,5 @@
 import { valueAt } from "../form/draft";
-import { applicable } from "../form/relevance";
+import { applicable, withAChoice } from "../form/relevance";
 import { type Requirement, type SpecField, useSpecSchema } from "../form/schema";
 import type { DraftExperiment } from "./api";
 
@@ -20,12 +20,15 @@ export function useAllFields(kinds: unknown[], task?: object): SpecField[] {
     if (path === "environment.kind") return kinds.every((kind) => kind === value);
     if (path.startsWith("task.")) return !task || valueAt({ task }, path) === value;
     const field = schema.params.find((each) => each.path === path);
-    const needed = field?.choicesOnlyWith?.[String(value)] ?? field?.onlyWith;
-    return !value || !needed || couldHold(needed);
+    const needs = [field?.onlyWith, field?.choicesOnlyWith?.[String(value)]];
+    return !value || needs.every((needed) => !needed || couldHold(needed));
   };
+  const shared = first.filter(({ path }) =>
+    others.every((own) => own.some((each) => each.path === path)),
+  );
   return [
     ...applicable(schema.params, couldHold).filter((field) => !field.idle),
-    ...first.filter(({ path }) => others.every((own) => own.some((each) => each.path === path))),
+    ...withAChoice(shared, couldHold),
     ...schema.run.filter(({ path }) => path !== "name" && path !== "seed"),
   ];
 }

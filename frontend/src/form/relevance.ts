@@ -39,6 +39,11 @@ export function applicable(params: SpecField[], holds: (needed: Requirement) => 
     });
 }
 
+/** A task's settings, but for those that are left with no choice, as a regression's class weights. */
+export function withAChoice(fields: SpecField[], holds: (needed: Requirement) => boolean) {
+  return fields.filter((field) => !field.choicesOnlyWith || !applicable([field], holds)[0]?.idle);
+}
+
 /**
  * The parameters that count in a spec, with each plugin's right after the choice that needs it.
  * A value is taken from the first of `specs` that has it. One of them may be `{ task }`.

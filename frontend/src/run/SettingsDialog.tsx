@@ -1,6 +1,6 @@
 import type { Run } from "../api/runs";
 import { valueAt } from "../form/draft";
-import { paramsThatCount, strayFields } from "../form/relevance";
+import { paramsThatCount, strayFields, withAChoice } from "../form/relevance";
 import {
   choiceLabel,
   labelOf,
@@ -13,7 +13,7 @@ import { Answered, Dialog, MathSymbol } from "../ui";
 function fieldsOf({ spec, environment }: Run, schema: SpecSchema): SpecField[] {
   const task = schema.environments.find(({ kind }) => kind === spec.environment.kind)?.fields ?? [];
   return [
-    ...task,
+    ...withAChoice(task, ([path, value]) => valueAt({ task: environment }, path) === value),
     ...strayFields("environment", task, spec),
     ...schema.run,
     ...paramsThatCount(schema.params, spec, { task: environment }),
