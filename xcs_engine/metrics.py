@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Measure = Literal["accuracy", "steps", "return", "error"]
-Format = Literal["share", "count", "decimal", "significant"]
+Format = Literal["share", "count", "decimal", "significant", "money"]
 
 _PATTERNS: dict[Format, str] = {
     "share": "{:.1%}",
@@ -17,6 +17,15 @@ _PATTERNS: dict[Format, str] = {
     "decimal": "{:,.2f}",
     "significant": "{:,.4g}",
 }
+
+
+def _at_size(format: Format, size: float) -> Format:
+    """Thousands are written whole, and money in cents unless that would hide it."""
+    if format not in ("significant", "money"):
+        return format
+    if 1000 <= size < 1e9:
+        return "count"
+    return "decimal" if format == "money" and 1 <= size < 1000 else "significant"
 
 
 class Metric(BaseModel):
@@ -28,6 +37,7 @@ class Metric(BaseModel):
     help: str = ""
     format: Format = "significant"
     unit: str = Field(default="", description="Follows a value that stands alone.")
+    form: str = Field(default="", description="Such as `${}`. It takes the place of the unit.")
     phrase: str = Field(default="{}", description="A value within a sentence, in place of `{}`.")
     lowest: float | None = None
     highest: float | None = None
@@ -47,7 +57,10 @@ class Metric(BaseModel):
         return self.model_validate(dict(self) | label | words)
 
     def write(self, value: float) -> str:
-        return _PATTERNS[self.format].format(value)
+        return _PATTERNS[_at_size(self.format, abs(value))].format(value)
+
+    def with_unit(self, text: str) -> str:
+        return self.form.replace("{}", text) if self.form else f"{text} {self.unit}".strip()
 
     def clip(self, value: float | None) -> float | None:
         """Keep an interval's end among the values that can occur."""

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.pages import button, field
 from tests.houses import houses, in_dollars
 
 
@@ -21,7 +22,12 @@ def test_a_price_is_learned_and_predicted(page, server, axe):
     page.get_by_label("Read price as").select_option("Class")
     expect(page.get_by_text("classes that repeat")).to_be_visible()
     page.get_by_label("Read price as").select_option("Number")
-    page.get_by_role("button", name="Start run").click()
+    button(page, "Change settings").click()
+    page.get_by_text("more settings").click()
+    expect(field(page, "Initial gain")).to_be_visible()
+    expect(field(page, "Supervised")).to_have_count(0)
+    expect(field(page, "Gradient update")).to_have_count(0)
+    button(page, "Start run").click()
     page.wait_for_url(re.compile("#/runs/"))
     run_id = page.url.rpartition("/")[2]
     server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
@@ -30,8 +36,15 @@ def test_a_price_is_learned_and_predicted(page, server, axe):
     error = server.get(f"/api/runs/{run_id}/fit")["error_text"]
     assert error.startswith("$")
     expect(page.locator(".fit-scores")).to_contain_text(error)
+    expect(page.locator("[data-metric=performance] strong")).to_have_text(error)
     expect(page.get_by_role("grid", name="Rules")).to_contain_text("price = ")
     axe()
+
+    page.get_by_role("button", name="More for").click()
+    page.get_by_role("menuitem", name="Settings", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Initial gain")
+    expect(page.get_by_role("dialog")).not_to_contain_text(re.compile("Class weights|object"))
+    page.keyboard.press("Escape")
 
     page.get_by_role("tab", name="Predict").click()
     page.get_by_role("button", name="Predict this row").click()

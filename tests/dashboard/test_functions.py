@@ -61,3 +61,4 @@ def test_an_experiment_compares_errors_of_which_less_is_better(server):
     assert (constant["reached"], linear["reached"]) == (0, 2)
     assert linear["performance"]["value"] < 0.01 < constant["performance"]["value"]
     assert "Mean absolute error" in server.http.get(f"{path}/report.html").text
+    assert "no threshold" in server.http.get(f"{path}/results.tex").text

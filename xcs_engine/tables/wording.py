@@ -194,6 +194,8 @@ class RegressionWording(TableWording):
             label=f"Mean absolute error in {self._class_column}" + f" ({unit})" * bool(unit),
             gist=f"in {self._class_column}, on {self._scored}",
             help=f"How far off the rules are on those rows, at each point. {_SAMPLE}",
+            format="money" if form.kind == "money" else "significant",
             unit=unit,
+            form=f"{prefix}{{}}{suffix}",
             phrase=f"an error of {prefix}{{}}{suffix}",
         )

@@ -3,12 +3,8 @@ import type { Schemas } from "../api/client";
 import { metricAxis } from "../metrics/formats";
 import { type Figure, plotText, type Range } from "../plot";
 
-/** Ticks at 1, 2 and 5 times each power of ten, all written out. */
-export const LOG_AXIS: Layout["yaxis"] = {
-  type: "log",
-  tickformat: ",d",
-  tickvals: Array.from({ length: 8 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat(),
-};
+/** With a format, every tick is written out, however large or small. */
+export const LOG_AXIS: Layout["yaxis"] = { type: "log", tickformat: ",.6~r", nticks: 4 };
 
 export function colorOf(pen: Schemas["Pen"]): string {
   return `var(--${pen.token})`;

@@ -40,17 +40,30 @@ def with_target(targets, name="y"):
         ([1, 2, 3, 4, 5] * 20, False),
         ([0.5, 1.0, 1.5] * 20, False),
         (list(range(26)) * 10, False),
+        (list(range(100)) * 5, False),
         ([1, 2, 3, 4], False),
         (list(range(18, 70)) * 5, True),
         ([row**2 for row in range(15)], True),
         ([0.1, 2.5, 3.25, 7.5, 9.0], True),
         ([f"{row / 3:.1f}%" for row in range(6, 60)], True),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_measurements_are_numbers_and_codes_are_classes(targets, is_number):
     table = learned(with_target(targets)).environment
     assert (table.target is not None, not table.classes) == (is_number, is_number)
+
+
+@pytest.mark.parametrize("count", [26, 40, 200])
+@pytest.mark.parametrize("is_ordered", [False, True])
+def test_numbers_are_classes_if_neighbours_are_no_more_alike_than_others(count, is_ordered):
+    rng = np.random.default_rng(0)
+    groups = rng.choice(count, 15 * count, p=rng.dirichlet(np.ones(count)))
+    centres = rng.random((count, 4))
+    inputs = (np.sort(centres, axis=0) if is_ordered else centres)[groups]
+    inputs += rng.normal(0, 0.1, inputs.shape)
+    table = learned(dict(zip("abcd", inputs.T.tolist(), strict=True)) | {"y": 65 + 3 * groups})
+    assert bool(table.environment.target) == is_ordered
 
 
 def test_the_user_can_choose_either_way():
@@ -215,3 +228,12 @@ def test_what_needs_classes_is_refused(run):
     edited["target"]["terms"][0]["column"] = 3
     with pytest.raises(ValidationError, match="one of the columns"):
         Run({"environment": edited}, TABLE.data)
+
+
+@pytest.mark.parametrize(
+    ("error", "text"), [(0.01234, "$0.01234"), (799.542, "$799.54"), (23_456.7, "$23,457")]
+)
+def test_an_error_is_written_alike_beside_the_curve_and_the_fit(error, text):
+    wording = TABLE.environment.wording()
+    metric = wording.performance()
+    assert metric.with_unit(metric.write(error)) == wording.amount(error) == text

@@ -86,6 +86,6 @@ class NumberTarget(SpecModel):
             return f"{error / _DAY:,.4g} days"
         if self.form.kind == "time":
             return self.form.write(round(error, 0 if error > 60 else 3))
-        rounded = float(f"{error:.{_ERROR_DIGITS}g}")
-        is_in_cents = self.form.kind == "money" and rounded >= 1
-        return self.form.write(round(rounded, 2) if is_in_cents else rounded)
+        if self.form.kind == "money" and error >= 1:
+            return self.form.write(round(error, 2 if error < 1000 else 0))
+        return self.form.write(float(f"{error:.{_ERROR_DIGITS}g}"))

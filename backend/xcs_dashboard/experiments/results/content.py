@@ -14,6 +14,7 @@ from xcs_dashboard.experiments.results.thresholds import criterion_of
 from xcs_dashboard.schemas.naming import LONGEST_TASK_VALUE
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.schemas.settings import identity_of, name_of, readable_text
+from xcs_engine.metrics import Metric
 from xcs_engine.spec.plugins.operators import own_metric
 
 METHOD = (
@@ -148,7 +149,7 @@ def _section(task: Task, between_tasks: list[str], columns: list[str]) -> Sectio
 
     def line(each: Summary) -> GridLine:
         row, cells = each.row, each.row.cells
-        units = {"performance": each.variant.environment.performance.unit}
+        metrics = {"performance": each.variant.environment.performance}
         role = f"against {row.against}" if row.against else ""
         return GridLine(
             name=row.name,
@@ -157,7 +158,7 @@ def _section(task: Task, between_tasks: list[str], columns: list[str]) -> Sectio
             role="reference" if row.name in references else role,
             settings=_settings(each.variant, within),
             entries={"n": Entry(text=f"{row.n:,}"), "reached": _reached(row)}
-            | {key: _estimate(cells.get(key), units.get(key, "")) for key in columns},
+            | {key: _estimate(cells.get(key), metrics.get(key)) for key in columns},
         )
 
     return Section(
@@ -181,14 +182,16 @@ def _reached(row: ResultRow) -> Entry:
         notes.append(Note(text=f"{row.unfinished} unfinished", tone="warn"))
     if row.failures:
         notes.append(Note(text=f"{len(row.failures)} failed", tone="bad"))
-    return Entry(text=f"{row.reached} of {row.seeds}", notes=notes)
+    text = "no threshold" if row.threshold is None else f"{row.reached} of {row.seeds}"
+    return Entry(text=text, notes=notes)
 
 
-def _estimate(cell: Cell | None, unit: str) -> Entry:
+def _estimate(cell: Cell | None, metric: Metric | None) -> Entry:
     if cell is None:
         return Entry(text="–")
     notes = [] if cell.p is None else [_p_note(cell.p), Note(text=f"A = {cell.effect:.2f}")]
-    return Entry(text=f"{cell.text} {unit}".strip(), interval=cell.interval_text, notes=notes)
+    text = metric.with_unit(cell.text) if metric else cell.text
+    return Entry(text=text, interval=cell.interval_text, notes=notes)
 
 
 def _p_note(p: float) -> Note:

@@ -69,7 +69,7 @@ def get_regions(
 ) -> Regions:
     environment, info = state.spec.environment, state.info
     if "regions" not in environment.views():
-        raise InvalidError("environment", "Only rules over real inputs are rectangles")
+        raise InvalidError("environment", "Only a task of classes over real inputs has regions")
     for name, position in (("x", x), ("y", y)):
         if position is not None and position >= info.input_length:
             raise InvalidError(name, f"Input should be below {info.input_length}")
