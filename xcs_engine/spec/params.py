@@ -371,9 +371,13 @@ class Params(OpenParams):
     def is_guided(self) -> bool:
         return "guided" in (self.covering_rule, self.mutation)
 
+    @property
+    def has_ga(self) -> bool:
+        return self.theta_ga < GA_OFF
+
     def idle_without_ga(self) -> set[str]:
         """The parameters that have no effect because the GA is off, its plugins' included."""
-        if self.theta_ga < GA_OFF:
+        if self.has_ga:
             return set()
         idle = {
             name

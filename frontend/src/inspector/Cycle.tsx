@@ -184,6 +184,8 @@ export function Cycle({ run, trace, current, onPick }: CycleProps) {
             <strong>{breeding?.kind === "trigger" ? "Due" : "Not due"}</strong>
             <Formula text={`age = ${age.answer}, θ_GA = ${run.spec.params?.theta_ga}`} />
           </>
+        ) : breeding?.kind === "waiting" ? (
+          <strong>Off</strong>
         ) : (
           preview(breeding, breeding?.kind === "ga" ? "Parents" : "Offspring")
         ),

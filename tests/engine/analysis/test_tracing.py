@@ -112,3 +112,10 @@ def test_a_gymnasium_run_is_traced_and_read_without_being_changed(name):
     for run in (inspected, untouched):
         run.advance(20)
     assert inspected.rules() == untouched.rules()
+
+
+def test_a_ga_that_is_off_is_said_to_be_so():
+    run = Run({"environment": {"kind": "multiplexer"}, "preset": "q_learning", "seed": 1})
+    assert stage(analysis.trace(run), "waiting").title == "GA: off"
+    with pytest.raises(ValueError, match="The GA is off"):
+        analysis.trace(run, seek="ga")

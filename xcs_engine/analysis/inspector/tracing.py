@@ -142,6 +142,8 @@ def _copy(run: Run) -> Run:
 
 def _seek(scout: Run, sought: Sought, step: int, reach: int, deadline: float) -> tuple[int, int]:
     """Play on from this step to the event. Returns the problems passed, and the event's step."""
+    if sought == "ga" and not scout.spec.params.has_ga:
+        raise refusal("seek", "The GA is off in this run", sought)
     for further in range(reach + 1):
         recorder = _Recorder(scout)
         recorder.play()

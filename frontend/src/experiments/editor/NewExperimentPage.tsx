@@ -49,6 +49,7 @@ const SEEDS: SpecField = {
 
 function Size({ plan }: { plan: Plan }) {
   const unasked = plan.settings.filter(isUnasked).length;
+  const repeats = plan.details.filter((each) => each.same_as ?? each.same_without_ga).length;
   return (
     <>
       <strong>{plural(plan.runs, plan.kept ? "new run" : "run")}</strong>
@@ -62,6 +63,12 @@ function Size({ plan }: { plan: Plan }) {
         <span className="unasked-count">
           {" · "}
           {plural(unasked, "difference")} that you did not ask for
+        </span>
+      )}
+      {repeats > 0 && (
+        <span className="unasked-count">
+          {" · "}
+          {plural(repeats, "variant")} that would only repeat another
         </span>
       )}
     </>

@@ -6,8 +6,8 @@ import type { Plan } from "./plan";
 type Setting = Plan["settings"][number];
 
 const GA_IS_OFF =
-  "They differ only in settings of the GA, which is off. To compare those, choose another preset " +
-  "under Base settings, or give a GA period there, such as 25.";
+  "They differ only in settings of the GA, which is off. To compare those, give a GA period " +
+  "under Base settings, such as 25.";
 
 export function isUnasked({ values }: Setting): boolean {
   return values.some((each) => each?.source === "unasked");

@@ -20,11 +20,12 @@ from xcs_engine.state.events import Happening
 
 def tell_input(step: Step) -> Stage:
     remembered = step.wording.remembered(step.first(Happening.INPUT).situation)
+    learns = "learns and breeds" if step.params.has_ga else "learns"
     text = (
         f"The environment presents an input. {remembered}".strip()
         + " "
         + (
-            "This is an explore problem, from which XCS learns and breeds."
+            f"This is an explore problem, from which XCS {learns}."
             if step.explore
             else "This is a test problem: XCS does its best, and the curves record the result."
         )

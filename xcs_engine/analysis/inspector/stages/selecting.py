@@ -14,6 +14,9 @@ from xcs_engine.state.population import Population
 
 def tell_trigger(step: Step, niche: Population, stamped: Population | None) -> Stage:
     """`stamped` is the set with its new time stamps, or None if the GA did not run."""
+    if not step.params.has_ga:
+        text = "The genetic algorithm is off in this run, so no rules are bred."
+        return make_stage(step, "waiting", "GA: off", text, rules=niche)
     row, clock = step.pick_in_set(niche), step.first(Happening.INPUT).clock
     sheet = step.sheet(niche, row, t=clock)
     sheet.total("Steps waited", "waited", "(t - time_stamp) * numerosity")
