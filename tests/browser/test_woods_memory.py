@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, open_run_id
+from tests.browser.pages import button, choose, field, open_run_id
 
 L_CORRIDOR = "OOOOOOOOO\nO......FO\nO.OOOOOOO\nO.OOOOOOO\nOOOOOOOOO"
 
@@ -41,3 +41,15 @@ def test_the_editor_promises_the_memory_that_the_run_then_shows(page, server, ax
     expect(memory).to_have_value("views")
     page.get_by_role("combobox", name="Map").select_option("maze5")
     expect(memory).to_have_value("none")
+
+    page.goto(f"/#/runs/{run_id}")
+    choose(page, "More for", "Repeat over seeds")
+    expect(page.get_by_text("The GA is off, so")).to_be_visible()
+    expect(field(page, "Step limit")).to_have_value("")
+    page.get_by_label("Vary a setting").select_option("params.selection")
+    expect(page.locator(".form-footer")).to_contain_text("1 variant that would only repeat")
+    expect(page.get_by_text("settings of the GA, which is off")).to_be_visible()
+    page.get_by_role("combobox", name="Map").select_option(label="MazeF4")
+    expect(field(page, "Memory size")).to_have_attribute("placeholder", "1")
+    page.locator("summary", has_text="more settings").click()
+    expect(field(page, "GA period")).to_have_attribute("placeholder", "Never")

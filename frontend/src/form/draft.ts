@@ -75,15 +75,18 @@ async function filledIn(draft: object) {
   return (await unwrap(api.POST("/api/spec/resolve", { body: draft as never }))).spec;
 }
 
-/** Memory that the preset would choose is left to it, so that another map gets its own. */
-async function withoutUsualMemory(task: Run["spec"]["environment"], preset: unknown) {
-  if (!("memory" in task)) return task;
-  const given = Object.entries(task).filter(
-    ([key, value]) => value !== null && key !== "memory" && key !== "memory_size",
-  );
-  const environment = Object.fromEntries(given);
-  const usual = await filledIn({ environment, preset });
-  return Object.keys(differences(task, usual.environment)).length ? task : environment;
+/** A map's own memory and step limit are left out, so that another map gets its own. */
+async function withoutUsual(task: Run["spec"]["environment"], preset: unknown) {
+  let shortest: object = task;
+  if (!("memory" in task)) return shortest;
+  for (const keys of [["memory", "memory_size"], ["max_steps"]]) {
+    const environment = Object.fromEntries(
+      Object.entries(shortest).filter(([key, value]) => value !== null && !keys.includes(key)),
+    );
+    const usual = await filledIn({ environment, preset });
+    if (Object.keys(differences(task, usual.environment)).length === 0) shortest = environment;
+  }
+  return shortest;
 }
 
 /**
@@ -98,7 +101,7 @@ export async function draftOf({
   ...rest
 }: Run["spec"]): Promise<DraftSpec> {
   const body = {
-    environment: await withoutUsualMemory(environment, preset),
+    environment: await withoutUsual(environment, preset),
     preset,
     problems: rest.problems,
     record_every: rest.record_every,

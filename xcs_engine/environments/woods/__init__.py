@@ -29,7 +29,7 @@ class Woods(RememberingEnvironment):
 
     kind: Literal["woods"] = "woods"
     map: MapName | None = setting(
-        None, "Map", "A published map. Woods2 unless rows are given.", primary=True
+        None, "Map", "A published map. Woods2 unless rows are given.", primary=True, labels=TITLES
     )
     rows: tuple[str, ...] | None = setting(
         None, "Own map", "One string a row: . is blank, O and Q are rocks, F and G are food."
