@@ -62,7 +62,7 @@ def test_numbers_are_classes_if_neighbours_are_no_more_alike_than_others(count, 
     centres = rng.random((count, 4))
     inputs = (np.sort(centres, axis=0) if is_ordered else centres)[groups]
     inputs += rng.normal(0, 0.1, inputs.shape)
-    table = learned(dict(zip("abcd", inputs.T.tolist(), strict=True)) | {"y": 65 + 3 * groups})
+    table = learned(dict(zip("abcd", inputs.T.tolist(), strict=True)) | {"y": 65 + groups})
     assert bool(table.environment.target) == is_ordered
 
 

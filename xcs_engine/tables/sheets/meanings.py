@@ -19,6 +19,7 @@ _MOST_GRADES = 10
 _MOST_IMBALANCE = 10
 # How many times more than by chance a column's means must differ, for it to have a say.
 _TELLING = 4
+_MAJORITY = 2
 
 
 def is_id(name: str, content: Numbers | Categories, distinct: int, is_alone: bool) -> bool:
@@ -61,7 +62,9 @@ def is_measured(name: str, numbers: Numbers, others: Iterable[Reals]) -> bool:
     count_up = values[0] in (0, 1) and np.ptp(values) == len(values) - 1
     if _CLASS_NAME.search(name) or (count_up and counts.max() <= _MOST_IMBALANCE * counts.min()):
         return False
-    return sum(_vote_on_order(groups, column[known]) for column in others) >= 0
+    if np.ptp(values) >= 2 * len(values):
+        return True
+    return sum(_vote_on_order(groups, column[known]) for column in others) > -_MAJORITY
 
 
 def _vote_on_order(groups: Indices, column: Reals) -> int:
@@ -80,7 +83,7 @@ def _vote_on_order(groups: Indices, column: Reals) -> int:
     between = sizes @ (means - ranks.mean()) ** 2 / (len(sizes) - 1)
     if between <= _TELLING * within:
         return 0
-    weights = 1 / (1 / sizes[:-1] + 1 / sizes[1:])
-    between_neighbours = weights @ np.diff(means) ** 2 / weights.sum()
-    between_any = 2 * np.average((means - ranks.mean()) ** 2, weights=sizes)
-    return 1 if between_neighbours < between_any / 2 else -1
+    # For each pair of groups, their distance in standard errors, squared.
+    apart = np.subtract.outer(means, means) ** 2 / np.add.outer(1 / sizes, 1 / sizes)
+    apart -= within  # Chance alone gives this much.
+    return 1 if apart.diagonal(1).mean() < apart.mean() / 2 else -1
