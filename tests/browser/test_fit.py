@@ -57,3 +57,10 @@ def test_a_surface_is_drawn_and_the_form_offers_lines_only_for_real_inputs(page,
         settings = page.get_by_label("Vary a setting").locator("option")
         expect(settings.filter(has_text="Learning rate")).to_have_count(1)
         expect(settings.filter(has_text="Initial gain")).to_have_count(count)
+
+
+def test_an_experiment_labels_errors_below_one_on_its_logarithmic_axis(page, server):
+    spec = {"base": {"environment": {"kind": "function"}, "problems": 2000}, "seeds": 1}
+    page.goto(f"/#/experiments/{server.post('/api/experiments', spec)['id']}")
+    expect(page.get_by_text("1 of 1 run")).to_be_visible()
+    expect(page.locator(".ytick").first).to_contain_text("0.")

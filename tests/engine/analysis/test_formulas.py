@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from xcs_engine import Run, analysis
 from xcs_engine.environments.info import Target, Term
 from xcs_engine.environments.real.functions import Function
+from xcs_engine.environments.real.ranges import Range, RangeWording
 from xcs_engine.environments.wording import Wording
 from xcs_engine.errors import StateError
 
@@ -119,3 +120,11 @@ def test_linear_rules_name_their_action_and_are_not_compacted():
     assert f"for answering {rule['action']}, payoff = " in sentence
     with pytest.raises(ValidationError, match="can be compacted"):
         analysis.compact(run)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "middle"), [(0, 1, "0.5"), (1e4, 5e5, "255000"), (2020, 2021, "2020.5")]
+)
+def test_an_axis_is_labelled_in_plain_numbers_that_tell_its_ticks_apart(low, high, middle):
+    info = Run({"environment": {"kind": "function"}}).info
+    assert dict(RangeWording(info, [Range("x", low, high)], "y").ticks(0))[0.5] == middle

@@ -53,7 +53,7 @@ class RangeWording(Wording):
         return self._ranges[position].name
 
     def ticks(self, position: int) -> list[tuple[float, str]]:
-        return [(place, f"{self._ranges[position].at(place):.4g}") for place in _TICKS]
+        return [(place, f"{float(self._ranges[position].write(place)):.12g}") for place in _TICKS]
 
     def input(self, situation: Words) -> str:
         return word_input(self._ranges, situation)
