@@ -20,10 +20,14 @@ def test_an_episode_plays_and_follows_history(page, server, axe):
     expect(score).to_contain_text("here.")
     axe()
 
-    page.goto(f"/#/runs/{run_id}?at=50")
+    # A long episode is cut off by the clock, so another request could end on another frame.
+    with page.expect_response(
+        lambda answer: "/episode?" in answer.url and "at=50" in answer.url
+    ) as asked:
+        page.goto(f"/#/runs/{run_id}?at=50")
     expect(moment).to_have_text("At problem 50")
     button(page, "Hold the episode").click()
-    last = server.get(f"/api/runs/{run_id}/episode", at=50)["frames"][-1]
+    last = asked.value.json()["frames"][-1]
     page.locator(".episode").get_by_role("slider").press("End")
     expect(page.locator(".episode img")).to_have_attribute("src", last["image"])
     expect(score).to_contain_text(f"Reward so far {last['payoff']:g}")

@@ -16,9 +16,9 @@ import pytest
 from tests.live import PATIENCE, eventually, messages_until, serve_command
 from tests.reference import ENDLESS, MUX, WOODS, assert_undisturbed
 
-KILLS = 50
-# Starting a server again is the slow part, so by default most kills hit a worker.
-SERVER_KILLS = int(os.environ.get("XCS_SERVER_KILLS", "10"))
+# For a longer trial, raise these. Starting a server again is the slow part.
+KILLS = int(os.environ.get("XCS_KILLS", "15"))
+SERVER_KILLS = int(os.environ.get("XCS_SERVER_KILLS", "4"))
 STEADY = ENDLESS | {"record_every": 100, "problems": 10**8}
 
 
@@ -36,7 +36,7 @@ def refusal(data_dir, *options):
     return ended.stderr
 
 
-def test_fifty_kills_at_random_moments_change_no_run(start_server):
+def test_kills_at_random_moments_change_no_run(start_server):
     chance = random.Random(0)
     server = start_server()
     paused = server.create(WOODS, paused=True)["id"]

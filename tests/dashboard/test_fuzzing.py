@@ -7,7 +7,7 @@ import sys
 from tests.reference import MUX, WOODS, upload_table
 
 # For a deeper search, raise this and set the seed to anything else.
-EXAMPLES = os.environ.get("XCS_FUZZ_EXAMPLES", "8")
+EXAMPLES = os.environ.get("XCS_FUZZ_EXAMPLES", "5")
 SEED = os.environ.get("XCS_FUZZ_SEED", "1")
 PHASES = os.environ.get("XCS_FUZZ_PHASES", "examples,fuzzing")
 

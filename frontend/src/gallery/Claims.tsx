@@ -27,7 +27,7 @@ export function Claims({ claims }: { claims: Schemas["JudgedClaim"][] }) {
   return (
     <Card flush>
       <div className="claim claim-headings small muted" aria-hidden="true">
-        <span>The paper’s claim</span>
+        <span>Claim</span>
         <span className="measurement">
           <span>Measurement</span>
           <span>Expected</span>
