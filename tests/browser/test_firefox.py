@@ -45,7 +45,7 @@ def test_woods2_is_started_and_watched(tab, server):
 
 def test_a_run_is_started_from_the_form(tab, server):
     tab.open(f"{server.url}/#/new")
-    tab.find(".form-footer", "on one core")  # The button moves until the form has loaded.
+    tab.find(".form-footer", "flat out")  # The button moves until the form has loaded.
     tab.click("button", "Start run")
     speed_up_and_finish(tab, server)
 
