@@ -62,6 +62,8 @@ def test_rectangles_follow_a_live_run_and_pick_a_rule(page, server, axe):
     server.wait(run["id"])
 
     expect(rectangles).to_have_count(150)
+    page.reload()  # They may be of an earlier moment, whose rules are gone by now.
+    expect(rectangles).to_have_count(150)
     page.locator(".region-plot svg").click(position={"x": 40, "y": 40})
     expect(page.locator(".region-plot .picked")).to_be_visible()
     expect(page).to_have_url(re.compile(r"rule=\d+"))
