@@ -5,9 +5,11 @@ A bad spec raises Pydantic's `ValidationError` and a bad saved state `StateError
 """
 
 import linecache
-from collections.abc import Iterable, Mapping
+import traceback
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from pydantic import ValidationError
@@ -83,6 +85,14 @@ def word_problem(problem: Mapping[str, Any]) -> str:
 def word_place(file: str, line: int) -> str:
     source = linecache.getline(file, line).strip()
     return f"on line {line} of {Path(file).name}" + (f" (`{source:.120}`)" if source else "")
+
+
+def last_place(error: BaseException | None, counts: Callable[[FrameType], bool]) -> str | None:
+    """Word the last line that led to the error, of those whose frame counts as the user's."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__ if error else None))):
+        if counts(frame):
+            return word_place(frame.f_code.co_filename, line)
+    return None
 
 
 def word_error(error: BaseException) -> str:

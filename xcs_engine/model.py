@@ -11,6 +11,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from xcs_engine.errors import Location, refusals, suggest, word_problem
@@ -58,6 +59,11 @@ def setting(
     )
 
 
+def hints_of(field: FieldInfo | None) -> dict[str, Any]:
+    """What `setting` has declared for a form."""
+    return field.json_schema_extra if field and isinstance(field.json_schema_extra, dict) else {}
+
+
 class SpecModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -102,8 +108,7 @@ class SpecModel(BaseModel):
         others = [part for part in SpecModel._parts() if part.place != cls.place]
         for part in [cls, *others] if cls.place else [cls]:
             for name, field in part.model_fields.items():
-                hints = field.json_schema_extra
-                if key == name or (isinstance(hints, dict) and key == hints.get("symbol")):
+                if key in (name, hints_of(field).get("symbol")):
                     where = "" if part is cls else f" {part.place}"
                     return f"Did you mean '{name}'{where}?"
         return suggest(key, [*cls.model_fields, *more])

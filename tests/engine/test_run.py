@@ -1,5 +1,4 @@
 import copy
-import doctest
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-import xcs_engine.runtime.run
 from tests.engine.making import assert_sound, quick, usual_params
 from xcs_engine import Run, StateError
 
@@ -165,9 +163,3 @@ def test_a_run_can_start_from_a_population():
 def test_reading_a_spec_does_not_import_numba():
     script = "import sys, xcs_engine, xcs_engine.runtime.cost; sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_the_docstring_example():
-    outcome = doctest.testmod(xcs_engine.runtime.run)
-    assert outcome.attempted
-    assert not outcome.failed

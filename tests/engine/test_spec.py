@@ -59,6 +59,11 @@ def test_long_runs_record_less_often_and_average_over_the_gap():
         (WOODS | {"beta": 0.1}, "beta", "'beta' under params"),
         (multiplexer(seed=1), "environment.seed", "'seed' at the top level"),
         (WOODS | {"target_performance": 0.99}, "target_performance", "number of steps"),
+        (
+            {"environment": {"kind": "function"}, "target_performance": -1},
+            "target_performance",
+            "a number at least 0",
+        ),
         (WOODS | {"sed": 1}, "sed", "Did you mean 'seed'?"),
         (WOODS | {"seed": 2**53}, "seed", "at most 9,007,199,254,740,991"),
         (WOODS | {"problems": 0}, "problems", "at least 1"),

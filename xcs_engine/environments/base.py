@@ -89,6 +89,10 @@ class Environment(SpecModel):
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""
         return None
 
+    def taken_from_data(self) -> set[str]:
+        """The fields that follow from that constant, and that nobody chose."""
+        return set()
+
     def check_available(self) -> None:
         """Raise PluginError if something that playing needs is missing here."""
 

@@ -49,3 +49,8 @@ class Deck:
     """The answer of a read-only prediction when no rule matches."""
     default_prediction: float = 0.0
     """The same where the payoff itself is what is asked for."""
+
+    @property
+    def size(self) -> int:
+        """About its bytes."""
+        return self.inputs.nbytes + 2 * self.payoffs.nbytes

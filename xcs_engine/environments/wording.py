@@ -1,5 +1,6 @@
 """A task's inputs, actions and rules in words. A task with words of its own has a subclass."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,14 +33,15 @@ def word_list(items: list[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def _share(text: str) -> float:
+def read_place(text: str, name: str = "Each value", low: float = 0, high: float = 1) -> float:
+    """Where a typed number lies in its range, from 0 to 1."""
     try:
-        share = float(text)
+        value = float(text)
     except ValueError:
-        share = np.nan
-    if not 0 <= share <= 1:
-        raise ValueError("Each value should be a number from 0 to 1")
-    return share
+        value = np.nan
+    if not low <= value <= high:
+        raise ValueError(f"{name} should be a number from {low:g} to {high:g}")
+    return (value - low) / (high - low)
 
 
 class Scale(NamedTuple):
@@ -81,6 +83,10 @@ class Wording:
     def input_name(self, position: int) -> str:
         return f"x{position}"
 
+    def writer(self, position: int) -> Callable[[float], str]:
+        """Gives the text of a real input's value, from its place between 0 and 1."""
+        return "{:.3f}".format
+
     def ticks(self, position: int) -> list[tuple[float, str]]:
         """The places worth marking on a real input's axis, with their labels."""
         return [(place, f"{place:g}") for place in (0, 0.5, 1)]
@@ -89,8 +95,8 @@ class Wording:
         if self.info.conditions == "ternary":
             return "".join(map(str, unpack_bits(situation, self.info.input_length)))
         return ", ".join(
-            f"{self.input_name(position)} = {word / GRID_STEPS:.3f}"
-            for position, word in enumerate(situation)
+            f"{self.input_name(position)} = {self.writer(position)(word / GRID_STEPS)}"
+            for position, word in enumerate(situation.tolist())
         )
 
     def remembered(self, situation: Words) -> str:
@@ -109,7 +115,7 @@ class Wording:
         return self.parse_values(values)
 
     def parse_values(self, values: list[str]) -> Words:
-        return pack_reals([_share(value) for value in values])
+        return pack_reals([read_place(value) for value in values])
 
     def places(self, conditions: Words) -> NDArray[Any]:
         """[rule, input, (first, last)] of the values that intervals take, in whole numbers."""
@@ -120,17 +126,17 @@ class Wording:
 
     def place_of(self, position: int, value: str) -> int:
         """Raises ValueError for what is no value of that input."""
-        return int(pack_reals([_share(value)])[0])
+        return int(pack_reals([read_place(value)])[0])
 
     def conditions(self, conditions: Words) -> list[str]:
         """Packed conditions as text. The methods below take one such text."""
         if self.info.conditions == "ternary":
             return unpack_ternary(conditions, self.info.input_length)
-        names = list(map(self.input_name, range(self.info.input_length)))
+        inputs = [(self.input_name(at), self.writer(at)) for at in range(self.info.input_length)]
         return [
             " and ".join(
-                f"{low:.3f} ≤ {name} < {high:.3f}"
-                for name, (low, high) in zip(names, intervals, strict=True)
+                f"{write(low)} ≤ {name} < {write(high)}"
+                for (name, write), (low, high) in zip(inputs, intervals, strict=True)
                 if high - low < 1
             )
             or "anything"

@@ -1,7 +1,6 @@
 """What the tasks that users write share: a title, and errors that point into their file."""
 
 import re
-import traceback
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import ValidationError
 
 from xcs_engine.environments.base import Environment
-from xcs_engine.errors import PluginError, describe, word_error, word_place
+from xcs_engine.errors import PluginError, describe, last_place, word_error
 
 PAYOFF = 1000.0
 
@@ -37,13 +36,25 @@ def blaming(task: Environment) -> Iterator[None]:
         field, message = describe(error)[0]
         raise PluginError(f"{type(task).__name__} has a bad {field}: {message}") from error
     except Exception as error:
-        own = {kind.__module__ for kind in type(task).__mro__ if issubclass(kind, Environment)}
-        place = ""
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            module = frame.f_globals.get("__name__", "")
-            if module in own and not module.startswith("xcs_engine."):
-                place = f" {word_place(frame.f_code.co_filename, line)}"
-        raise PluginError(f"{type(task).__name__} failed{place}. {word_error(error)}") from error
+        modules = {kind.__module__ for kind in type(task).__mro__ if issubclass(kind, Environment)}
+        own = {module for module in modules if not module.startswith("xcs_engine.")}
+        place = last_place(error, lambda frame: frame.f_globals.get("__name__") in own)
+        failed = f"{type(task).__name__} failed {place or ''}".rstrip()
+        raise PluginError(f"{failed}. {word_error(error)}") from error
+
+
+def one_number_a_row(task: Environment, method: str, inputs: NDArray[Any]) -> NDArray[Any]:
+    """Call the task's method of this name. A column will do in place of a flat array."""
+    with blaming(task):
+        numbers = np.asarray(getattr(task, method)(inputs))
+    if numbers.shape not in ((len(inputs),), (len(inputs), 1)) or numbers.dtype.kind not in "biuf":
+        raise fault(
+            task,
+            method,
+            f"should return one number for each row. For an array of shape {inputs.shape}, "
+            f"it returned {numbers.dtype} of shape {numbers.shape}",
+        )
+    return numbers.ravel()
 
 
 class WrittenEnvironment(Environment):
@@ -67,15 +78,7 @@ class SingleStepEnvironment(WrittenEnvironment):
         return len(self.action_names() or "01")
 
     def _checked_answers(self, inputs: NDArray[Any]) -> NDArray[np.int32]:
-        with blaming(self):
-            answers = np.asarray(self.answers(inputs))
-        if answers.shape != inputs.shape[:1] or answers.dtype.kind not in "biuf":
-            raise fault(
-                self,
-                "answers",
-                f"should return one number for each row. For an array of shape {inputs.shape}, "
-                f"it returned {answers.dtype} of shape {answers.shape}",
-            )
+        answers = one_number_a_row(self, "answers", inputs)
         actions = self._count_actions()
         are_whole = answers.dtype.kind != "f" or (answers == answers.round()).all()
         if not (are_whole and 0 <= answers.min() <= answers.max() < actions):

@@ -18,6 +18,7 @@ from xcs_engine.spec.point import COLUMNS
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Event, Happening
+from xcs_engine.state.formulas import level_models
 from xcs_engine.state.population import Population
 from xcs_engine.state.snapshot import Counters, Snapshot
 
@@ -100,10 +101,8 @@ def restore(xcs: Learner, recorder: Recorder, snapshot: Snapshot) -> None:
     if xcs.task.is_linear and rules.is_linear:
         _models(xcs)[slots] = rules.models
     elif xcs.task.is_linear:
-        xcs.models[slots, 0, 0] = rules.prediction
-        xcs.models[slots, 1:] = xcs.params.initial_gain * np.eye(
-            xcs.models.shape[1] - 1, len(xcs.terms)
-        )
+        size = snapshot.header.spec.weights_a_rule()
+        _models(xcs)[slots] = level_models(rules.prediction, size, xcs.params.initial_gain)
     xcs.rules["fitness"][:used] = np.maximum(xcs.rules["fitness"][:used], MIN_FITNESS)
     xcs.free[: len(free)] = free
     xcs.census.used_slots, xcs.census.free_slots = used, len(free)

@@ -9,7 +9,7 @@ from xcs_engine.environments.deck import ENDED, TIMED_OUT, Deck, LiveEnvironment
 from xcs_engine.errors import StateError
 from xcs_engine.kernel.io.world import RESET, World, new_world
 from xcs_engine.runtime.bridge import PythonHook
-from xcs_engine.runtime.chance import check_same_deal
+from xcs_engine.runtime.plugins.chance import check_same_deal
 from xcs_engine.spec.plugins.recorded import TASK
 from xcs_engine.spec.run_spec import RunSpec
 

@@ -2,11 +2,8 @@
 
 import math
 import operator
-import threading
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,29 +12,21 @@ from numpy.typing import ArrayLike, NDArray
 from xcs_engine.encoding import Words, pack_inputs
 from xcs_engine.environments import Environment
 from xcs_engine.environments.evaluation import Evaluation, evaluate
-from xcs_engine.kernel.io.recorder import PERFORMANCE, new_recorder
-from xcs_engine.kernel.loop import run_problems
-from xcs_engine.kernel.state.learner import new_learner
-from xcs_engine.kernel.state.random import seeded
+from xcs_engine.kernel.io.recorder import PERFORMANCE
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.runtime import bridge
-from xcs_engine.runtime.dealing import Decks, check_data
-from xcs_engine.runtime.examining import Examiner
-from xcs_engine.spec.point import OPTIONAL, point_with
+from xcs_engine.runtime.dealing import check_data
+from xcs_engine.runtime.driver import Driver
+from xcs_engine.spec.point import OPTIONAL
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Observer
-from xcs_engine.state.forking import carry_over
+from xcs_engine.state.forking import carry_over, start_with
 from xcs_engine.state.population import Population
-from xcs_engine.state.snapshot import Counters, Header, Snapshot
-from xcs_engine.version import ENGINE_VERSION, PLATFORM
+from xcs_engine.state.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from xcs_engine.runtime.operators import BoundOperators
-
-# The kernel comes back about this often, which is how soon Ctrl-C or a deadline is noticed.
-_BURST_SECONDS = 0.01
 # An unfinished run is asked how it stands after every slice, which must not take long.
 _ROWS_IN_PASSING = 4000
 
@@ -62,21 +51,8 @@ class Run:
     def _start(self, spec: RunSpec, data: bytes | None) -> None:
         self.spec, self.data = spec, data
         self.info = spec.environment.info()
-        generator = seeded(np.random.SeedSequence(spec.seed, spawn_key=(0,)))
-        self._learner = new_learner(spec, generator)
-        self._decks = Decks(spec, data)
-        self._examiner = (
-            Examiner(spec, data, self._learner) if spec.environment.examples() else None
-        )
-        self._recorder = new_recorder(spec, self._decks.pairs)
-        if self._examiner:  # It judges in place of the test problems, which are not played.
-            self._recorder.plan.target = math.nan
-        self._point = point_with(spec.params.metrics)
-        self._operators: BoundOperators | None = None
-        self._history: list[NDArray[Any]] = [np.zeros(0, self._point)]
-        self._trace_hook: bridge.PythonHook | None = None
-        self._burst = 16
-        self._advancing = threading.Lock()
+        self._driver = Driver(spec, data)
+        self._learner = self._driver.learner
 
     def __repr__(self) -> str:
         return f"<Run of {self.info.title}, seed {self.spec.seed}, at {self.problems_done:,}>"
@@ -92,7 +68,7 @@ class Run:
 
     @property
     def problems_done(self) -> int:
-        return int(self._learner.counters.problems)
+        return self._driver.problems_done
 
     @property
     def solved_at(self) -> int | None:
@@ -111,24 +87,24 @@ class Run:
     @property
     def notices(self) -> list[str]:
         """Which operators run as plain Python, and why. Known once the run has been advanced."""
-        return self._operators.notices if self._operators else []
+        return self._driver.operators.notices if self._driver.operators else []
 
     def advance(self, problems: int) -> None:
         """Do exactly this many more explore problems, even past the spec's count or target."""
-        with self._alone():
+        with self._driver.advancing():
             end = self.problems_done + _checked_count(problems)
             while self.problems_done < end:
-                self._run_burst(end - self.problems_done)
+                self._driver.run_burst(end - self.problems_done)
 
     def advance_for(self, seconds: float, limit: int | None = None) -> None:
         """Go on until the run has finished, the time is up or `limit` more problems are done."""
         deadline = time.perf_counter() + seconds
-        with self._alone():
+        with self._driver.advancing():
             end = self.spec.problems
             if limit is not None:
                 end = min(end, self.problems_done + _checked_count(limit))
             while self.problems_done < end and not self.finished:
-                self._run_burst(end - self.problems_done)
+                self._driver.run_burst(end - self.problems_done)
                 if time.perf_counter() >= deadline:
                     return
 
@@ -140,70 +116,19 @@ class Run:
             finish_with_bar(self)
         self.advance_for(math.inf)
 
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        if not self._advancing.acquire(blocking=False):
-            raise RuntimeError(
-                "This run is already being advanced. Give each thread its own fork()"
-            )
-        try:
-            self._check_intact()
-            if self.spec.plugins and not self._operators:
-                self._bind_operators()
-            yield
-        finally:
-            self._advancing.release()
-
-    def _bind_operators(self) -> None:
-        # Few runs need this module, and only reading a run needs no plugin at all.
-        from xcs_engine.runtime.operators import BoundOperators
-
-        self.spec.check_plugins()
-        self._operators = BoundOperators(self.spec, self._learner)
-
-    def _check_intact(self) -> None:
-        """A run whose operator has failed can still be read, but is no longer the spec's run."""
-        if self._operators and self._operators.failure:
-            raise self._operators.failure
-
-    def _run_burst(self, most: int) -> None:
-        number, first = divmod(self.problems_done, self._decks.pairs)
-        world = self._decks.world(number)
-        hooks = [hook for hook in (self._decks.hook, self._trace_hook) if hook]
-        # One problem at a time lets an exception in a hook stop the run where it happened.
-        count = 1 if hooks else min(most, self._burst, self._decks.pairs - first)
-        if self._examiner:
-            count = min(count, self.spec.record_every - self.problems_done % self.spec.record_every)
-        started = time.perf_counter()
-        run_problems(self._learner, world, self._recorder, first, first + count)
-        rate = count / max(time.perf_counter() - started, 1e-6)
-        self._burst = max(1, min(int(rate * _BURST_SECONDS), 8 * self._burst))
-
-        if self._recorder.plan.points:
-            self._history.append(bridge.take_points(self._recorder, self._point))
-            if self._examiner:
-                self._examiner.fill_in(self._history[-1])
-        self._check_intact()
-        for hook in hooks:
-            hook.raise_failure()
-
     def observe(self, observer: Observer | None) -> None:
         """Have the kernel report each happening of later problems, which changes none of them."""
-        learner, spec = self._learner, self.spec
-        self._trace_hook = observer and bridge.PythonHook(
-            lambda happening, size: observer(bridge.read_event(learner, spec, happening, size))
-        )
-        learner.trace.callback = self._trace_hook.address if self._trace_hook else 0
+        self._driver.observe(observer)
 
     def ends_problem(self, row: int, action: int) -> bool:
         """For an observer: whether the action just taken ended its problem, not by a time-out."""
-        return self._decks.ends_problem(row, action)
+        return self._driver.decks.ends_problem(row, action)
 
     def metrics(self) -> dict[str, NDArray[Any]]:
         """The curves, as columns. `optimal_share` is there only where [O] is known."""
-        history = np.concatenate(self._history)
-        knows_optimum = len(self._recorder.optimal_conditions) > 0
-        names = [name for name in self._point.fields or () if name not in OPTIONAL or knows_optimum]
+        history = self._driver.points()
+        absent = () if len(self._driver.recorder.optimal_conditions) else OPTIONAL
+        names = [name for name in history.dtype.names or () if name not in absent]
         return {name: history[name].copy() for name in names}
 
     def figure(self) -> "Figure":
@@ -214,17 +139,19 @@ class Run:
 
     def take_metrics(self) -> dict[str, NDArray[Any]]:
         """The curves so far, which the run then forgets, for a caller that stores them itself."""
-        points, self._history = self.metrics(), [np.zeros(0, self._point)]
+        points = self.metrics()
+        self._driver.forget_points()
         return points
 
     def standing(self) -> dict[str, float]:
         """Recent performance and the population's size now, even between points. Empty at first."""
-        totals = bridge.read_totals(self._recorder, self.problems_done, self.spec.judging_window)
+        recorder, window = self._driver.recorder, self.spec.judging_window
+        totals = bridge.read_totals(recorder, self.problems_done, window)
         if len(totals) == 1:
             return {}
         performance = float(totals[-1, PERFORMANCE] - totals[0, PERFORMANCE]) / (len(totals) - 1)
-        if self._examiner:
-            performance, _ = self._examiner.score(None if self.finished else _ROWS_IN_PASSING)
+        if examiner := self._driver.examiner:
+            performance, _ = examiner.score(None if self.finished else _ROWS_IN_PASSING)
         return {
             "performance": performance,
             "macroclassifiers": int(self._learner.census.macroclassifiers),
@@ -267,7 +194,7 @@ class Run:
 
     def fork(self, changes: Mapping[str, Any] | None = None) -> "Run":
         """Copy the run, to go on with changes to its spec such as `{"params": {"mu": 0}}`."""
-        spec, snapshot = self.spec.changed(dict(changes or {})), self._snapshot(history=True)
+        spec, snapshot = self.spec.changed(dict(changes or {})), self._driver.snapshot()
         return Run._from_snapshot(carry_over(snapshot, spec), self.data)
 
     @classmethod
@@ -277,20 +204,11 @@ class Run:
         """Start at problem 0 with these rules. Raises StateError if they do not fit the spec."""
         empty = cls(spec, data)
         population.check(empty.spec)
-        counters = Counters(
-            clock=int(population.time_stamp.max(initial=0)),
-            next_id=int(population.id.max(initial=-1)) + 1,
-            fitness_sum=float(population.fitness.sum()),
-        )
-        if limits := population.widest_limits():
-            counters.lowest_target, counters.highest_target = limits
-        snapshot = empty._snapshot(history=True)
-        header = snapshot.header.model_copy(update={"counters": counters})
-        return cls._from_snapshot(replace(snapshot, header=header, population=population), data)
+        return cls._from_snapshot(start_with(empty._driver.snapshot(), population), data)
 
     def to_bytes(self, history: bool = True) -> bytes:
         """Save the run. Without `history`, its metrics so far and its `data` are left out."""
-        return self._snapshot(history).to_bytes()
+        return self._driver.snapshot(history).to_bytes()
 
     @classmethod
     def from_bytes(
@@ -311,30 +229,11 @@ class Run:
             check_data(snapshot.header.spec, data)
         return cls._from_snapshot(snapshot, data)
 
-    def _snapshot(self, history: bool) -> Snapshot:
-        self._check_intact()
-        learner = self._learner
-        return Snapshot(
-            header=Header.model_construct(
-                spec=self.spec,
-                engine_version=ENGINE_VERSION,
-                platform=PLATFORM,
-                counters=bridge.read_counters(learner),
-            ),
-            population=self.population(),
-            free_slots=learner.free[: learner.census.free_slots].copy(),
-            generator=learner.rng.copy(),
-            totals=bridge.read_totals(self._recorder, self.problems_done, self.spec.longest_window),
-            history=np.concatenate(self._history) if history else np.zeros(0, self._point),
-            data=self.data if history else None,
-        )
-
     @classmethod
     def _from_snapshot(cls, snapshot: Snapshot, data: bytes | None) -> "Run":
         run = cls.__new__(cls)
         run._start(snapshot.header.spec, data)
-        bridge.restore(run._learner, run._recorder, snapshot)
-        run._history = [snapshot.history]
+        run._driver.restore(snapshot)
         return run
 
 

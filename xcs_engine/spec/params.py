@@ -3,13 +3,11 @@
 from functools import partial
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import (
-    model_validator,
-)
+from pydantic import model_validator
 
 from xcs_engine.errors import refusal
 from xcs_engine.limits import GA_OFF, MAX_POPULATION, MAX_PROBLEMS, MAX_TARGET, MIN_ERROR
-from xcs_engine.model import WITH_CLASSES, setting
+from xcs_engine.model import WITH_CLASSES, hints_of, setting
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.open_params import OpenParams
 from xcs_engine.spec.plugins.operators import OPERATORS
@@ -382,7 +380,7 @@ class Params(OpenParams):
         idle = {
             name
             for name, field in type(self).model_fields.items()
-            if isinstance(hints := field.json_schema_extra, dict) and hints.get("group") == _GA
+            if hints_of(field).get("group") == _GA
         }
         idle |= {"ga_subsumption"} | (set() if self.action_set_subsumption else {"theta_sub"})
         working = tuple(f"{hook.key}:" for hook in Hook if hook.parameter not in idle)

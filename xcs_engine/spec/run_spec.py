@@ -295,7 +295,8 @@ def _check_target(target: float, performance: Metric) -> None:
     if performance.format == "share" and not 0 < target <= 1:
         raise refusal("target_performance", "Input should be a share above 0 and at most 1", target)
     if performance.lowest is not None and target < performance.lowest:
-        allowed = f"a number of {performance.unit}, at least {performance.lowest:g}"
+        number = f"a number of {performance.unit}," if performance.unit else "a number"
+        allowed = f"{number} at least {performance.lowest:g}"
         raise refusal("target_performance", f"Input should be {allowed}", target)
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from xcs_engine.environments import Environment
 from xcs_engine.errors import refusal
+from xcs_engine.model import hints_of
 from xcs_engine.spec.params import BY_TRIAL_AND_ERROR, Params
 from xcs_engine.spec.rule_columns import Column
 
 ONLY_FOR_TRIAL_AND_ERROR = {
     name: field.default
     for name, field in Params.model_fields.items()
-    if isinstance(hints := field.json_schema_extra, dict)
-    and hints.get("only_with") is BY_TRIAL_AND_ERROR  # type: ignore[comparison-overlap]
+    if hints_of(field).get("only_with") is BY_TRIAL_AND_ERROR
 }
 """Each with the value that it must keep in a supervised run."""
 

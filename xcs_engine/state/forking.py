@@ -1,4 +1,4 @@
-"""Carry a run's state over to a changed spec."""
+"""Carry a run's state over to a changed spec, or rules over to a new run."""
 
 from dataclasses import replace
 
@@ -7,7 +7,8 @@ import numpy as np
 from xcs_engine.errors import refusal
 from xcs_engine.spec.point import point_with
 from xcs_engine.spec.run_spec import RunSpec
-from xcs_engine.state.snapshot import Snapshot
+from xcs_engine.state.population import Population
+from xcs_engine.state.snapshot import Counters, Snapshot
 
 
 def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
@@ -45,3 +46,16 @@ def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
         history=snapshot.history if same_metrics else np.zeros(0, point_with(spec.params.metrics)),
         totals=snapshot.totals[-spec.longest_window - 1 :],
     )
+
+
+def start_with(empty: Snapshot, population: Population) -> Snapshot:
+    """A run at problem 0, with these rules and the counters that they imply."""
+    counters = Counters(
+        clock=int(population.time_stamp.max(initial=0)),
+        next_id=int(population.id.max(initial=-1)) + 1,
+        fitness_sum=float(population.fitness.sum()),
+    )
+    if limits := population.widest_limits():
+        counters.lowest_target, counters.highest_target = limits
+    header = empty.header.model_copy(update={"counters": counters})
+    return replace(empty, header=header, population=population)

@@ -19,6 +19,13 @@ _RESOLUTION = 1e-3
 _MOST_DECIMALS = 6
 
 
+def level_models(predictions: Floats, size: int, gain: float) -> Floats:
+    """A population's `models`, for rules that have so far only a constant prediction."""
+    models = np.zeros((len(predictions), size + 1, size))
+    models[:, 0, 0], models[:, 1:] = predictions, gain * np.eye(size)
+    return models
+
+
 class Formulas:
     """Weights multiply scaled terms and give a payoff. Coefficients multiply the terms as they are
     and give the target. Both are [rule, term], with the constant first."""

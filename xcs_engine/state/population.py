@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from xcs_engine.encoding import GRID_STEPS, Words, pack_bits, row_bytes
+from xcs_engine.encoding import GRID_STEPS, Words, first_alike, pack_bits
 from xcs_engine.environments import Environment, EnvironmentInfo
 from xcs_engine.errors import StateError
 from xcs_engine.limits import MAX_ESTIMATE
@@ -136,7 +136,7 @@ class Population:
         _require(well_formed.all(axis=1), "the condition is malformed")
         words = self.conditions.reshape(len(self), 2 * info.input_words)
         keys = np.column_stack([words, self.action.astype(np.uint32)])
-        _require(_is_first(row_bytes(keys)), "an earlier rule has the same condition and action")
+        _require(_is_first(keys), "an earlier rule has the same condition and action")
         _require(_is_first(self.id), "an earlier rule has the same id")
 
     def _check_models(self, weights: int) -> None:
@@ -150,10 +150,8 @@ class Population:
             _require((np.abs(limits) <= MAX_ESTIMATE).all(axis=1), "the limits are out of range")
 
 
-def _is_first(values: NDArray[Any]) -> NDArray[np.bool_]:
-    first = np.zeros(len(values), np.bool_)
-    first[np.unique(values, return_index=True)[1]] = True
-    return first
+def _is_first(rows: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.asarray(first_alike(rows) == np.arange(len(rows)))
 
 
 def _require(holds: NDArray[np.bool_] | np.bool_, complaint: str) -> None:

@@ -139,6 +139,9 @@ class Table(Environment):
         source = self.source.model_copy(update={"class_weight": "none"})
         return self.model_copy(update={"source": source, "class_weight": "none"})
 
+    def taken_from_data(self) -> set[str]:
+        return Table.model_fields.keys() - {"source", "class_weight"}
+
     def data_hash(self) -> str:
         return self.data
 

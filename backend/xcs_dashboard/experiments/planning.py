@@ -20,7 +20,6 @@ from xcs_dashboard.schemas.settings import (
 from xcs_engine.runtime.cost import estimate
 
 Source = Literal["asked", "usual", "unasked"]
-_CHOSEN_OF_A_TABLE = ("environment.source.", "environment.class_weight")
 _CHOSEN_BY_A_PRESET = ("environment.memory", "environment.memory_size")
 
 
@@ -127,15 +126,10 @@ def _settings(spec: ExperimentSpec, variants: list[ResolvedVariant]) -> list[Set
 def _chosen_settings(spec: ExperimentSpec, variant: ResolvedVariant) -> dict[str, Any]:
     """Without all that a table takes from its file."""
     settings = settings_of(variant.spec)
-    if variant.spec.environment.kind != "table":
-        return settings
     if spec.folds_of(variant.spec):
         del settings["environment.source.fold"]
-    return {
-        path: value
-        for path, value in settings.items()
-        if not path.startswith("environment.") or path.startswith(_CHOSEN_OF_A_TABLE)
-    }
+    taken = tuple(f"environment.{name}." for name in variant.spec.environment.taken_from_data())
+    return {path: value for path, value in settings.items() if not f"{path}.".startswith(taken)}
 
 
 def _is_asked(variant: ResolvedVariant, path: str, base: Collection[str]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pydantic.fields import FieldInfo
 
 from xcs_engine import RunSpec
+from xcs_engine.model import hints_of
 from xcs_engine.spec.plugins.operators import OPERATORS
 
 NOT_SETTINGS = {"name", "seed", "plugins"}
@@ -32,8 +33,9 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
 
 def settings_of(spec: RunSpec) -> dict[str, Any]:
     fields = spec.model_dump(mode="json", exclude=NOT_SETTINGS)
-    if spec.environment.kind == "gymnasium":
-        fields["environment"].pop("found", None)  # It follows from the id.
+    for name, field in type(spec.environment).model_fields.items():
+        if hints_of(field).get("readOnly"):  # It follows from the others.
+            fields["environment"].pop(name, None)
     return flatten(fields)
 
 
@@ -47,7 +49,7 @@ def name_of(spec: RunSpec, path: str) -> SettingName:
         return SettingName("Environment", None)
     field = _field(spec, path)
     title = field and field.title
-    return SettingName(title or _as_words(path.rpartition(".")[2]), _hints(field).get("symbol"))
+    return SettingName(title or _as_words(path.rpartition(".")[2]), hints_of(field).get("symbol"))
 
 
 def exact_text(value: object) -> str:
@@ -65,7 +67,7 @@ def readable_text(spec: RunSpec, path: str, value: object) -> str:
         return ", ".join(readable_text(spec, path, item) for item in value)
     field, text = _field(spec, path), exact_text(value)
     is_choice = field is not None and text.isidentifier()
-    return str(_hints(field).get("labels", {}).get(text, _as_words(text) if is_choice else text))
+    return str(hints_of(field).get("labels", {}).get(text, _as_words(text) if is_choice else text))
 
 
 def word_difference(old: RunSpec, new: RunSpec) -> str:
@@ -87,10 +89,6 @@ def _field(spec: RunSpec, path: str) -> FieldInfo | None:
                 return OPERATORS[name].parameters[key]
     part = {"": spec, "params": spec.params, "environment": spec.environment}.get(section)
     return None if part is None else type(part).model_fields.get(key)
-
-
-def _hints(field: FieldInfo | None) -> dict[str, Any]:
-    return field.json_schema_extra if field and isinstance(field.json_schema_extra, dict) else {}
 
 
 def _as_words(key: str) -> str:

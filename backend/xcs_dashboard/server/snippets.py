@@ -18,7 +18,7 @@ from xcs_dashboard.service.plugins import obstacle
 from xcs_dashboard.workers.parcels import plugins_of
 from xcs_engine import RunSpec
 from xcs_engine.errors import describe
-from xcs_engine.spec.plugins.recorded import word_key
+from xcs_engine.spec.plugins.operators import word_key
 from xcs_engine.version import repeats_here
 
 _CUT_SHORT = ("stopped", "failed")

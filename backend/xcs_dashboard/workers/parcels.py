@@ -27,9 +27,9 @@ from xcs_engine.errors import PluginError, word_error
 from xcs_engine.gym import library
 from xcs_engine.gym.registered import Gymnasium
 from xcs_engine.spec.plugins.digest import vouch_for
-from xcs_engine.spec.plugins.operators import OPERATORS
+from xcs_engine.spec.plugins.operators import OPERATORS, word_key
 from xcs_engine.spec.plugins.origins import is_the_users, package_of
-from xcs_engine.spec.plugins.recorded import TASK, word_key
+from xcs_engine.spec.plugins.recorded import TASK
 
 PARCELS_KEPT = 64
 GYMNASIUM = "Gymnasium_task"

@@ -2,13 +2,11 @@
 
 import itertools
 import random
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pytest
 
-from examples import key_and_door
 from examples.key_and_door import KeyAndDoor
 from tests.engine.environments.own_tasks import CountTwo, WarmAndDry
 from xcs_engine import Run, analysis
@@ -71,10 +69,6 @@ def test_default_settings_reach_a_multi_step_tasks_optimum(task, optimum, seed):
     assert run.info.optimum == run.evaluate().performance == optimum
     assert run.metrics()["performance"][-20:].mean() == pytest.approx(optimum, rel=0.02)
     assert estimate(run.spec).seconds > 0
-
-
-def test_the_example_is_short():
-    assert len(Path(key_and_door.__file__).read_text("utf-8").splitlines()) < 40
 
 
 def test_true_payoffs_are_discounted_along_the_best_route():

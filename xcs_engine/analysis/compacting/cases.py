@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xcs_engine.analysis.conditions import Floats
-from xcs_engine.encoding import Words, first_alike, row_bytes
+from xcs_engine.encoding import Words, first_alike
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.memory.walks import greedy_walks
 from xcs_engine.errors import refusal
@@ -30,8 +30,7 @@ def cases_of(spec: RunSpec, data: bytes | None) -> Cases:
     """Refuses a task whose payoffs can only be found by playing it."""
     everything = spec.environment.true_payoffs(spec.params.gamma, MAX_CASES)
     deck = everything or sample(spec, data, seed=0)
-    keys = row_bytes(np.column_stack([deck.inputs, deck.payoffs]))
-    first = np.sort(np.unique(keys, return_index=True)[1])
+    first = np.unique(first_alike(np.column_stack([deck.inputs, deck.payoffs])))
     return Cases(deck.inputs[first], deck.payoffs[first], is_complete=everything is not None)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from xcs_engine.analysis.compacting.cases import Cases
 from xcs_engine.analysis.conditions import Conditions, Floats, Mask, Ternary
-from xcs_engine.encoding import Words, pack_bits, row_bytes
+from xcs_engine.encoding import Words, first_alike, pack_bits
 from xcs_engine.state.population import Population
 
 # Only the fittest rules of a huge population are tried, which bounds time and memory.
@@ -91,7 +91,7 @@ def _merged(rules: Population, judge: _Judge) -> Population:
     candidates = Population.join([rules, wide])
     matched = judge(candidates)[0]
     # Of rules that match the same cases the first is kept, so the population's own go first.
-    distinct = np.sort(np.unique(row_bytes(np.packbits(matched, axis=1)), return_index=True)[1])
+    distinct = np.unique(first_alike(np.packbits(matched, axis=1)))
     fewest = candidates.take(distinct[_fewest_rows_covering(matched[distinct])])
     return fewest if 0 < len(fewest) < len(rules) else rules
 

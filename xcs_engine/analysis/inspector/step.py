@@ -78,7 +78,7 @@ class Step:
 
     def operator(self, hook: Hook) -> Operator | None:
         """The user's function that runs in place of the built-in one, if any does."""
-        return OPERATORS.get(f"{hook.key}:{getattr(self.params, hook.key)}")
+        return OPERATORS.get(hook.key_of(getattr(self.params, hook.key)))
 
     def first(self, happening: Happening) -> Moment:
         return next(moment for moment in self.moments if moment.happening == happening)

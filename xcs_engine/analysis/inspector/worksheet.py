@@ -8,15 +8,16 @@ from pydantic import BaseModel, Field
 
 from xcs_engine.analysis.inspector.notation import compute, rounded, typeset, write_number
 from xcs_engine.environments.wording import word_count
+from xcs_engine.model import hints_of
 from xcs_engine.spec.params import Params
 
 _MAX_TERMS = 4
 _DIGITS = range(4, 9)
 
 _SYMBOLS = {
-    name: str(extra["symbol"])
+    name: symbol
     for name, field in Params.model_fields.items()
-    if isinstance(extra := field.json_schema_extra, dict) and "symbol" in extra
+    if (symbol := hints_of(field).get("symbol"))
 } | {
     "prediction": "p",
     "error": "ε",

@@ -10,7 +10,7 @@ from xcs_engine.analysis.conditions import Floats
 from xcs_engine.analysis.rules import Rules
 from xcs_engine.errors import StateError, suggest
 from xcs_engine.spec.run_spec import RunSpec
-from xcs_engine.state.formulas import Formulas
+from xcs_engine.state.formulas import Formulas, level_models
 from xcs_engine.state.population import RuleError
 
 # A spreadsheet keeps 15 digits, which is no edit.
@@ -46,8 +46,7 @@ def read_models(
         if is_coefficient(name) and name not in names:
             raise StateError(f"This task has no {name!r:.60}. {suggest(name, names)}")
 
-    models = np.zeros((len(predictions), size + 1, size))
-    models[:, 0, 0], models[:, 1:] = predictions, spec.params.initial_gain * np.eye(size)
+    models = level_models(predictions, size, spec.params.initial_gain)
     limits = np.tile(_NO_LIMITS, (len(predictions), 1))
     upper = np.triu_indices(size)
     for row, text in enumerate(columns.get("model", [])):

@@ -2,6 +2,7 @@
 
 import threading
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -138,13 +139,18 @@ def bare_key(task: RememberingEnvironment) -> tuple[type, str]:
     return type(task), task.model_dump_json(exclude={"memory", "memory_size"})
 
 
+def cache_of_decks(size_of: Callable[[Any], int]) -> LRUCache[Any, Any]:
+    """Keeps a few large entries or many small ones. `size_of` gives an entry's bytes."""
+    return LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(size_of(kept), _LEAST_ENTRY_BYTES))
+
+
 @cached(LRUCache(64), key=bare_key, lock=threading.Lock())
 def _need(task: RememberingEnvironment) -> Need:
     return need_of(task.bare_deck(), task.bare_info(), defaults.gamma_for(task.bare_gamma()))
 
 
 @cached(
-    LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(kept.size, _LEAST_ENTRY_BYTES)),
+    cache_of_decks(lambda kept: kept.deck.size + kept.held.nbytes),
     key=lambda task: (*bare_key(task), task.memory, task.memory_size),
     lock=threading.Lock(),
 )

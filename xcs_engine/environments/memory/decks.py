@@ -29,11 +29,6 @@ class Remembering:
     def distinct_inputs(self) -> int:
         return len(np.unique(row_bytes(self.deck.inputs)))
 
-    @property
-    def size(self) -> int:
-        """About its bytes."""
-        return self.deck.inputs.nbytes + 2 * self.deck.payoffs.nbytes + self.held.nbytes
-
 
 def without_memory(deck: Deck) -> Remembering:
     rows = len(deck.inputs)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from cachetools import LRUCache, cached
+from cachetools import cached
 from pydantic import model_validator
 
 from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo, View
-from xcs_engine.environments.memory import RememberingEnvironment, bare_key
+from xcs_engine.environments.memory import RememberingEnvironment, bare_key, cache_of_decks
 from xcs_engine.environments.memory.wording import MemoryWording
 from xcs_engine.environments.multi_step import defaults
 from xcs_engine.environments.multi_step.graph import Graph, explore
@@ -22,9 +22,6 @@ from xcs_engine.limits import MAX_CASES, MAX_STEPS
 from xcs_engine.model import setting
 
 __all__ = ["MultiStepEnvironment"]
-
-_KEPT_BYTES = 128 * 2**20
-_LEAST_ENTRY_BYTES = 2**17
 
 
 class MultiStepEnvironment(WrittenEnvironment, RememberingEnvironment):
@@ -131,15 +128,11 @@ class MultiStepEnvironment(WrittenEnvironment, RememberingEnvironment):
     def recommended_problems(self) -> int:
         if self.has_memory:
             return self.look_alike_problems()
-        graph, solution = _worked_out(self)
-        return defaults.problems_for(solution.longest_route, graph.distinct_inputs)
+        route = _worked_out(self)[1].longest_route
+        return defaults.problems_for(route, self.remembering().distinct_inputs)
 
 
-@cached(
-    LRUCache(_KEPT_BYTES, getsizeof=lambda kept: max(kept[0].size, _LEAST_ENTRY_BYTES)),
-    key=bare_key,
-    lock=threading.Lock(),
-)
+@cached(cache_of_decks(lambda kept: kept[0].deck.size), key=bare_key, lock=threading.Lock())
 def _worked_out(task: MultiStepEnvironment) -> tuple[Graph, Solution]:
     with blaming(task):
         graph = explore(task)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xcs_engine.encoding import row_bytes
 from xcs_engine.environments.deck import ENDED, Deck
 from xcs_engine.environments.info import InputGroup
 from xcs_engine.environments.multi_step.sensing import sense
@@ -33,12 +32,6 @@ class Graph:
     groups: list[InputGroup]
     spacing: float | None
     """How far apart the values of a real input usually lie. None for bits."""
-    distinct_inputs: int
-
-    @property
-    def size(self) -> int:
-        """About its bytes."""
-        return self.deck.inputs.nbytes + 2 * self.deck.payoffs.nbytes
 
 
 def explore(task: MultiStepEnvironment) -> Graph:
@@ -89,7 +82,7 @@ def explore(task: MultiStepEnvironment) -> Graph:
         starts=np.array(starts, np.int32),
         successors=np.array(successors, np.int32).reshape(len(states), -1),
     )
-    return Graph(deck, list(map(str, actions)), groups, spacing, len(np.unique(row_bytes(inputs))))
+    return Graph(deck, list(map(str, actions)), groups, spacing)
 
 
 def _listed(task: MultiStepEnvironment, method: str, given: Any, most: int) -> list[Any]:

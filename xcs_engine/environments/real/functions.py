@@ -16,7 +16,7 @@ from xcs_engine.environments.deck import Deck
 from xcs_engine.environments.info import EnvironmentInfo, Term, View
 from xcs_engine.environments.real.ranges import Range, RangeWording, word_input
 from xcs_engine.environments.wording import Wording
-from xcs_engine.environments.written import WrittenEnvironment, blaming, fault
+from xcs_engine.environments.written import WrittenEnvironment, blaming, fault, one_number_a_row
 from xcs_engine.limits import MAX_PAYOFF
 from xcs_engine.model import setting
 
@@ -72,19 +72,8 @@ class FunctionEnvironment(WrittenEnvironment):
         """A problem for each row of packed inputs."""
         lows, highs = np.array([each[1:] for each in self._ranges()]).T
         reals = lows + inputs * ((highs - lows) / GRID_STEPS)
-        with blaming(self), np.errstate(all="ignore"):
-            values = np.asarray(self.values(reals))
-        if (
-            values.shape not in (reals.shape[:1], (len(reals), 1))
-            or values.dtype.kind not in "biuf"
-        ):
-            raise fault(
-                self,
-                "values",
-                f"should return one number for each row. For an array of shape {reals.shape}, "
-                f"it returned {values.dtype} of shape {values.shape}",
-            )
-        payoffs = values.astype(np.float64).reshape(-1, 1)
+        with np.errstate(all="ignore"):
+            payoffs = one_number_a_row(self, "values", reals).astype(np.float64)[:, None]
         if not (is_sound := np.abs(payoffs[:, 0]) <= MAX_PAYOFF).all():
             row = is_sound.argmin()
             found = f"{payoffs[row, 0]:g} for {word_input(self._ranges(), inputs[row])}"

@@ -1,11 +1,12 @@
 """Inputs that each run evenly over a range, worded in their own units."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
-from xcs_engine.encoding import GRID_STEPS, Words, pack_reals, unpack_intervals
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
 from xcs_engine.environments.info import EnvironmentInfo, Target
-from xcs_engine.environments.wording import Wording, word_count
+from xcs_engine.environments.wording import Wording, read_place, word_count
 
 _TICKS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -24,13 +25,7 @@ class Range(NamedTuple):
         return f"{round(self.at(place), decimals) + 0.0:.{decimals}f}"
 
     def place_of(self, text: str) -> float:
-        try:
-            value = float(text)
-        except ValueError:
-            value = math.nan
-        if not self.low <= value <= self.high:
-            raise ValueError(f"{self.name} should be a number from {self.low:g} to {self.high:g}")
-        return (value - self.low) / (self.high - self.low)
+        return read_place(text, *self)
 
 
 def word_input(ranges: list[Range], situation: Words) -> str:
@@ -55,22 +50,11 @@ class RangeWording(Wording):
     def ticks(self, position: int) -> list[tuple[float, str]]:
         return [(place, f"{float(self._ranges[position].write(place)):.12g}") for place in _TICKS]
 
-    def input(self, situation: Words) -> str:
-        return word_input(self._ranges, situation)
+    def writer(self, position: int) -> Callable[[float], str]:
+        return self._ranges[position].write
 
     def parse_values(self, values: list[str]) -> Words:
         return pack_reals(list(map(Range.place_of, self._ranges, values)))
 
     def place_of(self, position: int, value: str) -> int:
         return int(pack_reals([self._ranges[position].place_of(value)])[0])
-
-    def conditions(self, conditions: Words) -> list[str]:
-        return [
-            " and ".join(
-                f"{each.write(low)} ≤ {each.name} < {each.write(high)}"
-                for each, (low, high) in zip(self._ranges, intervals, strict=True)
-                if high - low < 1
-            )
-            or "anything"
-            for intervals in unpack_intervals(conditions).tolist()
-        ]

@@ -15,6 +15,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from xcs_engine.spec.plugins.origins import package_of
+
 _PLAIN = (bool, int, float, complex, str, bytes, type(None), np.generic)
 # A list or an array counts as it was first seen, since code that is being debugged may add to it.
 _first_seen: dict[int, tuple[object, str]] = {}
@@ -29,7 +31,7 @@ def vouch_for(copy: Any, digest: str) -> None:
 def digest_of(definition: Any, *settings: Any) -> str:
     if definition in _vouched:
         return _vouched[definition]
-    parts = _Walk(definition.__module__.partition(".")[0]).parts((definition, *settings))
+    parts = _Walk(package_of(definition.__module__)).parts((definition, *settings))
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
@@ -41,6 +43,15 @@ def globals_named(code: CodeType) -> list[str]:
     for inner in code.co_consts:
         read += globals_named(inner) if isinstance(inner, CodeType) else []
     return [name for name in dict.fromkeys(read) if name not in assigned]
+
+
+def outer_values(function: FunctionType) -> dict[str, Any]:
+    """By name, the globals that it reads, and then what it has from enclosing functions."""
+    values = {name: function.__globals__.get(name) for name in globals_named(function.__code__)}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # The cell is still empty.
+            values[name] = cell.cell_contents
+    return values
 
 
 class _Walk:
@@ -72,7 +83,8 @@ class _Walk:
         elif isinstance(value, property):
             yield from self.parts(value.fget)
         elif isinstance(value, FunctionType) and self._is_the_users(value):
-            yield from self._parts_of_function(value)
+            named = outer_values(value).values()
+            yield from self.parts((value.__code__, value.__defaults__, *named))
         elif isinstance(value, type) and self._is_the_users(value):
             members = {name: each for name, each in vars(value).items() if _is_written(name)}
             yield from self.parts((value.__bases__, tuple(sorted(members.items()))))
@@ -81,15 +93,8 @@ class _Walk:
         elif isinstance(value, classmethod | staticmethod):
             yield from self.parts(value.__func__)
 
-    def _parts_of_function(self, function: FunctionType) -> Iterator[str]:
-        named = [function.__globals__.get(name) for name in globals_named(function.__code__)]
-        for cell in function.__closure__ or ():
-            with suppress(ValueError):  # The cell is still empty.
-                named.append(cell.cell_contents)
-        yield from self.parts((function.__code__, function.__defaults__, *named))
-
     def _is_the_users(self, definition: Any) -> bool:
-        return bool(str(definition.__module__).partition(".")[0] == self._package)
+        return package_of(str(definition.__module__)) == self._package
 
 
 def _is_written(name: str) -> bool:

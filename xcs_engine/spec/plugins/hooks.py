@@ -27,6 +27,10 @@ class Hook(IntEnum):
         """The parameter that chooses it."""
         return "metrics" if self == Hook.METRIC else self.key
 
+    def key_of(self, name: str) -> str:
+        """What a user's operator of this name is known and recorded by."""
+        return f"{self.key}:{name}"
+
 
 class Contract(NamedTuple):
     arguments: tuple[str, ...]

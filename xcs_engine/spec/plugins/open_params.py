@@ -28,9 +28,7 @@ class OpenParams(SpecModel):
         values = {hook: getattr(self, hook.parameter) for hook in Hook}
         metrics = values.pop(Hook.METRIC)
         chosen = [*values.items(), *((Hook.METRIC, name) for name in metrics)]
-        return [
-            f"{hook.key}:{name}" for hook, name in chosen if name not in CONTRACTS[hook].built_in
-        ]
+        return [hook.key_of(name) for hook, name in chosen if name not in CONTRACTS[hook].built_in]
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> Any:

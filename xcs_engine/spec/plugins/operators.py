@@ -30,11 +30,11 @@ class Operator:
     compile: bool
 
     def __str__(self) -> str:
-        return f"{self.hook.key.replace('_', ' ')} {self.name!r}"
+        return word_key(self.key)
 
     @property
     def key(self) -> str:
-        return f"{self.hook.key}:{self.name}"
+        return self.hook.key_of(self.name)
 
     @property
     def summary(self) -> str:
@@ -49,13 +49,19 @@ OPERATORS: dict[str, Operator] = {}
 """By key, such as `selection:fittest`."""
 
 
+def word_key(key: str) -> str:
+    """Such as "deletion vote 'oldest'", or "task 'equality'"."""
+    what, _, name = key.partition(":")
+    return f"{what.replace('_', ' ')} {name!r}"
+
+
 def title_of(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
 def own_metric(name: str) -> Metric:
     """A user's metric, in the words of its docstring if it is loaded."""
-    loaded = OPERATORS.get(f"{Hook.METRIC.key}:{name}")
+    loaded = OPERATORS.get(Hook.METRIC.key_of(name))
     summary = loaded.summary if loaded else ""
     return Metric(title=title_of(name), gist="from a plugin", help=summary, from_zero=False)
 

@@ -1,15 +1,14 @@
 """Tells users' code from libraries, and so whose fault an error is."""
 
 import sys
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from types import FrameType
 from typing import Any
 
 from xcs_engine.environments.registry import KINDS, is_built_in
-from xcs_engine.errors import PluginError, word_error, word_place
+from xcs_engine.errors import PluginError, last_place, word_error, word_place
 from xcs_engine.spec.plugins.operators import OPERATORS
 
 OUR_PACKAGES = {"xcs_engine", "xcs_dashboard"}
@@ -47,30 +46,25 @@ def module_of(frame: FrameType) -> str:
     return str(names.get("__name__", "")) if "__package__" in names else ""
 
 
-def _place_of(error: BaseException, counts: Callable[[str], bool]) -> str | None:
-    """The last line of the user's that led to the error. Modules are told apart by name."""
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if counts(module_of(frame)):
-            return word_place(frame.f_code.co_filename, line)
-    return None
-
-
 def plugins_fault(error: BaseException) -> str | None:
     """What to tell the user, if their code is at fault. An operator's error is worded already."""
     if isinstance(error, PluginError):
         return str(error)
-    place = _place_of(error, is_the_users)
+    place = last_place(error, lambda frame: is_the_users(module_of(frame)))
     return place and f"The task failed {place}. {word_error(error)}"
 
 
 @contextmanager
 def explaining_import(plugin: str, module: str) -> Iterator[None]:
     """Turn whatever a plugin raises as it loads into a `PluginError` of one line."""
+
+    def is_the_plugins(frame: FrameType) -> bool:
+        return package_of(module_of(frame)) == package_of(module) or is_the_users(module_of(frame))
+
     try:
         yield
     except (Exception, SystemExit) as error:
-        package = package_of(module)
-        place = _place_of(error, lambda name: package_of(name) == package or is_the_users(name))
+        place = last_place(error, is_the_plugins)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
             place = word_place(error.filename, error.lineno)
         what = str(error) if isinstance(error, PluginError) else word_error(error)

@@ -22,7 +22,7 @@ from xcs_engine.model import SpecModel
 from xcs_engine.spec.plugins.digest import digest_of
 from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
 from xcs_engine.spec.plugins.installed import load_installed
-from xcs_engine.spec.plugins.operators import NAME, OPERATORS, Operator
+from xcs_engine.spec.plugins.operators import NAME, OPERATORS, Operator, word_key
 from xcs_engine.spec.rule_columns import RULE_NAMES
 
 TASK = "task"
@@ -78,11 +78,6 @@ def problem_with(uses: Recorded) -> str | None:
     return ". ".join(sentences) or None
 
 
-def word_key(key: str) -> str:
-    what, _, name = key.partition(":")
-    return f"{what.replace('_', ' ')} {name!r}"
-
-
 def _definition(key: str) -> Any:
     what, _, name = key.partition(":")
     return KINDS.get(name) if what == TASK else key in OPERATORS and OPERATORS[key].function
@@ -102,7 +97,7 @@ class OpenChoice:
         return [*CONTRACTS[self.hook].built_in, *(each.name for each in operators_of(self.hook))]
 
     def _check(self, name: str, info: ValidationInfo) -> str:
-        if name in self.choices() or f"{self.hook.key}:{name}" in (info.context or {}):
+        if name in self.choices() or self.hook.key_of(name) in (info.context or {}):
             return name
         hint = "To use a plugin's, load it first"
         for other in OPERATORS.values():

@@ -6,14 +6,13 @@ Compiled code knows neither, so the call that failed is made again as plain Pyth
 import re
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from textwrap import shorten
 from types import FrameType
 from typing import Any
 
-from xcs_engine.errors import PluginError, suggest, word_error, word_place
+from xcs_engine.errors import PluginError, last_place, suggest, word_error, word_place
 from xcs_engine.kernel.operators import views
 from xcs_engine.spec.plugins.hooks import CONTRACTS
 from xcs_engine.spec.plugins.operators import OPERATORS, Operator
@@ -32,19 +31,20 @@ def explain_failure(
     if raised is not None and not isinstance(raised, Exception):
         return raised
     code, watch = operator.function.__code__, _Watch(operator)
-    if _line_of(raised, code.co_filename) is None:
+    if not last_place(raised, watch.is_in_file):
         raised = watch.run(again)
-    line = _line_of(raised, code.co_filename)
+
+    raised_at = last_place(raised, watch.is_in_file)
     if isinstance(raised, _EndlessError):
         what = "It does not come to an end"
-    elif raised and line is not None:
+    elif raised and raised_at:
         what = word_error(raised) + _hint(raised)
     else:
         returned = "" if raised is None else f"It returned {shorten(repr(watch.returned), 80)}. "
         what = f"{returned}It should {CONTRACTS[operator.hook].duty}"
-    place = word_place(code.co_filename, line or watch.line or code.co_firstlineno)
+    place = raised_at or word_place(code.co_filename, watch.line or code.co_firstlineno)
     failure = PluginError(f"The {operator} failed {place}. {what}")
-    failure.__cause__ = raised if line else None
+    failure.__cause__ = raised if raised_at else None
     return failure
 
 
@@ -70,12 +70,6 @@ def _hint(error: BaseException) -> str:
     return ". " + suggest(error.name, (name for name in dir(error.obj) if name[0] != "_"))
 
 
-def _line_of(error: BaseException | None, file: str) -> int | None:
-    frames = traceback.walk_tb(error.__traceback__) if error else ()
-    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
-    return lines[-1] if lines else None
-
-
 class _Watch:
     """Follows a call, to see what the operator returned and where, and to end an endless one."""
 
@@ -96,8 +90,11 @@ class _Watch:
             sys.settrace(before)
         return None
 
+    def is_in_file(self, frame: FrameType) -> bool:
+        return frame.f_code.co_filename == self._code.co_filename
+
     def _follow(self, frame: FrameType, event: str, value: object) -> Any:
-        if frame.f_code.co_filename != self._code.co_filename:
+        if not self.is_in_file(frame):
             return None
         if event == "return" and frame.f_code is self._code:
             self.returned, self.line = value, frame.f_lineno

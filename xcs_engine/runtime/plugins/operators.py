@@ -13,8 +13,8 @@ from xcs_engine.kernel.operators.adapters import POPULATION, adapter_for, list_p
 from xcs_engine.kernel.operators.calling import DONE
 from xcs_engine.kernel.operators.views import NOTHING, rule_views
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner
-from xcs_engine.runtime.chance import check_draws
-from xcs_engine.runtime.failures import explain_failure, word_compile_error
+from xcs_engine.runtime.plugins.chance import check_draws
+from xcs_engine.runtime.plugins.failures import explain_failure, word_compile_error
 from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
 from xcs_engine.spec.plugins.operators import OPERATORS, Operator
 from xcs_engine.spec.run_spec import RunSpec

@@ -6,7 +6,6 @@ Such a run would not repeat, so History and the inspector would show rules that 
 import dis
 import random
 from collections.abc import Iterator
-from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -15,6 +14,7 @@ import numpy as np
 from xcs_engine.environments.base import Environment
 from xcs_engine.environments.deck import Deck
 from xcs_engine.errors import PluginError, word_place
+from xcs_engine.spec.plugins.digest import outer_values
 from xcs_engine.spec.plugins.operators import Operator
 from xcs_engine.spec.plugins.origins import package_of
 
@@ -26,7 +26,8 @@ def check_draws(operator: Operator) -> None:
     functions: list[Any] = [operator.function]
     package = package_of(str(operator.function.__module__))
     for function in functions:  # which grows meanwhile
-        for value, line in _named_in(function.__code__, _names_of(function)):
+        names = function.__globals__ | outer_values(function)
+        for value, line in _named_in(function.__code__, names):
             if isinstance(getattr(value, "__self__", value), _GENERATORS):
                 raise PluginError(
                     f"The {operator} draws from another generator "
@@ -47,14 +48,6 @@ def check_same_deal(task: Environment, deck: Deck, again: Deck) -> None:
                 f"{type(task).__name__} gives other {name} each time, so its runs would not "
                 "repeat. It should draw no random numbers of its own"
             )
-
-
-def _names_of(function: FunctionType) -> dict[str, Any]:
-    names = dict(function.__globals__)
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # The cell is still empty.
-            names[name] = cell.cell_contents
-    return names
 
 
 def _named_in(code: CodeType, names: dict[str, Any]) -> Iterator[tuple[Any, int]]:
