@@ -46,9 +46,10 @@ def setting(
     """Declare a field with what a form needs.
 
     `group` is its heading, a `primary` field is not folded away, and `labels` word its choices.
-    `only_with` is the path and the value of another setting, without which this one is hidden.
+    `only_with` is the path and the value of another setting, without which this one is refused.
     `choices_only_with` is the same for some of its choices, and `primary_with` for being primary.
-    A path under `task` names a field of the environment's `info`.
+    A path under `task` names a field of the environment's `info`. Settings that are allowed but
+    have no effect are found in `spec/relevance.py`.
     """
     hints: dict[str, Any] = {"primary": primary, "symbol": symbol, "group": group, "labels": labels}
     hints |= {"only_with": only_with, "choices_only_with": choices_only_with}

@@ -18,9 +18,12 @@ def test_it_shows_what_is_recommended_and_starts_what_was_typed(page, server, ax
     expect(field(page, "Population size")).to_have_attribute("placeholder", str(size))
 
     field(page, "Learning rate").press_sequentially("0.05")
-    field(page, "Selection").select_option("roulette")
     field(page, "Problems").first.fill("500")
     page.get_by_text("more settings").click()
+    expect(field(page, "Tournament size")).to_be_visible()
+    field(page, "Selection").select_option("roulette")
+    for without_effect in ("Tournament size", "Discount", "Covering spread"):
+        expect(field(page, without_effect)).to_have_count(0)
     field(page, "Action set subsumption").select_option("true")
     axe()
     page.get_by_role("tab", name="Flat out").click()

@@ -68,6 +68,10 @@ class Environment(SpecModel):
         name = self.wording().input_name
         return [Term(name(position), position) for position in range(self.info().input_length)]
 
+    def idle_settings(self) -> set[str]:
+        """Those of its own settings that have no effect, given the others."""
+        return set()
+
     def under_preset(self, is_recommended: bool) -> Self:
         """The task with those of its own settings filled in that depend on the preset."""
         return self

@@ -119,6 +119,9 @@ class Gymnasium(GymTask):
             input_groups=groups_of(parts) if len(parts) > 1 else [],
         )
 
+    def idle_settings(self) -> set[str]:
+        return set() if self._survey.bounds else {"bounds"}
+
     def scales(self) -> tuple[NumericColumn, ...]:
         bounds = self.bounds or self._survey.bounds
         return _scale(*bounds) if bounds else ()

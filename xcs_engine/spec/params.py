@@ -7,26 +7,24 @@ from pydantic import model_validator
 
 from xcs_engine.errors import refusal
 from xcs_engine.limits import GA_OFF, MAX_POPULATION, MAX_PROBLEMS, MAX_TARGET, MIN_ERROR
-from xcs_engine.model import WITH_CLASSES, hints_of, setting
+from xcs_engine.model import WITH_CLASSES, setting
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.open_params import OpenParams
-from xcs_engine.spec.plugins.operators import OPERATORS
 from xcs_engine.spec.plugins.recorded import OpenChoice
 from xcs_engine.spec.point import COLUMNS
 
 BY_TRIAL_AND_ERROR = ("params.supervised", False)
-_LINEAR = ("params.prediction", "linear")
 _ON_REALS = ("task.conditions", "interval")
 _IN_A_REGRESSION = ("task.measure", "error")
 _ON_A_TABLE = ("environment.kind", "table")
-_GA = "Genetic algorithm"
+GA_GROUP = "Genetic algorithm"
 
 _update = partial(setting, group="Updates")
 _prediction = partial(setting, group="Prediction")
 _tables = partial(setting, group="Tables")
 _accuracy = partial(setting, group="Accuracy")
 _covering = partial(setting, group="Covering")
-_ga = partial(setting, group=_GA)
+_ga = partial(setting, group=GA_GROUP)
 _subsumption = partial(setting, group="Subsumption")
 _deletion = partial(setting, group="Deletion")
 
@@ -57,7 +55,13 @@ class Params(OpenParams):
         le=1,
     )
     gamma: float = _update(
-        0.71, "Discount", "What payoff one step later is worth.", symbol="γ", ge=0, le=1
+        0.71,
+        "Discount",
+        "What payoff one step later is worth.",
+        symbol="γ",
+        primary=True,
+        ge=0,
+        le=1,
     )
     update_order: Literal["error_first", "prediction_first"] = _update(
         "error_first",
@@ -112,7 +116,6 @@ class Params(OpenParams):
         symbol="δ_rls",
         ge=1e-6,
         le=1e6,
-        only_with=_LINEAR,
     )
     drift: float = _prediction(
         0.0,
@@ -121,7 +124,6 @@ class Params(OpenParams):
         symbol="Q",
         ge=0,
         le=1,
-        only_with=_LINEAR,
     )
 
     supervised: bool = _tables(
@@ -140,7 +142,6 @@ class Params(OpenParams):
         symbol="z",
         ge=0,
         le=100,
-        only_with=("params.supervised", True),
     )
 
     accuracy: Annotated[str, OpenChoice(Hook.ACCURACY)] = _accuracy(
@@ -210,6 +211,7 @@ class Params(OpenParams):
         "Covering spread",
         "Real inputs: how far a covered interval may reach to each side, as a share of the range.",
         symbol="r₀",
+        primary=True,
         gt=0,
         le=1,
     )
@@ -222,7 +224,12 @@ class Params(OpenParams):
         le=MAX_TARGET,
     )
     initial_error: float = _covering(
-        0.0, "Initial error", "A covered rule's error.", symbol="ε_I", ge=0, le=MAX_TARGET
+        0.0,
+        "Initial error",
+        "A covered rule's error. With MAM, its first update replaces this.",
+        symbol="ε_I",
+        ge=0,
+        le=MAX_TARGET,
     )
     initial_fitness: float = _covering(
         0.01, "Initial fitness", "A covered rule's fitness.", symbol="F_I", ge=1e-12, le=1
@@ -297,7 +304,11 @@ class Params(OpenParams):
         "or copies one parent and takes means only after crossover.",
     )
     offspring_error_factor: float = _ga(
-        1.0, "Offspring error factor", "Scales the error that an offspring inherits.", ge=0, le=1
+        1.0,
+        "Offspring error factor",
+        "Scales the error that an offspring inherits. With MAM, its first update replaces that.",
+        ge=0,
+        le=1,
     )
     offspring_fitness_factor: float = _ga(
         0.1,
@@ -372,21 +383,6 @@ class Params(OpenParams):
     @property
     def has_ga(self) -> bool:
         return self.theta_ga < GA_OFF
-
-    def idle_without_ga(self) -> set[str]:
-        """The parameters that have no effect because the GA is off, its plugins' included."""
-        if self.has_ga:
-            return set()
-        idle = {
-            name
-            for name, field in type(self).model_fields.items()
-            if hints_of(field).get("group") == _GA
-        }
-        idle |= {"ga_subsumption"} | (set() if self.action_set_subsumption else {"theta_sub"})
-        working = tuple(f"{hook.key}:" for hook in Hook if hook.parameter not in idle)
-        used = [OPERATORS.get(key) for key in self.operator_keys() if key.startswith(working)]
-        own = set(self.model_extra or ()).difference(*(each.parameters for each in used if each))
-        return (idle | own) - {"theta_ga"}
 
     @model_validator(mode="after")
     def _metrics_differ(self) -> Self:

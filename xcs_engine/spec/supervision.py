@@ -12,7 +12,7 @@ from xcs_engine.spec.rule_columns import Column
 ONLY_FOR_TRIAL_AND_ERROR = {
     name: field.default
     for name, field in Params.model_fields.items()
-    if hints_of(field).get("only_with") is BY_TRIAL_AND_ERROR
+    if hints_of(field).get("only_with") == BY_TRIAL_AND_ERROR
 }
 """Each with the value that it must keep in a supervised run."""
 

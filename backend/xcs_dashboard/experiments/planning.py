@@ -1,5 +1,6 @@
 """What an experiment would run: its size, and each variant's settings side by side."""
 
+import json
 from collections import Counter
 from collections.abc import Collection
 from typing import Any, Literal
@@ -9,7 +10,6 @@ from pydantic import Field, JsonValue
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, ResolvedVariant
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.schemas.settings import (
-    NOT_SETTINGS,
     exact_text,
     flatten,
     identity_of,
@@ -18,6 +18,7 @@ from xcs_dashboard.schemas.settings import (
     settings_of,
 )
 from xcs_engine.runtime.cost import estimate
+from xcs_engine.spec.relevance import idle_settings
 
 Source = Literal["asked", "usual", "unasked"]
 _CHOSEN_BY_A_PRESET = ("environment.memory", "environment.memory_size")
@@ -46,9 +47,9 @@ class PlannedVariant(Model):
     origin: int = Field(description="The place of its named variant in the spec.")
     task_origin: int = Field(description="The place of its task in the grid's `environment`.")
     same_as: str | None = Field(description="An earlier variant with just the same settings.")
-    same_without_ga: str | None = Field(
-        description="An earlier variant that differs only in settings of the GA, which is off in "
-        "both. The two give the same runs."
+    idle: list[str] = Field(description="The paths of the settings that have no effect on it.")
+    same_in_effect: str | None = Field(
+        description="An earlier variant that differs only in settings that have no effect."
     )
 
 
@@ -73,18 +74,19 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
     details = []
     for each in variants:
         first = firsts.setdefault(identity_of(each.spec), each.spec.name)
-        in_effect = first
-        if idle := each.spec.params.idle_without_ga():
-            left_out: dict[str, Any] = dict.fromkeys(NOT_SETTINGS, True) | {"params": idle}
-            counting = each.spec.model_dump_json(exclude=left_out)
-            in_effect = firsts_in_effect.setdefault(counting, first)
+        idle = idle_settings(each.spec)
+        counting = {
+            path: value for path, value in settings_of(each.spec).items() if path not in idle
+        }
+        in_effect = firsts_in_effect.setdefault(json.dumps(counting), first)
         details.append(
             PlannedVariant(
                 task=spec.task_title(each.spec),
                 origin=each.origin,
                 task_origin=each.task_origin,
                 same_as=None if first == each.spec.name else first,
-                same_without_ga=None if in_effect == first else in_effect,
+                idle=idle,
+                same_in_effect=None if in_effect == first else in_effect,
             )
         )
     return Plan(

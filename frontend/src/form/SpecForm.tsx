@@ -1,7 +1,14 @@
 import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
 import { Answered, Notice } from "../ui";
-import { useLastResolved, useVerdict, valueAt, withLeftOut, withValue } from "./draft";
+import {
+  useLastResolved,
+  useLastValid,
+  useVerdict,
+  valueAt,
+  withLeftOut,
+  withValue,
+} from "./draft";
 import { Fields, FoldedFields } from "./Fields";
 import { paramsThatCount, withoutHidden } from "./relevance";
 import { type SpecField, useSpecSchema } from "./schema";
@@ -9,7 +16,6 @@ import { TaskFields, taskFields } from "./TaskFields";
 
 const SUPERVISED = "params.supervised";
 const GA_PERIOD = "params.theta_ga";
-const GA_OFF = 1e18;
 
 interface SpecFormProps {
   draft: DraftSpec;
@@ -18,10 +24,12 @@ interface SpecFormProps {
   hide?: string[];
   /** By path, what a field gets if it is left out, where the draft alone does not decide that. */
   leftOut?: Record<string, unknown>;
+  /** The paths of the settings that have no effect, where the draft alone does not decide that. */
+  idle?: string[];
 }
 
 /** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
-export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormProps) {
+export function SpecForm({ draft, onChange, hide = [], leftOut = {}, idle }: SpecFormProps) {
   const answer = useSpecSchema();
   const schema = answer.data;
   const verdict = useVerdict(draft);
@@ -33,19 +41,23 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
     useLastResolved({ environment: chosen, preset, params: {} }),
     SUPERVISED,
   );
-  const implied = valueAt(useLastResolved(draft), SUPERVISED);
+  const current = useLastValid(draft);
+  const implied = valueAt(current?.spec, SUPERVISED);
   const supervised = given ?? (byDefault && implied);
   const basis = {
     environment: chosen,
     preset,
     params: supervised === byDefault ? {} : { supervised },
   };
-  const recommended = useLastResolved(basis as DraftSpec);
-  const described = useVerdict(basis as DraftSpec).resolved?.environment;
+  const plain = useLastValid(basis as DraftSpec);
+  const { spec: recommended, environment: described } = plain ?? {};
   const forLength = useLastResolved({ ...basis, problems } as DraftSpec);
-  if (!schema) return <Answered answer={answer} />;
+  const isAwaited = !(current ?? plain ?? verdict.error) && Object.keys(errors).length === 0;
+  if (!schema || isAwaited) return <Answered answer={{ ...answer, data: undefined }} />;
 
-  const shown = (fields: SpecField[]) => fields.filter((field) => !hide.includes(field.path));
+  const needless = (idle ?? (current ?? plain)?.idle ?? []).filter((path) => !errors[path]);
+  const hidden = [...hide, ...needless];
+  const shown = (fields: SpecField[]) => fields.filter((field) => !hidden.includes(field.path));
   const task = taskFields(schema, draft);
   const params = shown(paramsThatCount(schema.params, draft, recommended, { task: described }));
   const settings = [...shown(schema.run), ...params];
@@ -60,9 +72,7 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
   const fallbacks = withLeftOut(unset, draft, leftOut);
   const edit = (next: DraftSpec) => onChange(withoutHidden(schema.params, draft, next, fallbacks));
   const editing = { draft, fallbacks, errors, onChange: edit };
-  const gaIsOff =
-    placed.has(GA_PERIOD) &&
-    (valueAt(draft, GA_PERIOD) ?? valueAt(fallbacks, GA_PERIOD)) === GA_OFF;
+  const gaIsOff = placed.has(GA_PERIOD) && needless.includes("params.selection");
 
   return (
     <div className="spec-form">
@@ -71,7 +81,7 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
           <legend>Task</legend>
           <TaskFields
             schema={schema}
-            hide={hide}
+            hide={hidden}
             title={verdict.resolved?.environment.title}
             {...editing}
           />
@@ -90,8 +100,8 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {} }: SpecFormP
         </div>
         {gaIsOff && (
           <p className="muted">
-            The GA is off, so selection, crossover and mutation have no effect. To turn it on, give
-            a GA period under more settings, such as 25.
+            The GA is off, so its settings are hidden. To turn it on, give a GA period under more
+            settings, such as 25.
           </p>
         )}
       </fieldset>

@@ -47,12 +47,16 @@ export function useVerdict(draft: DraftSpec) {
   return { resolved: answer, errors: refusal?.fields ?? {}, stale, error };
 }
 
-/** The full spec of `draft`, or of its last valid form while the user is correcting it. */
+/** What `draft` comes to, or what its last valid form did while the user is correcting it. */
+export function useLastValid(draft: DraftSpec) {
+  const { resolved } = useVerdict(draft);
+  const [last, setLast] = useState(resolved);
+  if (resolved && resolved !== last) setLast(resolved);
+  return resolved ?? last;
+}
+
 export function useLastResolved(draft: DraftSpec) {
-  const spec = useVerdict(draft).resolved?.spec;
-  const [last, setLast] = useState(spec);
-  if (spec && spec !== last) setLast(spec);
-  return spec ?? last;
+  return useLastValid(draft)?.spec;
 }
 
 /** The page of a form, filled in with `draft`. */
@@ -100,17 +104,15 @@ export async function draftOf({
   plugins: _,
   ...rest
 }: Run["spec"]): Promise<DraftSpec> {
-  const body = {
-    environment: await withoutUsual(environment, preset),
-    preset,
-    problems: rest.problems,
-    record_every: rest.record_every,
-  };
-  const resolve = (given: DraftSpec) => filledIn({ ...body, params: given });
-  let usual = await resolve({});
-  // A table's other defaults follow from this one.
-  const basis = differences({ supervised: params?.supervised ?? false }, usual.params);
-  if (Object.keys(basis).length) usual = await resolve(basis);
-  const changed = { ...basis, ...differences(params, usual.params) };
-  return { ...body, ...differences(rest, usual), params: changed };
+  let draft: DraftSpec = { environment: await withoutUsual(environment, preset), preset };
+  let usual = await filledIn(draft);
+  // Each of these decides the defaults of what comes after it.
+  for (const path of ["params.supervised", "problems", "record_every"]) {
+    const value = valueAt({ ...rest, params }, path);
+    if (value === valueAt(usual, path)) continue;
+    draft = withValue(draft, path, value);
+    usual = await filledIn(draft);
+  }
+  const changed = { ...(draft.params as DraftSpec), ...differences(params, usual.params) };
+  return { ...draft, ...differences(rest, usual), params: changed };
 }

@@ -73,7 +73,7 @@ export function paramsThatCount(params: SpecField[], ...specs: unknown[]): SpecF
   ];
 }
 
-/** The draft `after` an edit, without the settings that this has hidden, which would still count. */
+/** The draft `after` an edit, without the settings that this has hidden, which would be refused. */
 export function withoutHidden(
   params: SpecField[],
   before: DraftSpec,

@@ -53,7 +53,7 @@ export interface SpecField {
   idle?: boolean;
   /** It follows from a file, so it is a fact and not a choice. */
   derived?: boolean;
-  /** Without this, the setting has no effect. */
+  /** Without this, the setting is refused. */
   onlyWith?: Requirement;
   choicesOnlyWith?: Record<string, Requirement>;
   /** For the values that do not read well. */

@@ -112,7 +112,7 @@ export function RunList() {
       )}
       {canControl && <ImportButton />}
       {canControl && (
-        <LinkButton variant="primary" icon={Plus} to="/new">
+        <LinkButton icon={Plus} to="/new">
           New run
         </LinkButton>
       )}

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, fieldErrors, unwrap } from "../api/client";
 import { type DraftSpec, ofRun, type Run } from "../api/runs";
-import { isSame, valueAt, withValue } from "../form/draft";
+import { isSame, useLastValid, valueAt, withValue } from "../form/draft";
 import { Fields, FoldedFields } from "../form/Fields";
 import { paramsThatCount, withoutHidden } from "../form/relevance";
 import { useSpecSchema } from "../form/schema";
@@ -28,7 +28,9 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
     navigate(`/runs/${fork.id}`);
   };
   const own = schema?.run.filter(({ path }) => path === "name" || path === "problems") ?? [];
-  const params = schema
+  const forked = { ...run.spec, params: { ...run.spec.params, ...(draft.params as object) } };
+  const idle = useLastValid(forked)?.idle ?? [];
+  const allowed = schema
     ? paramsThatCount(schema.params, draft, run.spec, { task: run.environment })
     : [];
   const metrics = valueAt(draft, "params.metrics");
@@ -43,9 +45,10 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
     >
       {(error) => {
         const errors = fieldErrors(error);
+        const params = allowed.filter(({ path }) => errors[path] || !idle.includes(path));
         const fallbacks = { ...run.spec, name: "", problems };
         const onChange = (next: DraftSpec) =>
-          setDraft(withoutHidden(params, draft, next, fallbacks));
+          setDraft(withoutHidden(allowed, draft, next, fallbacks));
         const editing = { draft, errors, fallbacks, onChange };
         return (
           <>
@@ -56,14 +59,16 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
             <div className="fields">
               <Fields fields={[...own, ...params.filter((field) => field.primary)]} {...editing} />
             </div>
-            <div className="row">
-              <Button aria-pressed={condensing} onClick={condense}>
-                Condense
-              </Button>
-              <span className="muted small">
-                Turns off crossover and mutation, so that only the best rules remain.
-              </span>
-            </div>
+            {!idle.includes("params.chi") && (
+              <div className="row">
+                <Button aria-pressed={condensing} onClick={condense}>
+                  Condense
+                </Button>
+                <span className="muted small">
+                  Turns off crossover and mutation, so that only the best rules remain.
+                </span>
+              </div>
+            )}
             <FoldedFields fields={params.filter((field) => !field.primary)} {...editing} />
             {curvesBeginHere && (
               <Notice>

@@ -1,5 +1,5 @@
 import type { Run } from "../api/runs";
-import { valueAt } from "../form/draft";
+import { useVerdict, valueAt } from "../form/draft";
 import { paramsThatCount, strayFields, withAChoice } from "../form/relevance";
 import {
   choiceLabel,
@@ -30,10 +30,12 @@ function written(value: unknown, field: SpecField): string | undefined {
   return labelOf(value, field) ?? String(value);
 }
 
-/** Every setting of a run, as it was resolved. */
+/** Every setting that has an effect on a run, as it was resolved. */
 export function SettingsDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const answer = useSpecSchema();
-  const fields = answer.data ? fieldsOf(run, answer.data) : [];
+  const idle = useVerdict(run.spec).resolved?.idle ?? [];
+  const all = answer.data ? fieldsOf(run, answer.data) : [];
+  const fields = all.filter(({ path }) => !idle.includes(path));
   return (
     <Dialog wide title="Settings" onClose={onClose}>
       <dl className="settings">

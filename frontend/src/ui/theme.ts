@@ -16,6 +16,7 @@ function applyTheme() {
 }
 
 prefersDark.addEventListener("change", applyTheme);
+addEventListener("storage", applyTheme);
 applyTheme();
 
 /** Choosing the system's own theme goes back to following the system. */

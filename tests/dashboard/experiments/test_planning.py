@@ -65,11 +65,11 @@ def test_variants_with_equal_settings_are_pointed_out():
     assert [each.same_as for each in found.details] == [None, "a"]
 
 
-def test_variants_that_differ_only_in_a_ga_that_is_off_are_pointed_out():
+def test_variants_that_differ_only_in_idle_settings_are_pointed_out():
     def twins(grid, **base):
         maze = {"environment": {"kind": "woods", "map": "woods101"}}
         found = plan(spec_of(base=maze | base, grid=grid))
-        return [each.same_without_ga for each in found.details]
+        return [each.same_in_effect for each in found.details]
 
     assert twins(SELECTION) == [None, "roulette"]
     assert twins({"params.theta_sub": [10, 20]})[1]
@@ -77,6 +77,7 @@ def test_variants_that_differ_only_in_a_ga_that_is_off_are_pointed_out():
     assert not any(twins({"params.theta_ga": [25, 1e18]}))
     assert not any(twins(SELECTION, params={"theta_ga": 25}))
     assert not any(twins(SELECTION, preset="textbook"))
+    assert twins({"params.tau": [0.2, 0.4]}, preset="textbook")[1]
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,9 @@ class RememberingEnvironment(Environment):
     def info(self) -> EnvironmentInfo:
         return self.layout.info() if self.has_memory else self.bare_info()
 
+    def idle_settings(self) -> set[str]:
+        return set() if self.has_memory else {"memory_size"}
+
     def as_task(self) -> Self:
         return self.model_copy(update={"memory": "none", "memory_size": None})
 

@@ -4,12 +4,14 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter
+from pydantic import Field
 
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.server.api.dependencies import changes_nothing
 from xcs_engine import RunSpec
 from xcs_engine.environments.info import TaskDescription
 from xcs_engine.runtime.cost import Cost, estimate
+from xcs_engine.spec.relevance import idle_settings
 
 router = APIRouter(prefix="/spec", tags=["spec"])
 
@@ -20,6 +22,7 @@ class Resolved(Model):
     spec: RunSpec
     environment: TaskDescription
     estimate: Cost
+    idle: list[str] = Field(description="The paths of the settings that have no effect on it.")
 
 
 @router.get("/schema")
@@ -32,4 +35,9 @@ def spec_schema() -> dict[str, Any]:
 @changes_nothing
 def resolve_spec(spec: RunSpec) -> Resolved:
     """Check a spec and fill in what it leaves out, without starting it."""
-    return Resolved(spec=spec, environment=spec.environment.describe(), estimate=estimate(spec))
+    return Resolved(
+        spec=spec,
+        environment=spec.environment.describe(),
+        estimate=estimate(spec),
+        idle=idle_settings(spec),
+    )

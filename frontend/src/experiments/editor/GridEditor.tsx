@@ -70,11 +70,13 @@ interface GridEditorProps {
   draft: DraftExperiment;
   /** What the variants run with, by path, which a new axis starts from. */
   values: Record<string, unknown>;
+  /** The paths of the settings that it would be no use to vary. */
+  idle: string[];
   errors: Record<string, string>;
   onChange: (grid: Grid) => void;
 }
 
-export function GridEditor({ draft, values: running, errors, onChange }: GridEditorProps) {
+export function GridEditor({ draft, values: running, idle, errors, onChange }: GridEditorProps) {
   const fields = useAllFields(kindsOf(draft), useFirstTask(draft));
   const { grid = {} } = draft;
   const set = (path: string, values: unknown[] | undefined) => {
@@ -104,7 +106,11 @@ export function GridEditor({ draft, values: running, errors, onChange }: GridEdi
       <SettingPicker
         label="Vary a setting"
         fields={fields.filter(
-          (field) => !(field.path in grid) && field.type !== "array" && counts(field, draft),
+          (field) =>
+            !(field.path in grid) &&
+            !idle.includes(field.path) &&
+            field.type !== "array" &&
+            counts(field, draft),
         )}
         onPick={add}
       />

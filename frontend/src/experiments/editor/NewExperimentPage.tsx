@@ -20,7 +20,7 @@ import {
 } from "../../ui";
 import { type DraftExperiment, ofExperiment, useExperimentsRefresh } from "../api";
 import { GridEditor } from "./GridEditor";
-import { type Plan, usePlan, valuesRun } from "./plan";
+import { idleIn, type Plan, usePlan, valuesRun } from "./plan";
 import { TasksEditor } from "./TasksEditor";
 import { tasksOf } from "./tasks";
 import { VariantsEditor } from "./VariantsEditor";
@@ -49,7 +49,7 @@ const SEEDS: SpecField = {
 
 function Size({ plan }: { plan: Plan }) {
   const unasked = plan.settings.filter(isUnasked).length;
-  const repeats = plan.details.filter((each) => each.same_as ?? each.same_without_ga).length;
+  const repeats = plan.details.filter((each) => each.same_as ?? each.same_in_effect).length;
   return (
     <>
       <strong>{plural(plan.runs, plan.kept ? "new run" : "run")}</strong>
@@ -142,6 +142,7 @@ export default function NewExperimentPage() {
             <GridEditor
               draft={draft}
               values={values}
+              idle={idleIn(last)}
               errors={errors}
               onChange={(grid) => edit({ grid })}
             />
@@ -170,6 +171,7 @@ export default function NewExperimentPage() {
               draft={{ ...base, environment: tasksOf(draft)[0] }}
               hide={["name", "seed", "environment", ...Object.keys(grid)]}
               leftOut={values}
+              idle={last && idleIn(last)}
               onChange={(next) => edit({ base: { ...next, environment: base.environment } })}
             />
           </Card>

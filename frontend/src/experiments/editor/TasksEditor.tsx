@@ -5,7 +5,7 @@ import { type SpecSchema, useSpecSchema } from "../../form/schema";
 import { TaskFields } from "../../form/TaskFields";
 import { Button, IconButton } from "../../ui";
 import type { DraftExperiment } from "../api";
-import { type Plan, valuesRun } from "./plan";
+import { idleIn, type Plan, valuesRun } from "./plan";
 import { tasksOf, withTasks } from "./tasks";
 
 interface TaskProps {
@@ -64,7 +64,10 @@ export function TasksEditor({ draft, plan, error, onChange }: TasksEditorProps) 
             <Task
               schema={schema}
               environment={task}
-              hide={Object.keys(draft.grid ?? {})}
+              hide={[
+                ...Object.keys(draft.grid ?? {}),
+                ...idleIn(plan, (each) => each.task_origin === index),
+              ]}
               leftOut={valuesRun(plan, (each) => each.task_origin === index)}
               onChange={(next) => change(tasks.with(index, next))}
             />

@@ -7,7 +7,7 @@ import { kindTitle, type SpecField } from "../../form/schema";
 import { Button, IconButton } from "../../ui";
 import type { DraftExperiment } from "../api";
 import { counts, useAllFields } from "../fields";
-import { type Plan, VARIES, valuesRun } from "./plan";
+import { idleIn, type Plan, VARIES, valuesRun } from "./plan";
 import { SettingPicker } from "./SettingPicker";
 import { kindsOf, useFirstTask } from "./tasks";
 
@@ -32,6 +32,7 @@ function Variant({ variant, index, draft, plan, errors, onChange, onRemove }: Va
     ownKind ? undefined : task,
   ).filter((field) => counts(field, { ...draft, variants: [variant] }));
   const running = { ...valuesRun(plan), ...valuesRun(plan, ({ origin }) => origin === index) };
+  const idle = idleIn(plan, ({ origin }) => origin === index);
   // A text field stays while it is being edited, although an empty one is not in the variant.
   const [touched, setTouched] = useState<string[]>([]);
   const isGiven = (path: string) => valueAt(variant, path) !== undefined;
@@ -71,7 +72,7 @@ function Variant({ variant, index, draft, plan, errors, onChange, onRemove }: Va
       ))}
       <SettingPicker
         label="Change a setting"
-        fields={fields.filter((field) => !shown(field))}
+        fields={fields.filter((field) => !shown(field) && !idle.includes(field.path))}
         onPick={add}
       />
     </fieldset>

@@ -5,10 +5,6 @@ import type { Plan } from "./plan";
 
 type Setting = Plan["settings"][number];
 
-const GA_IS_OFF =
-  "They differ only in settings of the GA, which is off. To compare those, give a GA period " +
-  "under Base settings, such as 25.";
-
 export function isUnasked({ values }: Setting): boolean {
   return values.some((each) => each?.source === "unasked");
 }
@@ -59,8 +55,10 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
   const twins = details.flatMap(({ same_as }, place) =>
     same_as ? `“${variants[place]}” has just the settings of “${same_as}”.` : [],
   );
-  const withoutGa = details.flatMap(({ same_without_ga }, place) =>
-    same_without_ga ? `“${variants[place]}” will give the same runs as “${same_without_ga}”.` : [],
+  const sameInEffect = details.flatMap(({ same_in_effect: first }, place) =>
+    first
+      ? `“${variants[place]}” differs from “${first}” only in settings that have no effect.`
+      : [],
   );
   return (
     <Card title="What will run" actions={toggle}>
@@ -72,8 +70,8 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
           </Notice>
         )}
         {twins.length > 0 && <Notice tone="warn">{twins.slice(0, 5).join("\n")}</Notice>}
-        {withoutGa.length > 0 && (
-          <Notice tone="warn">{[...withoutGa.slice(0, 5), GA_IS_OFF].join("\n")}</Notice>
+        {sameInEffect.length > 0 && (
+          <Notice tone="warn">{sameInEffect.slice(0, 5).join("\n")}</Notice>
         )}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
         <div className="what-runs" tabIndex={0}>

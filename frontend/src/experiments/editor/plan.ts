@@ -42,3 +42,9 @@ export function valuesRun(
   });
   return Object.fromEntries(entries);
 }
+
+/** The paths of the settings that have no effect on any variant, or on any of the chosen ones. */
+export function idleIn(plan?: Plan, isChosen = (_: Plan["details"][number]) => true): string[] {
+  const [first, ...others] = plan?.details.filter(isChosen) ?? [];
+  return first?.idle.filter((path) => others.every(({ idle }) => idle.includes(path))) ?? [];
+}
