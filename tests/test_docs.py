@@ -30,6 +30,10 @@ def test_a_pages_links_lead_somewhere(page):
 @pytest.mark.parametrize(
     "page",
     [
+        "introduction.md",
+        "inspecting.md",
+        "inspector.md",
+        "woods.md",
         "scripting.md",
         "own-problems.md",
         "control.md",
@@ -47,12 +51,13 @@ def test_a_pages_examples_run(page, server, forgetting_plugins, tmp_path, monkey
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     text = (DOCS / page).read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
     blocks = re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-    assert {"python"} <= {language for language, _ in blocks} <= {"python", "toml", "sh"}
+    languages = {language for language, _ in blocks}
+    assert {"python"} <= languages <= {"python", "toml", "sh", "text", "csv"}
     names = {"__name__": "__main__"}
     for language, code in blocks:
         if language == "python":
             exec(compile(code, page, "exec"), names)
         elif language == "toml":  # Its first line names the file.
             Path(code.split()[1]).write_text(code, "utf-8")
-        else:
+        elif language == "sh":
             subprocess.run(["sh", "-ec", code], check=True)
