@@ -6,13 +6,13 @@ of its fields' addresses and shapes, from which compiled code reads what it need
 """
 
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, reduce
 from typing import Any, Self
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
     NativeValue,
@@ -21,20 +21,20 @@ from numba.extending import (
     register_model,
     unbox,
 )
-from numba.np.arrayobj import populate_array
 
 _WORD = ir.IntType(64)
 _ENTRY_WORDS = 4  # an address and up to three dimensions
 
 
 class BundleType(types.Type):
-    def __init__(self, name: str, members: tuple[tuple[str, Any], ...]) -> None:
+    def __init__(self, name: str, members: dict[str, Any]) -> None:
         self.members = members
+        self._key = f"{name} {members}"  # Numba hashes it at every turn.
         super().__init__(name)
 
     @property
-    def key(self) -> Any:
-        return self.name, self.members
+    def key(self) -> str:
+        return self._key
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Bundle:
             kinds.append((array.dtype, len(shape)))
         table, layout = np.array(words, np.int64), (type(self), *kinds)
         if layout not in _TYPES:
-            members = tuple((name, _member_type(value)) for name, value in values.items())
+            members = {name: _member_type(value) for name, value in values.items()}
             _TYPES[layout] = BundleType(type(self).__name__, members)
         vars(self).update(_table=table, _address=table.ctypes.data, _numba_type_=_TYPES[layout])
 
@@ -116,12 +116,12 @@ class _BundleAttributes(AttributeTemplate):  # type: ignore[misc]
     key = BundleType
 
     def generic_resolve(self, bundle_type: BundleType, name: str) -> Any:
-        return dict(bundle_type.members).get(name)
+        return bundle_type.members.get(name)
 
 
 @lower_getattr_generic(BundleType)  # type: ignore[untyped-decorator]
 def _read_member(context: Any, builder: Any, bundle_type: BundleType, table: Any, name: str) -> Any:
-    members = dict(bundle_type.members)
+    members = bundle_type.members
     member, entry = members[name], list(members).index(name) * _ENTRY_WORDS
 
     def read(offset: int) -> Any:
@@ -133,12 +133,20 @@ def _read_member(context: Any, builder: Any, bundle_type: BundleType, table: Any
     if not isinstance(member, types.Array):
         return builder.inttoptr(read(0), context.get_value_type(member))
 
-    array = context.make_array(member)(context, builder)
-    item_size = _WORD(context.get_abi_sizeof(context.get_data_type(member.dtype)))
+    layout, item = context.data_model_manager[member], context.get_data_type(member.dtype)
+    item_size = _WORD(context.get_abi_sizeof(item))
     shape = [read(1 + axis) for axis in range(member.ndim)]
     strides = [item_size]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
-    data = builder.inttoptr(read(0), array.data.type)
-    populate_array(array, data, shape, strides, item_size, meminfo=None)
-    return array._getvalue()
+    parts = {
+        "nitems": reduce(builder.mul, shape),
+        "itemsize": item_size,
+        "data": builder.inttoptr(read(0), item.as_pointer()),
+        "shape": cgutils.pack_array(builder, shape),
+        "strides": cgutils.pack_array(builder, strides),
+    }
+    array = layout.get_value_type()(None)
+    for part, value in parts.items():
+        array = layout.set(builder, array, value, part)
+    return array

@@ -79,6 +79,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, FINGERPRINT)
 
+    def load_overload(self, signature: Any, target: Any) -> Any:
+        # Numba's own first imports all that it needs for compiling, SciPy's BLAS included.
+        with suppress(OSError):
+            return self._load_overload(signature, target)
+
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)

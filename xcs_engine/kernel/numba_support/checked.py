@@ -139,7 +139,7 @@ def _with_helpers(function: Any, convert: Callable[[Any], Any]) -> FunctionType:
 
 def trusted(function: Callable[..., Any]) -> Callable[..., Any]:
     """For the engine's own code round a checked function, which may hand it arrays."""
-    return register(function, Style(inline=True, checked=True))
+    return register(function, Style(inline=True, checked=True, pipeline=compiler.Compiler))
 
 
 def callback_of(function: Callable[[Any], None], bundle: Any) -> Any:

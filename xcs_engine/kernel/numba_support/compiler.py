@@ -1,8 +1,6 @@
 """The decorators that compile the kernel. All of Numba's options are set here.
 
-`numba.njit` optimises each function and makes its machine code, with all its callees, and then
-does so again for each caller up the chain. That takes minutes for this kernel. So only an
-`entry_point` gets machine code, and the functions that it calls are optimised once, as part of it.
+Only an `entry_point` gets machine code. The functions that it calls become part of it.
 """
 
 import functools
@@ -10,12 +8,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
-from numba.core import codegen, compiler, types
+from numba.core import compiler, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from xcs_engine.kernel.numba_support.cache import KernelCache
+from xcs_engine.kernel.numba_support.pipeline import InnerLibrary, KernelPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,7 +25,7 @@ class Style(NamedTuple):
     inline: bool
     checked: bool = False
     """It may allocate, and a bad index or a division by zero raises, as in Python."""
-    pipeline: Any = compiler.Compiler
+    pipeline: Any = KernelPipeline
 
 
 _CALLED, INLINED = Style(inline=False), Style(inline=True)
@@ -36,7 +35,12 @@ def entry_point(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL."""
     # Without Numba's runtime nothing allocates, and nothing pays for reference counting.
     dispatcher = numba.njit(
-        function, _nrt=False, nogil=True, error_model="numpy", no_cfunc_wrapper=True
+        function,
+        _nrt=False,
+        nogil=True,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        pipeline_class=KernelPipeline,
     )
     dispatcher._cache = KernelCache(function)
     return cast("Function", dispatcher)
@@ -50,16 +54,6 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """The same, for a function whose body should go into each caller."""
     return register(function, INLINED)
-
-
-class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that is only ever linked into its callers."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 def register(function: Function, style: Style) -> Function:
@@ -89,7 +83,7 @@ def emit_call(
     callee = _compile(function, style, tuple(given))
     omitted = zip(callee.signature.args[len(given) :], _defaults(function, given), strict=True)
     defaults = [context.get_constant_generic(builder, kind, value) for kind, value in omitted]
-    context.add_linking_libs([callee.library])
+    context.add_linking_libs(callee.library.parts())
     return context.call_internal(builder, callee.fndesc, callee.signature, [*arguments, *defaults])
 
 
@@ -101,7 +95,7 @@ def _compile(function: Function, style: Style, given: tuple[Any, ...]) -> Any:
     flags.nrt = flags.boundscheck = style.checked
     flags.error_model = "python" if style.checked else "numpy"
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _UnfinishedLibrary(target.codegen(), function.__name__)
+    library = InnerLibrary(target.codegen(), function.__name__)
     arguments = (*given, *map(numba.typeof, _defaults(function, given)))
     return compiler.compile_extra(
         typing, target, function, arguments, None, flags, {}, library, style.pipeline
