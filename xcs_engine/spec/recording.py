@@ -21,6 +21,8 @@ def default_spacing(environment: Environment, problems: int) -> int:
 
 def default_window(environment: Environment, spacing: int) -> int:
     examples = environment.examples()
-    if examples and examples.scored_rows <= _ROWS_A_PROBLEM * spacing:
+    # Closer points than the task's usual ones do not make a small table's scores samples.
+    affordable = _ROWS_A_PROBLEM * max(spacing, environment.record_every)
+    if examples and examples.scored_rows <= affordable:
         return min(examples.scored_rows, MAX_WINDOW)
     return min(max(_PAPERS_WINDOW, spacing), MAX_WINDOW)

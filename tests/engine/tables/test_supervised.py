@@ -131,6 +131,8 @@ def test_a_large_table_gets_few_enough_points_to_score_every_row_and_ends_on_one
     spec = RunSpec(environment=large, problems=151_000)
     assert (spec.window, spec.problems % spec.record_every) == (25_001, 0)
     assert RunSpec(environment=large, record_every=10).window == 50
+    small = ORCHARD.environment.model_copy(update={"held_out_rows": 500})
+    assert RunSpec(environment=small, record_every=10).window == 500
 
 
 def test_a_rare_class_is_weighed_evenly_and_the_user_is_told():
