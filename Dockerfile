@@ -5,6 +5,10 @@ RUN python -m venv /opt/xcs \
     && /opt/xcs/bin/pip install --no-cache-dir --constraint pins.txt ".[dask]"
 
 FROM python:3.13-slim
+# Exported figures take Chinese, Japanese and Korean letters from this font.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-wqy-microhei \
+    && rm -r /var/lib/apt/lists
 RUN useradd --create-home --uid 1000 xcs && install -d -o xcs -g xcs /data
 COPY --from=build /opt/xcs /opt/xcs
 ENV PATH="/opt/xcs/bin:$PATH" PYTHONUNBUFFERED=1

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+from matplotlib import font_manager
 
 from tests.experiments import STUDY, finish_experiment
 from xcs_dashboard.experiments.exports.lettering import fonts_for, wrapped
@@ -80,3 +81,13 @@ def test_a_letter_that_no_font_has_is_given_by_its_number_and_never_as_a_box():
     fonts, unknown = fonts_for("a漢")
     assert (len(fonts), wrapped("a漢", 20, unknown)) in [(2, "a漢"), (1, "a[U+6F22]")]
     assert wrapped("a漢", 20, {"漢"}) == "a[U+6F22]"
+
+
+def test_a_font_that_was_installed_after_matplotlib_listed_them_is_found(monkeypatch, tmp_path):
+    bundled = font_manager.findfont("STIXGeneral", fallback_to_default=False)
+    (tmp_path / "broken.ttf").write_text("no font")
+    found = [str(tmp_path / "broken.ttf"), str(bundled)]
+    usual = [font for font in font_manager.fontManager.ttflist if font.name == "DejaVu Sans"]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", usual)
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: found)
+    assert fonts_for("Ⓐ") == (["DejaVu Sans", "STIXGeneral"], set())

@@ -1,5 +1,6 @@
 """Users' text in a figure: the fonts that have its letters, and its lines."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from rich.console import Console
@@ -13,6 +14,8 @@ def fonts_for(text: str) -> tuple[list[str], set[str]]:
     from matplotlib.font_manager import fontManager
 
     fonts, lacking = [USUAL_FONT], set(printable(text)) - _letters(USUAL_FONT)
+    if lacking:
+        _add_new_fonts()
     # Matplotlib's Last Resort font has a box for every letter.
     installed = {font.name for font in fontManager.ttflist if "Last Resort" not in font.name}
     for family in sorted(installed, key=lambda name: ("Sans" not in name, name)):
@@ -20,6 +23,15 @@ def fonts_for(text: str) -> tuple[list[str], set[str]]:
             fonts.append(family)
             lacking -= letters
     return fonts, lacking
+
+
+def _add_new_fonts() -> None:
+    """Matplotlib lists the installed fonts once, and keeps that list on disk for good."""
+    from matplotlib.font_manager import findSystemFonts, fontManager
+
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):  # It cannot draw every kind of font.
+            fontManager.addfont(path)
 
 
 @lru_cache(8)
