@@ -1,4 +1,4 @@
-import type { CSSProperties } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
 import { useLive } from "../population/useLive";
@@ -22,6 +22,24 @@ function ClassHeader({ name, scope }: { name: string; scope: "row" | "col" }) {
   );
 }
 
+interface TrueClassesProps extends Pick<Confusion, "classes" | "counts"> {
+  children: (row: number[], truth: number) => ReactNode;
+}
+
+/** A row for each true class, with its name before its cells. */
+function TrueClasses({ classes, counts, children }: TrueClassesProps) {
+  return (
+    <tbody>
+      {classes.map((name, truth) => (
+        <tr key={name}>
+          <ClassHeader name={name} scope="row" />
+          {children(counts[truth] ?? [], truth)}
+        </tr>
+      ))}
+    </tbody>
+  );
+}
+
 function Grid({ classes, counts, precision, recall }: Confusion) {
   const many = classes.length > 6;
   return (
@@ -41,10 +59,9 @@ function Grid({ classes, counts, precision, recall }: Confusion) {
           </th>
         </tr>
       </thead>
-      <tbody>
-        {counts.map((row, truth) => (
-          <tr key={classes[truth]}>
-            <ClassHeader name={classes[truth] ?? ""} scope="row" />
+      <TrueClasses classes={classes} counts={counts}>
+        {(row, truth) => (
+          <>
             {row.map((count, predicted) => (
               <td
                 key={classes[predicted]}
@@ -56,9 +73,9 @@ function Grid({ classes, counts, precision, recall }: Confusion) {
               </td>
             ))}
             <td>{formatPercent(recall[truth], 0)}</td>
-          </tr>
-        ))}
-      </tbody>
+          </>
+        )}
+      </TrueClasses>
       <tfoot>
         <tr>
           <th scope="row" title="The share of the rows given a class that are of it">
@@ -102,17 +119,16 @@ function ClassByClass({ classes, counts, precision, recall }: Confusion) {
           <th scope="col">Mistaken for</th>
         </tr>
       </thead>
-      <tbody>
-        {counts.map((row, truth) => (
-          <tr key={classes[truth]}>
-            <ClassHeader name={classes[truth] ?? ""} scope="row" />
+      <TrueClasses classes={classes} counts={counts}>
+        {(row, truth) => (
+          <>
             <td className="num">{formatCount(sum(row))}</td>
             <td className="num">{formatPercent(recall[truth], 0)}</td>
             <td className="num">{formatPercent(precision[truth], 0)}</td>
             <td>{mistakes(row, truth, classes)}</td>
-          </tr>
-        ))}
-      </tbody>
+          </>
+        )}
+      </TrueClasses>
     </table>
   );
 }

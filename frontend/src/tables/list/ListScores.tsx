@@ -1,5 +1,4 @@
-import { formatPercent, plural } from "../../ui";
-import { EvenWeights } from "../EvenWeights";
+import { formatPercent, Notice, plural } from "../../ui";
 import type { RuleList } from "./useRuleList";
 
 export function ListScores({ list }: { list: RuleList }) {
@@ -33,7 +32,12 @@ export function ListScores({ list }: { list: RuleList }) {
         {plural(tested, list.held_out ? "held-out row" : "training row")}. Balanced accuracy counts
         each class equally, however few rows it has.
       </p>
-      {even && <EvenWeights />}
+      {even && (
+        <Notice>
+          Classes are weighed evenly. Rules name a rare class wherever it is unusually likely, which
+          finds more of its rows at the cost of false alarms.
+        </Notice>
+      )}
     </>
   );
 }
