@@ -123,6 +123,8 @@ PERFORMANCE: dict[Measure, Metric] = {
 """By a task's measure. Its wording may have better words."""
 
 PROBLEMS = _count("Explore problems")
+BALANCED_ACCURACY = Metric(title="Balanced accuracy", format="share", lowest=0, highest=1)
+"""Of a table of classes. It is part of a run's standing, and has no curve."""
 
 METRICS: dict[str, Metric] = {
     "performance": PERFORMANCE["accuracy"],

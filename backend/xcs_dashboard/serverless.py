@@ -68,9 +68,8 @@ def run_experiment(
         loaded = load_spec(json.loads(to_json(dict(spec))), Path())
     if not isinstance(loaded.spec, ExperimentSpec):
         raise ValueError('This is the spec of one run. For an experiment, put it under "base"')
-    for table in loaded.tables:
-        for note in table.notes:
-            warnings.warn(note, stacklevel=2)
+    for note in loaded.notes():
+        warnings.warn(note, stacklevel=2)
 
     cores = min(workers or usable_cores(), len(loaded.spec.resolve()) * loaded.spec.seeds)
     with progress_bar(progress) as show:

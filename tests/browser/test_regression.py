@@ -43,7 +43,7 @@ def test_a_price_is_learned_and_predicted(page, server, axe):
     page.get_by_role("button", name="More for").click()
     page.get_by_role("menuitem", name="Settings", exact=True).click()
     expect(page.get_by_role("dialog")).to_contain_text("Initial gain")
-    expect(page.get_by_role("dialog")).not_to_contain_text(re.compile("Class weights|object"))
+    expect(page.get_by_role("dialog")).not_to_contain_text(re.compile("Class|Data|object"))
     page.keyboard.press("Escape")
 
     page.get_by_role("tab", name="Predict").click()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
+from xcs_engine.metrics import BALANCED_ACCURACY
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def run_html(run: "Run") -> str:
 
 
 def _facts(run: "Run") -> list[tuple[str, str]]:
-    metrics = run.spec.metrics()
+    metrics = run.spec.metrics() | {"balanced_accuracy": BALANCED_ACCURACY}
     facts = [
         ("Task", run.info.title),
         ("Seed", str(run.spec.seed)),

@@ -93,8 +93,8 @@ class Environment(SpecModel):
         """The SHA-256 of a large constant that the task needs and a spec does not hold."""
         return None
 
-    def taken_from_data(self) -> set[str]:
-        """The fields that follow from that constant, and that nobody chose."""
+    def not_settings(self) -> set[str]:
+        """The paths of fields that follow from that constant, or that say nothing of this task."""
         return set()
 
     def check_available(self) -> None:

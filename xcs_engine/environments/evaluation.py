@@ -49,6 +49,12 @@ def class_shares(predictions: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
+def balanced_accuracy(labels: NDArray[np.integer], is_right: NDArray[np.bool_]) -> float:
+    """The mean recall of the classes that have rows."""
+    sizes = np.bincount(labels)
+    return float(np.mean(np.bincount(labels, is_right)[sizes > 0] / sizes[sizes > 0]))
+
+
 def decide(
     predict: Predict, inputs: Words, default_action: int
 ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

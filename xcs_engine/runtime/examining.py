@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.evaluation import class_shares, evaluate, greedy_actions
+from xcs_engine.environments.evaluation import (
+    balanced_accuracy,
+    class_shares,
+    evaluate,
+    greedy_actions,
+)
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.runtime import bridge
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY, RunSpec
@@ -33,37 +38,40 @@ class Examiner:
     def _predict(self, inputs: Words) -> NDArray[np.float64]:
         return bridge.consult(self._xcs, inputs)[0]
 
-    def score(self, most_rows: int | None = None) -> tuple[float, float]:
-        """The performance, and the system error."""
+    def score(self, most_rows: int | None = None) -> tuple[dict[str, float], float]:
+        """The performance with any further score by name, and the system error."""
         picks: Picks = slice(None)
         if most_rows and most_rows < len(self._exam.inputs):
             rng = np.random.Generator(np.random.SFC64(int(self._xcs.counters.problems)))
             picks = rng.integers(len(self._exam.inputs), size=most_rows)
         return self._score_numbers(picks) if self._is_regression else self._score_classes(picks)
 
-    def _score_numbers(self, picks: Picks) -> tuple[float, float]:
+    def _score_numbers(self, picks: Picks) -> tuple[dict[str, float], float]:
         exam = self._exam
         sample = replace(exam, inputs=exam.inputs[picks], payoffs=exam.payoffs[picks])
         error = evaluate(sample, self._predict, "error").performance
-        return error, error / self._xcs.task.payoff_range
+        return {"performance": error}, error / self._xcs.task.payoff_range
 
-    def _score_classes(self, picks: Picks) -> tuple[float, float]:
-        """The share of right answers, and the mean error of the chosen class's predicted share."""
+    def _score_classes(self, picks: Picks) -> tuple[dict[str, float], float]:
+        """The system error is the mean error of the chosen class's predicted share."""
         assert self._exam.answers is not None
         inputs, answers = self._exam.inputs[picks], self._exam.answers[picks]
-        right = missed = 0.0
+        right, missed = np.empty(len(inputs), np.bool_), 0.0
         for start in range(0, len(inputs), _ROWS_AT_ONCE):
             block = slice(start, start + _ROWS_AT_ONCE)
             shares = class_shares(self._predict(inputs[block]))
-            is_right = greedy_actions(shares, self._exam.default_action) == answers[block]
-            right += is_right.sum()
-            missed += np.abs(is_right - np.nan_to_num(shares.max(axis=1))).sum()
-        return float(right / len(inputs)), float(missed / len(inputs))
+            right[block] = greedy_actions(shares, self._exam.default_action) == answers[block]
+            missed += np.abs(right[block] - np.nan_to_num(shares.max(axis=1))).sum()
+        scores = {
+            "performance": float(right.mean()),
+            "balanced_accuracy": balanced_accuracy(answers, right),
+        }
+        return scores, float(missed / len(inputs))
 
     def fill_in(self, point: NDArray[Any]) -> None:
         """Score the point that was just recorded, and note what the run has reached with it."""
-        performance, point["error"] = self.score(self._spec.window)
-        point["performance"] = performance
+        scores, point["error"] = self.score(self._spec.window)
+        point["performance"] = performance = scores["performance"]
         solved, better = (None, -1) if self._is_regression else (SOLVED_ACCURACY, 1)
         goals = {"solved_at": solved, "target_reached_at": self._spec.target_performance}
         counters = self._xcs.counters

@@ -150,12 +150,10 @@ class Run:
         if len(totals) == 1:
             return {}
         performance = float(totals[-1, PERFORMANCE] - totals[0, PERFORMANCE]) / (len(totals) - 1)
+        scores = {"performance": performance}
         if examiner := self._driver.examiner:
-            performance, _ = examiner.score(None if self.finished else _ROWS_IN_PASSING)
-        return {
-            "performance": performance,
-            "macroclassifiers": int(self._learner.census.macroclassifiers),
-        }
+            scores, _ = examiner.score(None if self.finished else _ROWS_IN_PASSING)
+        return scores | {"macroclassifiers": int(self._learner.census.macroclassifiers)}
 
     def population(self) -> Population:
         return bridge.read_rules(self._learner, self.spec, bridge.live_slots(self._learner))

@@ -37,6 +37,7 @@ SOLVED_ACCURACY = 0.99
 # A multi-step task is often learnt within a few hundred problems, so it is judged over fewer.
 MULTI_STEP_WINDOW = 100
 _LAYOUT_FIELDS = {"map", "rows"}
+_TABLE_FIELDS = {"source", "data"}
 
 
 def _resolved(title: str, description: str, *, primary: bool = False, **bounds: Any) -> Any:
@@ -301,12 +302,13 @@ def _check_target(target: float, performance: Metric) -> None:
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Lay one partial spec over another. Another kind of environment or map replaces the old."""
+    """Lay one partial spec over another. Another kind of task, map or table replaces the old."""
     merged = dict(base)
     for key, new in changes.items():
         old = merged.get(key)
         if isinstance(old, dict) and isinstance(new, dict):
-            if "kind" in old and new.get("kind", old["kind"]) != old["kind"]:
+            is_other_kind = "kind" in old and new.get("kind", old["kind"]) != old["kind"]
+            if is_other_kind or new.keys() >= _TABLE_FIELDS:
                 old = {}
             elif not _LAYOUT_FIELDS.isdisjoint(new):
                 old = {name: value for name, value in old.items() if name not in _LAYOUT_FIELDS}

@@ -139,8 +139,10 @@ class Table(Environment):
         source = self.source.model_copy(update={"class_weight": "none"})
         return self.model_copy(update={"source": source, "class_weight": "none"})
 
-    def taken_from_data(self) -> set[str]:
-        return Table.model_fields.keys() - {"source", "class_weight"}
+    def not_settings(self) -> set[str]:
+        settings = {"source"} if self.target else {"source", "class_weight"}
+        unused = "source.test_share" if self.source.folds else "source.fold"
+        return Table.model_fields.keys() - settings | {"source.class_weight", unused}
 
     def data_hash(self) -> str:
         return self.data

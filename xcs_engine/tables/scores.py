@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from xcs_engine.encoding import Words
-from xcs_engine.environments.evaluation import class_shares, decide
+from xcs_engine.environments.evaluation import balanced_accuracy, class_shares, decide
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.sheets.limits import TableError
 
@@ -30,9 +30,8 @@ class LabelledRows(NamedTuple):
 
     def score(self, predicted: Indices | int) -> Accuracies:
         right = self.labels == predicted
-        sizes = np.bincount(self.labels)
-        recalls = np.bincount(self.labels, right)[sizes > 0] / sizes[sizes > 0]
-        return Accuracies(accuracy=right.mean(), balanced_accuracy=recalls.mean())
+        balanced = balanced_accuracy(self.labels, right)
+        return Accuracies(accuracy=right.mean(), balanced_accuracy=balanced)
 
 
 def table_of(run: Run) -> Table:

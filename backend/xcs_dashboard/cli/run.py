@@ -52,9 +52,8 @@ def command(
         _exit("\n".join(lines), REFUSED)
     except (OSError, ValueError) as error:
         _exit(f"{spec_file}: {error}", REFUSED)
-    for table in batch.tables:
-        for note in table.notes:
-            typer.echo(f"{table.environment.source.file}: {note}", err=True)
+    for note in batch.notes():
+        typer.echo(note, err=True)
 
     cores = workers or usable_cores()
     for folder in [out] if out else _default_folders(spec_file.stem):

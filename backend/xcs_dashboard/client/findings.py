@@ -17,7 +17,7 @@ from xcs_dashboard.schemas.curves import Chart, Combine
 
 Names = str | Sequence[str]
 
-_NAME_COLUMNS = dict.fromkeys(("variant", "task", "method", "against"), "str")
+_NAME_COLUMNS = dict.fromkeys(("variant", "task", "method", "against", "repeats"), "str")
 
 
 class Findings(ABC):

@@ -1,22 +1,22 @@
 """What an experiment would run: its size, and each variant's settings side by side."""
 
-import json
 from collections import Counter
 from collections.abc import Collection
 from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
+from xcs_dashboard.experiments.repeats import find_repeats
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec, ResolvedVariant
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.schemas.settings import (
     exact_text,
     flatten,
-    identity_of,
     name_of,
     readable_text,
     settings_of,
 )
+from xcs_engine import RunSpec
 from xcs_engine.runtime.cost import estimate
 from xcs_engine.spec.relevance import idle_settings
 
@@ -46,11 +46,8 @@ class PlannedVariant(Model):
     task: str
     origin: int = Field(description="The place of its named variant in the spec.")
     task_origin: int = Field(description="The place of its task in the grid's `environment`.")
-    same_as: str | None = Field(description="An earlier variant with just the same settings.")
+    repeats: str | None = Field(description="An earlier variant that gives the same runs.")
     idle: list[str] = Field(description="The paths of the settings that have no effect on it.")
-    same_in_effect: str | None = Field(
-        description="An earlier variant that differs only in settings that have no effect."
-    )
 
 
 class Plan(Model):
@@ -58,6 +55,7 @@ class Plan(Model):
     variants: list[str]
     details: list[PlannedVariant] = Field(description="In the order of `variants`.")
     settings: list[Setting]
+    warning: str = Field(description="Of variants that repeat another, or empty.")
     runs: int = Field(description="Those that are to be started.")
     kept: int = Field(description="The runs that the experiment has already.")
     problems: int
@@ -69,31 +67,23 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
     variants = spec.resolved_variants()
     held = Counter(kept)
     new = [(each.spec, spec.seeds - held[each.spec.name]) for each in variants]
-    firsts: dict[str, str] = {}
-    firsts_in_effect: dict[str, str] = {}
-    details = []
-    for each in variants:
-        first = firsts.setdefault(identity_of(each.spec), each.spec.name)
-        idle = idle_settings(each.spec)
-        counting = {
-            path: value for path, value in settings_of(each.spec).items() if path not in idle
-        }
-        in_effect = firsts_in_effect.setdefault(json.dumps(counting), first)
-        details.append(
-            PlannedVariant(
-                task=spec.task_title(each.spec),
-                origin=each.origin,
-                task_origin=each.task_origin,
-                same_as=None if first == each.spec.name else first,
-                idle=idle,
-                same_in_effect=None if in_effect == first else in_effect,
-            )
+    repeats = find_repeats({each.spec.name: each.spec for each in variants})
+    details = [
+        PlannedVariant(
+            task=spec.task_title(each.spec),
+            origin=each.origin,
+            task_origin=each.task_origin,
+            repeats=repeats.originals.get(each.spec.name),
+            idle=idle_settings(each.spec),
         )
+        for each in variants
+    ]
     return Plan(
         name=spec.title([each.spec for each in variants]),
         variants=[each.spec.name for each in variants],
         details=details,
         settings=_settings(spec, variants),
+        warning=repeats.warning,
         runs=sum(count for _, count in new),
         kept=len(kept),
         problems=sum(run.problems * count for run, count in new),
@@ -103,7 +93,7 @@ def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
 
 def _settings(spec: ExperimentSpec, variants: list[ResolvedVariant]) -> list[Setting]:
     base = flatten(spec.base)
-    tables = [_chosen_settings(spec, each) for each in variants]
+    tables = [settings_of_all_seeds(spec, each.spec) for each in variants]
     settings = []
     for path in dict.fromkeys(path for table in tables for path in table):
         holders = {place: table[path] for place, table in enumerate(tables) if path in table}
@@ -125,13 +115,11 @@ def _settings(spec: ExperimentSpec, variants: list[ResolvedVariant]) -> list[Set
     return settings
 
 
-def _chosen_settings(spec: ExperimentSpec, variant: ResolvedVariant) -> dict[str, Any]:
-    """Without all that a table takes from its file."""
-    settings = settings_of(variant.spec)
-    if spec.folds_of(variant.spec):
-        del settings["environment.source.fold"]
-    taken = tuple(f"environment.{name}." for name in variant.spec.environment.taken_from_data())
-    return {path: value for path, value in settings.items() if not f"{path}.".startswith(taken)}
+def settings_of_all_seeds(spec: ExperimentSpec, variant: RunSpec) -> dict[str, Any]:
+    settings = settings_of(variant)
+    if spec.folds:  # Each seed has its own.
+        settings.pop("environment.source.fold", None)
+    return settings
 
 
 def _is_asked(variant: ResolvedVariant, path: str, base: Collection[str]) -> bool:

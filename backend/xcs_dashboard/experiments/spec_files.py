@@ -10,6 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from xcs_dashboard.experiments.repeats import find_repeats
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_engine import RunSpec
 from xcs_engine.errors import refusal
@@ -35,6 +36,17 @@ class SpecFile:
     tables: list[PreparedTable]
     has_seed: bool
     """Whether a run's seed was given, not drawn."""
+
+    def notes(self) -> list[str]:
+        """What to tell the user before it runs. Folds and variants read one file many times."""
+        notes = [
+            f"{table.environment.source.file}: {note}"
+            for table in self.tables
+            for note in table.notes
+        ]
+        if isinstance(self.spec, ExperimentSpec):
+            notes.append(find_repeats(self.spec.resolve()).warning)
+        return list(dict.fromkeys(filter(None, notes)))
 
 
 def read_spec_file(path: Path) -> SpecFile:
@@ -113,6 +125,8 @@ def _spell_out_tables(experiment: ExperimentSpec) -> dict[str, Any]:
             labels = [variant.get("name"), *options]
             variant["name"] = ", ".join(str(label) for label in labels if label)
         variants.append(variant)
+    if all("environment" in variant for variant in variants):
+        del fields["base"]["environment"]  # No run would use it, so it need not be read.
     return fields | {"variants": variants if variants != [{}] else []}
 
 

@@ -74,7 +74,8 @@ class Progress(Model):
     standing: dict[str, float] = Field(
         default={},
         description="`macroclassifiers` now, and `performance` over the last 1,000 test problems "
-        "(100 on a multi-step task), even between two points.",
+        "(100 on a multi-step task), even between two points. A table of classes also has "
+        "`balanced_accuracy`.",
     )
     compute_seconds: float = Field(default=0, ge=0, allow_inf_nan=False)
     engine_version: Name = Field(description="The version that last advanced the run.")

@@ -32,6 +32,13 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def settings_of(spec: RunSpec) -> dict[str, Any]:
+    """Those to show, and so nothing that a table takes from its file."""
+    hidden = tuple(f"environment.{path}." for path in spec.environment.not_settings())
+    fields = fields_of(spec).items()
+    return {path: value for path, value in fields if not f"{path}.".startswith(hidden)}
+
+
+def fields_of(spec: RunSpec) -> dict[str, Any]:
     fields = spec.model_dump(mode="json", exclude=NOT_SETTINGS)
     for name, field in type(spec.environment).model_fields.items():
         if hints_of(field).get("readOnly"):  # It follows from the others.
@@ -72,7 +79,9 @@ def readable_text(spec: RunSpec, path: str, value: object) -> str:
 
 def word_difference(old: RunSpec, new: RunSpec) -> str:
     """The first setting that is not as it was. Where there is none, a plugin has changed."""
-    before, after = ({"seed": spec.seed} | settings_of(spec) for spec in (old, new))
+    before, after = (
+        {"seed": spec.seed} | settings_of(spec) | fields_of(spec) for spec in (old, new)
+    )
     for path in before | after:
         if before.get(path) != after.get(path):
             was, now = (exact_text(each.get(path)) or "not set" for each in (before, after))

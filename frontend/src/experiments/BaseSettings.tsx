@@ -21,8 +21,11 @@ export function BaseSettings({ base, tasks = [], varied = [] }: BaseSettingsProp
   if (known.length === 0) return null;
   const isParameter = (path: string) => Number(path.startsWith("params."));
   const isOfTask = ({ path }: SpecField) => path.startsWith("environment.");
+  // A task's title says what there is to say of its usual settings.
+  const isInTitle = (field: SpecField) =>
+    tasks.length > 0 && isOfTask(field) && valueAt(base, field.path) === field.default;
   const fields = [
-    ...known,
+    ...known.filter((field) => !isInTitle(field)),
     ...(known.some(isOfTask) ? [] : strayFields("environment", known, base)),
     ...strayFields("params", known, base),
   ]

@@ -82,6 +82,7 @@ export function ResultsTable({ view }: { view: View }) {
         </div>
         <footer className="results-footer stack" aria-busy={stale}>
           <ErrorNotice error={error} />
+          {data.table.warning && <Notice tone="warn">{data.table.warning}</Notice>}
           <Failures {...data.table} />
           <div className="row small muted">
             <p>{variants.footnote}</p>

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { api, unwrap } from "../api/client";
 import { isActive } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
-import { Answered, Button, Dialog, formatCount, StatusBadge } from "../ui";
+import { Answered, Button, Dialog, formatCount, formatPercent, StatusBadge } from "../ui";
 import { EXPERIMENTS } from "./api";
 import type { View } from "./view";
 
@@ -27,6 +27,7 @@ export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
     refresh: (runs) => (runs.some(isActive) ? 2 * view.interval : view.idleInterval),
   });
   const { data, stale } = answer;
+  const hasClasses = data?.some((run) => run.balanced_accuracy !== null);
   return (
     <Dialog wide title={variant} onClose={onClose}>
       <Answered answer={answer} />
@@ -39,6 +40,7 @@ export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
                 <th>Status</th>
                 <th className="num">Reached at</th>
                 <th className="num">Performance</th>
+                {hasClasses && <th className="num">Balanced accuracy</th>}
                 <th className="num">Macroclassifiers</th>
               </tr>
             </thead>
@@ -51,11 +53,9 @@ export function SeedsDialog({ view, variant, onClose }: SeedsDialogProps) {
                   <td title={run.message ?? undefined}>
                     <StatusBadge status={run.status} />
                   </td>
-                  <td className="num">
-                    {run.reached_at === null && "not by "}
-                    {formatCount(run.reached_at ?? run.problems_done)}
-                  </td>
+                  <td className="num">{run.reached_text}</td>
                   <td className="num">{run.performance_text}</td>
+                  {hasClasses && <td className="num">{formatPercent(run.balanced_accuracy)}</td>}
                   <td className="num">{formatCount(run.macroclassifiers)}</td>
                 </tr>
               ))}

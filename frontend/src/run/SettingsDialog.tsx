@@ -12,8 +12,9 @@ import { Answered, Dialog, MathSymbol } from "../ui";
 
 function fieldsOf({ spec, environment }: Run, schema: SpecSchema): SpecField[] {
   const task = schema.environments.find(({ kind }) => kind === spec.environment.kind)?.fields ?? [];
+  const chosen = task.filter(({ derived }) => !derived);
   return [
-    ...withAChoice(task, ([path, value]) => valueAt({ task: environment }, path) === value),
+    ...withAChoice(chosen, ([path, value]) => valueAt({ task: environment }, path) === value),
     ...strayFields("environment", task, spec),
     ...schema.run,
     ...paramsThatCount(schema.params, spec, { task: environment }),

@@ -74,7 +74,7 @@ def test_names_stay_text(server):
         assert variants == [f"'{NAMES[0]}", *NAMES[1:]]
     report = fetch(server, f"{path}/report.html")
     assert b"<script" not in report
-    assert b"since no setting differs: 3." in report
+    assert report.count(b"since no setting differs.") == 3
     svg = fetch(server, f"{path}/figure.svg")
     assert not list(ElementTree.fromstring(svg).iterfind(".//{*}script"))
     assert b"oops" in svg

@@ -1,13 +1,17 @@
 """An experiment that cross-validates a table."""
 
 import json
+import re
+from html import unescape
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 
 import xcs_dashboard
 from tests.orchard import orchard
 from xcs_dashboard.client import Client
+from xcs_dashboard.experiments.planning import plan
 from xcs_dashboard.experiments.spec_files import load_spec
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 
@@ -48,9 +52,44 @@ def test_each_variant_meets_each_fold_on_a_server_and_from_a_copy(server):
         "balanced"
     }
 
-    copy = json.loads(server.get(f"/api/experiments/{experiment.id}/snippets")["spec_file"]["text"])
+    recalls = [each.diagonal() / each.sum(axis=1) for each in counts]
+    assert experiment.results()["balanced_accuracy"].iloc[0] == pytest.approx(np.mean(recalls))
+    assert experiment.results()["balanced_accuracy_p"].notna().tolist() == [False, True]
+
+    path = f"/api/experiments/{experiment.id}"
+    report = unescape(server.http.get(f"{path}/report.html").text)
+    assert "Balanced accuracy" in report
+    assert not re.search("quantiles|commonest|source.fold =|test_share =", report)
+    copy = json.loads(re.search("<pre>(.*)</pre>", report, re.DOTALL)[1])
+    assert copy == json.loads(server.get(f"{path}/snippets")["spec_file"]["text"])
     found = xcs_dashboard.run_experiment(copy, workers=1, progress=False)
     assert found.results()["performance"].tolist() == experiment.results()["performance"].tolist()
+
+
+def test_a_file_that_is_read_many_times_gives_each_note_once(folder):
+    orchard().assign(id=range(400)).to_csv("orchard.csv", index=False)
+    loaded = load_spec(SPEC | {"grid": {"environment.split_seed": [1, 2]}}, folder)
+    (note,) = loaded.notes()
+    assert (len(loaded.tables), note.partition(" is ")[0]) == (6, "orchard.csv: The column 'id'")
+
+
+def test_two_files_of_one_name_are_two_tasks_and_no_repeat(folder):
+    (folder / "new").mkdir()
+    orchard(seed=1).to_csv("new/orchard.csv", index=False)
+    files = {"environment.file": ["orchard.csv", "new/orchard.csv"]}
+    assert load_spec(SPEC | {"grid": files}, folder).notes() == []
+
+
+def test_a_variants_table_keeps_nothing_of_the_bases(folder):
+    base = {"environment": {"kind": "table", "file": "orchard.csv", "class_column": "weight"}}
+    variants = [{}, {"environment": {"class_column": "use"}}]
+    spec = load_spec({"base": base, "variants": variants}, folder).spec
+    assert [run.environment.info().measure for run in spec.resolve().values()] == [
+        "error",
+        "accuracy",
+    ]
+    titles = {each.title for each in plan(spec).settings}
+    assert titles.isdisjoint({"Class weight", "Commonest class", "Fold"})
 
 
 def test_a_spec_file_cross_validates_unless_it_picks_folds(folder):

@@ -62,14 +62,15 @@ def test_memory_that_only_one_preset_brings_is_marked():
 
 def test_variants_with_equal_settings_are_pointed_out():
     found = plan(spec_of(variants=[{"name": "a"}, {"name": "b", "preset": "recommended"}]))
-    assert [each.same_as for each in found.details] == [None, "a"]
+    assert [each.repeats for each in found.details] == [None, "a"]
+    assert found.warning == "“b” gives the same runs as “a”, since no setting differs."
 
 
 def test_variants_that_differ_only_in_idle_settings_are_pointed_out():
     def twins(grid, **base):
         maze = {"environment": {"kind": "woods", "map": "woods101"}}
         found = plan(spec_of(base=maze | base, grid=grid))
-        return [each.same_in_effect for each in found.details]
+        return [each.repeats for each in found.details]
 
     assert twins(SELECTION) == [None, "roulette"]
     assert twins({"params.theta_sub": [10, 20]})[1]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.experiments import STUDY, copy_with_failed_run, finish_experiment
+from tests.houses import houses
 from tests.orchard import orchard
 from xcs_dashboard.client import Client
 from xcs_engine import Run
@@ -110,3 +111,13 @@ def test_a_tables_results_are_its_scores_at_single_points(server):
     (seed,) = server.get(f"{path}/seeds", variant=curve["name"], threshold=max(curve["mean"]))
     assert seed["performance"] == pytest.approx(curve["mean"][-1])
     assert seed["reached_at"] == curve["problems"][np.argmax(curve["mean"])]
+
+
+def test_with_no_threshold_no_seed_has_missed_it(server):
+    table = Client(server.url).upload_table(houses(), "price")
+    run = server.finish({"environment": table, "problems": 100})["id"]
+    results = server.get("/api/experiments/overlay/results", run=run)
+    (row,) = results["rows"]
+    (seed,) = server.get("/api/experiments/overlay/seeds", run=run, variant=row["name"])
+    assert (row["threshold"], row["not_reached"], seed["reached_text"]) == (None, 0, "–")
+    assert "Balanced" not in str(results["table"])

@@ -12,6 +12,7 @@ from rich.console import Console
 from xcs_dashboard.client import Client
 from xcs_dashboard.experiments.exports.terminal import results_table
 from xcs_dashboard.experiments.results.table import Results
+from xcs_dashboard.experiments.spec_files import load_spec
 from xcs_engine.display.pens import OPTIMUM, SERIES_COLORS, pens_of
 
 TOKENS = Path(__file__).parents[3] / "frontend/src/styles/tokens.css"
@@ -59,3 +60,20 @@ def test_the_client_loads_no_server_and_no_compiler():
     code = "import sys, xcs_dashboard.client; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"fastapi", "numba", "sqlite3", "starlette"}.isdisjoint(loaded)
+
+
+def test_variants_that_compare_nothing_are_pointed_out_everywhere(server):
+    maze = {"environment": {"kind": "woods", "map": "woods101"}, "problems": 50}
+    spec = {"base": maze, "grid": {"params.selection": ["roulette", "tournament"]}, "seeds": 2}
+    (warning,) = load_spec(spec, Path()).notes()
+    assert "no effect there: Selection.\nThe GA is off." in warning
+    assert server.post("/api/experiments/plan", spec)["warning"] == warning
+
+    experiment = Client(server.url).start_experiment(spec)
+    path = f"/api/experiments/{experiment.wait().id}"
+    assert experiment.results()["repeats"].fillna("").tolist() == ["", "roulette"]
+    terminal = Console(file=io.StringIO(), width=200)
+    terminal.print(results_table(Results.model_validate(server.get(f"{path}/results"))))
+    assert warning in terminal.file.getvalue()
+    assert warning in unescape(server.http.get(f"{path}/report.html").text)
+    assert "gives the same runs as" in experiment.latex()

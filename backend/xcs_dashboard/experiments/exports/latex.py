@@ -25,7 +25,7 @@ _OPENING = r"""% Compile this by itself, or \input it. It uses booktabs if that 
 def results_tex(name: str, results: Results) -> str:
     content = results.table
     failed = f" {content.failures_heading}" if content.failures else ""
-    notes = [f"{content.variants.footnote} {results.method}{failed}"]
+    notes = [f"{content.variants.footnote} {results.method}{failed} {content.warning}"]
     notes += [grid.footnote for grid in content.grids[1:]]
     body = "\n\n".join(
         # LaTeX can hold only so many tables back.

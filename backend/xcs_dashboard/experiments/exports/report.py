@@ -1,13 +1,16 @@
 """One HTML file that holds an experiment's figures, results and spec, and needs nothing else."""
 
 import base64
+import json
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from xcs_dashboard.experiments.comparison import Comparison, differences
+from xcs_dashboard.experiments.comparison import Comparison, Variant, differences
 from xcs_dashboard.experiments.curves.chart import chart_of, main_metrics
 from xcs_dashboard.experiments.exports.drawing import FigureQuery, draw_chart
+from xcs_dashboard.experiments.planning import settings_of_all_seeds
 from xcs_dashboard.experiments.results.table import Results
+from xcs_dashboard.experiments.spec_files import with_file_names
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.schemas.settings import exact_text
 
@@ -33,13 +36,8 @@ def experiment_report(
         (", ".join(chart.metrics[name].label for name in query.metric), draw_chart(chart, query))
         for chart, query in zip(charts, queries, strict=True)
     ]
-    differing = differences(comparison.variants)
-    shared = {
-        path: exact_text(value)
-        for variant in comparison.variants[:1]
-        for path, value in variant.settings.items()
-        if path not in differing and value not in (None, ())
-    }
+    given = spec and spec.model_dump(mode="json")
+    portable = given and with_file_names(given)
     return render_page(
         template,
         title=comparison.name,
@@ -48,11 +46,24 @@ def experiment_report(
         images=images,
         drawn=len(charts[0].drawn),
         results=results,
-        shared=shared,
+        shared=_shared_settings(comparison.variants, spec),
         plugins=sorted({key for variant in comparison.variants for key in variant.spec.plugins}),
-        spec=spec and spec.model_dump_json(indent=2),
+        spec=portable and json.dumps(portable, indent=2, ensure_ascii=False),
+        needs_tables=portable != given,
         **more,
     )
+
+
+def _shared_settings(variants: list[Variant], spec: ExperimentSpec | None) -> dict[str, str]:
+    if not variants:
+        return {}
+    first, differing = variants[0], differences(variants)
+    settings = settings_of_all_seeds(spec, first.spec) if spec else first.settings
+    return {
+        path: exact_text(value)
+        for path, value in settings.items()
+        if path not in differing and value not in (None, [])
+    }
 
 
 def engines_of(comparisons: list[Comparison]) -> str:

@@ -16,6 +16,7 @@ from xcs_dashboard.schemas.settings import exact_text
 ROWS_A_PIECE = 2000
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
 MARK = "\ufeff"
+_NAMES_OF_A_ROW = ("task", "method", "against", "repeats")
 _OF_A_CELL = ("low", "high", "p", "uncorrected_p", "effect")
 
 
@@ -43,6 +44,8 @@ def seeds_csv(comparison: Comparison, query: ThresholdQuery) -> str:
     names = ["seed", "status", "problems_done", "reached_at", "performance", "macroclassifiers"]
     thresholds = thresholds_of(comparison.variants, query)
     own = dict.fromkeys(name for each in comparison.variants for name in each.spec.params.metrics)
+    runs = (run for variant in comparison.variants for run in variant.runs)
+    names += ["balanced_accuracy"] * any("balanced_accuracy" in run.standing for run in runs)
     rows: list[list[object]] = [["variant", *names, "message", *map(own_column, own)]]
     for variant in comparison.variants:
         for each in seed_results(comparison, variant, variant.runs, thresholds[variant.name]):
@@ -57,7 +60,7 @@ def results_csv(results: Results) -> str:
     columns = dict.fromkeys(name for row in results.rows for name in row.cells)
     for row in results.rows:
         record: dict[str, object] = {"variant": as_text(row.name)}
-        record |= {key: as_text(getattr(row, key) or "") for key in ("task", "method", "against")}
+        record |= {key: as_text(getattr(row, key) or "") for key in _NAMES_OF_A_ROW}
         record |= {_column_name(path): as_text(value) for path, value in row.settings.items()}
         record |= row.model_dump(
             include={"threshold", "seeds", "n", "reached", "not_reached", "unfinished"}

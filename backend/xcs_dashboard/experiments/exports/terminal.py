@@ -12,7 +12,9 @@ _STYLES = {"plain": "dim", "strong": "bold", "warn": "yellow", "bad": "red"}
 
 
 def results_table(results: Results) -> Group:
-    return Group(*map(_table, results.table.grids))
+    content = results.table
+    warnings = [Text(content.warning, _STYLES["warn"])] if content.warning else []
+    return Group(*map(_table, content.grids), *warnings)
 
 
 def _table(grid: Grid) -> Table:

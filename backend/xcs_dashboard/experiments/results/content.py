@@ -13,7 +13,7 @@ from xcs_dashboard.experiments.results.testing import Ranking, Task, has_ended, 
 from xcs_dashboard.experiments.results.thresholds import criterion_of
 from xcs_dashboard.schemas.naming import LONGEST_TASK_VALUE
 from xcs_dashboard.schemas.runs import Model
-from xcs_dashboard.schemas.settings import identity_of, name_of, readable_text
+from xcs_dashboard.schemas.settings import name_of, readable_text
 from xcs_engine.metrics import Metric
 from xcs_engine.spec.plugins.operators import own_metric
 
@@ -86,6 +86,7 @@ class Failure(Model):
 class Content(Model):
     variants: Grid = Field(description="A section for each task, and a line for each variant.")
     ranks: Grid | None = Field(description="A line for each method, and one for Friedman's test.")
+    warning: str = Field(description="Of variants that repeat another, or empty.")
     failures_heading: str = "Failed runs are in no average."
     failures: list[Failure]
 
@@ -101,14 +102,16 @@ _COUNTS = [
 _ESTIMATES = [
     Heading(key="problems", title="Problems to threshold", short="Problems"),
     Heading(key="performance", title="Final performance", short="Performance"),
+    Heading(key="balanced_accuracy", title="Balanced accuracy", short="Balanced"),
     Heading(key="macroclassifiers", title="Final macroclassifiers", short="Rules"),
 ]
 
 
-def content_of(tasks: Sequence[Task], rankings: list[Ranking]) -> Content:
+def content_of(tasks: Sequence[Task], rankings: list[Ranking], warning: str) -> Content:
     rows = [each.row for task in tasks for each in task]
     own = {name: own_metric(name).title for row in rows for name in row.own}
-    estimates = _ESTIMATES + [
+    present = {column for row in rows for column in row.cells}
+    estimates = [each for each in _ESTIMATES if each.key in present] + [
         Heading(key=own_column(name), title=title, short=title) for name, title in own.items()
     ]
     columns = [heading.key for heading in estimates]
@@ -122,6 +125,7 @@ def content_of(tasks: Sequence[Task], rankings: list[Ranking]) -> Content:
             footnote=" ".join(_footnotes(tasks)),
         ),
         ranks=_ranks(rankings) if rankings else None,
+        warning=warning,
         failures=[
             Failure(
                 run_id=run.run_id, label=f"{row.name}, seed {run.seed}", message=run.message or ""
@@ -207,14 +211,6 @@ def _footnotes(tasks: Sequence[Task]) -> Iterable[str]:
         where = f" on {'; '.join(titles)}" if len(criteria) > 1 else ""
         yield f"Threshold{where}: {criterion}."
     yield "Brackets hold 95% intervals."
-    own = [
-        identity_of(each.variant.spec)
-        for task in tasks
-        for each in task
-        if not each.variant.overlaid
-    ]
-    if twins := len(own) - len(set(own)):
-        yield f"Variants that repeat the runs of another, since no setting differs: {twins}."
     contests = list(filter(None, map(rivals, tasks)))
     if not all(map(has_ended, contests)):
         yield "A task's tests appear once all its runs have finished."

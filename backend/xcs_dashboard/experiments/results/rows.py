@@ -11,10 +11,11 @@ from xcs_dashboard.experiments.results.seeds import SeedResult, seed_results
 from xcs_dashboard.experiments.results.significance import Arrivals, Values
 from xcs_dashboard.experiments.results.statistics import Estimate
 from xcs_dashboard.schemas.runs import Model
-from xcs_engine.metrics import METRICS, PROBLEMS, Metric
+from xcs_engine.metrics import BALANCED_ACCURACY, METRICS, PROBLEMS, Metric
 from xcs_engine.spec.plugins.operators import own_metric
 
-MAIN_COLUMNS = ("problems", "performance", "macroclassifiers")
+_FINALS = ("performance", "balanced_accuracy", "macroclassifiers")
+MAIN_COLUMNS = ("problems", *_FINALS)
 
 
 def own_column(metric: str) -> str:
@@ -43,6 +44,7 @@ class ResultRow(Model):
     task: str
     method: str = Field(description="What it is called on every task.")
     against: str | None = Field(default=None, description="The variant that it is tested against.")
+    repeats: str | None = Field(default=None, description="An earlier one with the same runs.")
     settings: dict[str, str] = Field(description="Those that differ between the variants.")
     threshold: float | None
     seeds: int
@@ -53,12 +55,15 @@ class ResultRow(Model):
     failures: list[SeedResult]
     problems: Cell | None
     performance: Cell | None
+    balanced_accuracy: Cell | None = Field(description="Only on a table of classes.")
     macroclassifiers: Cell | None
     own: dict[str, Cell | None] = Field(description="The last point of each of a plugin's metrics.")
 
     @property
     def cells(self) -> dict[str, Cell | None]:
         main = {name: getattr(self, name) for name in MAIN_COLUMNS}
+        if self.balanced_accuracy is None:  # Other tasks get no empty column.
+            del main["balanced_accuracy"]
         return main | {own_column(name): cell for name, cell in self.own.items()}
 
 
@@ -82,10 +87,8 @@ def summarise(
     arrivals = tuple(each.arrival for each in seeds if threshold is not None)
     own = variant.spec.params.metrics
     finals = {
-        "performance": tuple(each.performance for each in seeds if each.performance is not None),
-        "macroclassifiers": tuple(
-            each.macroclassifiers for each in seeds if each.macroclassifiers is not None
-        ),
+        name: tuple(value for each in seeds if (value := getattr(each, name)) is not None)
+        for name in _FINALS
     } | {
         own_column(name): tuple(each.own[name] for each in seeds if name in each.own)
         for name in own
@@ -94,6 +97,7 @@ def summarise(
     def mean(column: str, metric: Metric) -> Cell | None:
         return _cell(statistics.mean_estimate(finals[column]), metric)
 
+    missed = [each for each in seeds if each.status == "finished" and not each.reached_at]
     failed = [run for run in variant.runs if run.status == "failed"]
     row = ResultRow(
         name=variant.name,
@@ -104,11 +108,12 @@ def summarise(
         seeds=len(variant.runs),
         n=len(seeds),
         reached=sum(arrival.reached for arrival in arrivals),
-        not_reached=sum(each.status == "finished" and not each.reached_at for each in seeds),
+        not_reached=0 if threshold is None else len(missed),
         unfinished=variant.unfinished,
         failures=seed_results(comparison, variant, failed, threshold),
         problems=_cell(statistics.median_arrival(arrivals), PROBLEMS),
         performance=mean("performance", variant.environment.performance),
+        balanced_accuracy=mean("balanced_accuracy", BALANCED_ACCURACY),
         macroclassifiers=mean("macroclassifiers", METRICS["macroclassifiers"]),
         own={name: mean(own_column(name), own_metric(name)) for name in own},
     )

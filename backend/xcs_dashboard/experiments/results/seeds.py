@@ -23,10 +23,12 @@ class SeedResult(Model):
     message: str | None
     problems_done: int
     reached_at: int | None = Field(description="Absent if the threshold has not been reached.")
+    reached_text: str
     performance: float | None = Field(
         description="Over the last window, or on a table's held-out rows."
     )
     performance_text: str
+    balanced_accuracy: float | None = Field(description="Only on a table of classes.")
     macroclassifiers: float | None
     own: dict[str, float] = Field(description="The last point of each of a plugin's metrics.")
 
@@ -78,13 +80,19 @@ def seed_results(
             message=run.message,
             problems_done=run.problems_done,
             reached_at=reached_at.get(run.id),
+            reached_text="–" if threshold is None else _word_arrival(run, reached_at[run.id]),
             performance=(final := run.standing.get("performance")),
             performance_text="–" if final is None else variant.environment.performance.write(final),
+            balanced_accuracy=run.standing.get("balanced_accuracy"),
             macroclassifiers=run.standing.get("macroclassifiers"),
             own={name: run.latest[name] for name in own if name in run.latest},
         )
         for run in runs
     ]
+
+
+def _word_arrival(run: RunSummary, reached_at: int | None) -> str:
+    return f"not by {run.problems_done:,}" if reached_at is None else f"{reached_at:,}"
 
 
 def _reached_at(

@@ -5,6 +5,7 @@ from pydantic import Field
 from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.experiments.comparison import Comparison, differences
 from xcs_dashboard.experiments.design import Design, design_of
+from xcs_dashboard.experiments.repeats import find_repeats
 from xcs_dashboard.experiments.results.content import METHOD, Content, content_of
 from xcs_dashboard.experiments.results.rows import ResultRow, summarise
 from xcs_dashboard.experiments.results.testing import Ranking, add_tests, rankings_of, rivals
@@ -55,6 +56,9 @@ def results_of(comparison: Comparison, query: ResultsQuery | None = None) -> Res
         threshold = thresholds[variant.name]
         summaries[variant.name] = summarise(comparison, design, variant, threshold, settings)
     rows = [summary.row for summary in summaries.values()]
+    repeats = find_repeats({each.name: each.spec for each in variants if not each.overlaid})
+    for name, original in repeats.originals.items():
+        summaries[name].row.repeats = original
     tasks = [[summaries[each.name] for each in task] for task in design.tasks.values()]
 
     methods = list(dict.fromkeys(each.row.method for task in tasks for each in rivals(task)))
@@ -71,7 +75,7 @@ def results_of(comparison: Comparison, query: ResultsQuery | None = None) -> Res
         failed=sum(len(row.failures) for row in rows),
         rows=rows,
         rankings=rankings,
-        table=content_of(tasks, rankings),
+        table=content_of(tasks, rankings, repeats.warning),
         missing=list(comparison.missing),
     )
 

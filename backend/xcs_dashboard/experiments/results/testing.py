@@ -109,10 +109,11 @@ def rankings_of(tasks: Sequence[Task]) -> list[Ranking]:
 
 def _loss(summary: Summary, column: str) -> float:
     """Lower is better. A median that is only a bound ranks last, and NaN stands for no value."""
-    cell = summary.row.cells[column]
+    cell = summary.row.cells.get(column)
     if cell is None:
         return math.nan
     if cell.lower_bound:
         return math.inf
     # Equal means must tie, in whatever order their terms were summed.
-    return round(cell.value, 9) * (-direction(summary.variant) if column == "performance" else 1)
+    signs = {"performance": -direction(summary.variant), "balanced_accuracy": -1}
+    return round(cell.value, 9) * signs.get(column, 1)

@@ -98,7 +98,7 @@ export function GridEditor({ draft, values: running, idle, errors, onChange }: G
             key={path}
             path={path}
             field={fields.find((field) => field.path === path)}
-            values={values}
+            values={[values].flat()}
             error={errors[`grid.${path}`]}
             onChange={(next) => set(path, next)}
           />

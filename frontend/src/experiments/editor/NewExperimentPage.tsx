@@ -49,7 +49,7 @@ const SEEDS: SpecField = {
 
 function Size({ plan }: { plan: Plan }) {
   const unasked = plan.settings.filter(isUnasked).length;
-  const repeats = plan.details.filter((each) => each.same_as ?? each.same_in_effect).length;
+  const repeats = plan.details.filter((each) => each.repeats).length;
   return (
     <>
       <strong>{plural(plan.runs, plan.kept ? "new run" : "run")}</strong>

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Button, Card, MathSymbol, Notice } from "../../ui";
-import type { Plan } from "./plan";
+import { idleIn, type Plan } from "./plan";
 
 type Setting = Plan["settings"][number];
 
@@ -52,14 +52,9 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
     );
   }
   const { variants, details, settings } = plan;
-  const twins = details.flatMap(({ same_as }, place) =>
-    same_as ? `“${variants[place]}” has just the settings of “${same_as}”.` : [],
-  );
-  const sameInEffect = details.flatMap(({ same_in_effect: first }, place) =>
-    first
-      ? `“${variants[place]}” differs from “${first}” only in settings that have no effect.`
-      : [],
-  );
+  const idle = idleIn(plan);
+  const isSet = ({ path, values }: Setting) =>
+    !idle.includes(path) && values.some((each) => each?.text);
   return (
     <Card title="What will run" actions={toggle}>
       <div className="stack" aria-busy={stale}>
@@ -69,10 +64,7 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
             setting fixed, give it under Base settings.
           </Notice>
         )}
-        {twins.length > 0 && <Notice tone="warn">{twins.slice(0, 5).join("\n")}</Notice>}
-        {sameInEffect.length > 0 && (
-          <Notice tone="warn">{sameInEffect.slice(0, 5).join("\n")}</Notice>
-        )}
+        {plan.warning && <Notice tone="warn">{plan.warning}</Notice>}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
         <div className="what-runs" tabIndex={0}>
           <table className="table">
@@ -94,7 +86,7 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
                 ))}
               </tr>
               {settings
-                .filter((setting) => all || differs(setting))
+                .filter((setting) => differs(setting) || (all && isSet(setting)))
                 .map((setting) => (
                   <SettingRow key={setting.path} setting={setting} width={variants.length} />
                 ))}
