@@ -135,7 +135,7 @@ def test_a_table_is_cross_validated_from_its_page(page, server, tmp_path):
     button(page, "Start experiment").click()
     expect(page.get_by_text("2 of 2 runs finished")).to_be_visible()
     base = page.get_by_role("list", name="Settings of the base").get_by_role("listitem")
-    expect(base).to_contain_text(["Task", "Problems"])
-    expect(base).to_have_count(2)
+    expect(base).to_contain_text(["Task", "Class weights", "Problems"])
+    expect(base).to_have_count(3)
     expect(page.get_by_role("columnheader", name="Balanced accuracy")).to_be_visible()
     assert [spec["environment"]["source"]["fold"] for spec in specs_run(page, server)] == [1, 2]

@@ -1,13 +1,15 @@
 import "./experiments.css";
 import type { DraftSpec } from "../api/runs";
 import { valueAt } from "../form/draft";
-import { strayFields } from "../form/relevance";
-import { choiceLabel, kindTitle, type SpecField } from "../form/schema";
+import { strayFields, withAChoice } from "../form/relevance";
+import { choiceLabel, kindTitle, type Requirement, type SpecField } from "../form/schema";
 import { MathSymbol } from "../ui";
 import { useAllFields } from "./fields";
 
 interface BaseSettingsProps {
   base: DraftSpec;
+  /** Describes the first task. A setting that leaves it no choice is not shown. */
+  task?: object;
   /** The titles of the tasks that were run. */
   tasks?: string[];
   /** Paths that the grid replaces in every variant. */
@@ -15,17 +17,16 @@ interface BaseSettingsProps {
 }
 
 /** What a base spec sets. The rest comes from its preset. */
-export function BaseSettings({ base, tasks = [], varied = [] }: BaseSettingsProps) {
+export function BaseSettings({ base, task, tasks = [], varied = [] }: BaseSettingsProps) {
   const kind = valueAt(base, "environment.kind");
   const known = useAllFields([kind]);
   if (known.length === 0) return null;
   const isParameter = (path: string) => Number(path.startsWith("params."));
   const isOfTask = ({ path }: SpecField) => path.startsWith("environment.");
-  // A task's title says what there is to say of its usual settings.
-  const isInTitle = (field: SpecField) =>
-    tasks.length > 0 && isOfTask(field) && valueAt(base, field.path) === field.default;
+  const holds = ([path, value]: Requirement) => valueAt({ task }, path) === value;
   const fields = [
-    ...known.filter((field) => !isInTitle(field)),
+    ...withAChoice(known.filter(isOfTask), holds),
+    ...known.filter((field) => !isOfTask(field)),
     ...(known.some(isOfTask) ? [] : strayFields("environment", known, base)),
     ...strayFields("params", known, base),
   ]
@@ -33,9 +34,9 @@ export function BaseSettings({ base, tasks = [], varied = [] }: BaseSettingsProp
     .sort((a, b) => isParameter(a.path) - isParameter(b.path));
   return (
     <ul className="base-settings" aria-label="Settings of the base">
-      {tasks.map((task) => (
-        <li key={task} className="truncate">
-          <span className="muted">Task</span> {task}
+      {tasks.map((title) => (
+        <li key={title} className="truncate" title={title}>
+          <span className="muted">Task</span> {title}
         </li>
       ))}
       {kind != null && tasks.length === 0 && (

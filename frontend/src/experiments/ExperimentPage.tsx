@@ -9,6 +9,7 @@ import { BaseSettings } from "./BaseSettings";
 import { Controls, ExperimentProgress, ExperimentStatus } from "./Controls";
 import { ExperimentMenu } from "./ExperimentMenu";
 import { ExportMenu } from "./ExportMenu";
+import { useFirstTask } from "./editor/tasks";
 import { MeanCurves } from "./MeanCurves";
 import { OverlayButton } from "./OverlayButton";
 import { ResultsTable } from "./ResultsTable";
@@ -24,6 +25,7 @@ const missing = (
 function Details({ experiment }: { experiment: Experiment }) {
   const view = useView(experiment);
   const { name, notes, figure, variants, spec, counts, runs, problems, problems_done } = experiment;
+  const task = useFirstTask(spec);
   const lead = (
     <>
       {plural(variants.length, "variant")} × {plural(spec.seeds, "seed")} ·{" "}
@@ -57,7 +59,12 @@ function Details({ experiment }: { experiment: Experiment }) {
       <MeanCurves view={view} />
       <ResultsTable view={view} />
       <Card title="Base settings">
-        <BaseSettings base={spec.base} tasks={experiment.tasks} varied={Object.keys(spec.grid)} />
+        <BaseSettings
+          base={spec.base}
+          task={task}
+          tasks={experiment.tasks}
+          varied={Object.keys(spec.grid)}
+        />
       </Card>
     </Page>
   );
