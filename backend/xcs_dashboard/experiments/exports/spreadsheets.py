@@ -2,9 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
+from pydantic_core import to_json
+
+from xcs_dashboard.columns import Columns
 from xcs_dashboard.experiments.comparison import Comparison, differences
 from xcs_dashboard.experiments.results.rows import own_column
 from xcs_dashboard.experiments.results.seeds import seed_results
@@ -14,6 +17,7 @@ from xcs_dashboard.schemas.csv_text import as_text
 from xcs_dashboard.schemas.settings import exact_text
 
 ROWS_A_PIECE = 2000
+_LINE_END = csv.excel.lineterminator
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
 MARK = "\ufeff"
 _NAMES_OF_A_ROW = ("task", "method", "against", "repeats")
@@ -31,13 +35,22 @@ def curves_csv(comparison: Comparison) -> Iterator[str]:
             *(as_text(exact_text(each[index])) for each in differing.values()),
         ]
         for run, points in comparison.read(variant, variant.runs):
-            for start in range(0, len(points["problems"]), ROWS_A_PIECE):
-                piece = slice(start, start + ROWS_A_PIECE)
-                columns = [
-                    points[name][piece].tolist() if name in points else repeat("") for name in names
-                ]
-                same = map(repeat, [*labels, run.seed, run.status])
-                yield to_csv(zip(*same, *columns, strict=False))
+            yield from points_csv(points, names, [*labels, run.seed, run.status])
+
+
+def points_csv(
+    points: Columns, names: Sequence[str], labels: Sequence[object] = ()
+) -> Iterator[str]:
+    """A row for each point, after the labels. A column that the points lack stays empty."""
+    before = to_csv([[*labels, ""]]).removesuffix(_LINE_END) if labels else ""
+    for start in range(0, len(points["problems"]), ROWS_A_PIECE):
+        piece = slice(start, start + ROWS_A_PIECE)
+        columns = [
+            points[name][piece].tolist() if name in points else repeat(None) for name in names
+        ]
+        # Pydantic writes a float as exactly as Python does, in a fraction of the time.
+        rows = to_json(list(zip(*columns, strict=False)))[2:-2].decode().replace("null", "")
+        yield before + rows.replace("],[", _LINE_END + before) + _LINE_END
 
 
 def seeds_csv(comparison: Comparison, query: ThresholdQuery) -> str:
