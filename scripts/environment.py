@@ -13,6 +13,9 @@ from pathlib import Path
 if sys.version_info < (3, 11):  # noqa: UP036 (this runs before pip can check the version)
     sys.exit(f"xcs-dashboard needs Python 3.11 or newer. This is {sys.version.split()[0]}.")
 
+# Packages are installed without bytecode, so each process would compile their source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")

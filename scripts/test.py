@@ -48,8 +48,6 @@ def install_debians_browser() -> bool:
 
 
 if __name__ == "__main__":
-    # The tests start hundreds of processes, and each would compile every library's source again.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install_development_tools()
     install_browser()
     # Otherwise every test process and every worker of theirs would compile at the same time.
