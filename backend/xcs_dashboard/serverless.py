@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from xcs_dashboard.batch.folders import working_in
-from xcs_dashboard.batch.labs import temporary_lab
+from xcs_dashboard.batch.labs import temporary_lab, workers_for
 from xcs_dashboard.batch.stopping import run_until_stopped
 from xcs_dashboard.client.connection import RunFailedError, to_json
 from xcs_dashboard.client.findings import Findings
@@ -21,7 +21,6 @@ from xcs_dashboard.experiments.spec_files import SpecFile, load_spec, read_spec_
 from xcs_dashboard.schemas.curves import Chart
 from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.service.lab import Lab
-from xcs_dashboard.workers.local import usable_cores
 from xcs_engine.display.progress import Show, progress_bar
 from xcs_engine.tables.preparing import PreparedTable
 
@@ -71,7 +70,7 @@ def run_experiment(
     for note in loaded.notes():
         warnings.warn(note, stacklevel=2)
 
-    cores = min(workers or usable_cores(), len(loaded.spec.resolve()) * loaded.spec.seeds)
+    cores = workers_for(loaded.spec, workers)
     with progress_bar(progress) as show:
         found = run_until_stopped(
             _run(loaded.spec, loaded.tables, cores, show)

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.orchard import orchard
-from tests.reference import MUX, as_lists
+from tests.reference import LARGE, MUX, as_lists
 from xcs_dashboard.cli import app
 from xcs_dashboard.client import Client
 from xcs_dashboard.experiments.spec_files import read_spec_file
@@ -137,7 +137,7 @@ def test_a_failure_in_the_workers_exits_with_1(run_file, folder, monkeypatch, sa
         f"from xcs_dashboard.workers import slices; {sabotage}"
     )
     monkeypatch.setenv("PYTHONPATH", str(folder))
-    result = run_file("doomed.json", json.dumps(MUX))
+    result = run_file("doomed.json", json.dumps(LARGE))
     assert result.exit_code == 1
     assert re.search(message, result.stderr), result.stderr
 

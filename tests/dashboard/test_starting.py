@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from tests.live import PATIENCE, WINDOWS, eventually
-from tests.reference import ENDLESS, MUX, assert_undisturbed
+from tests.reference import ENDLESS, LARGE, MUX, assert_undisturbed
 from tests.sabotage import at_start, while_loading
 from xcs_dashboard.server.pages import FRONTEND
+from xcs_engine import warm_up
 
 DIE = "os.kill(os.getpid(), 9)"
 CAUSE = "exited with code 9" if WINDOWS else "was killed by SIGKILL"
@@ -21,6 +22,7 @@ CAUSE = "exited with code 9" if WINDOWS else "was killed by SIGKILL"
 
 def command(folder, *arguments, env=None):
     (folder / "spec.json").write_text(json.dumps(MUX | {"name": "β and ν"}))
+    (folder / "large.json").write_text(json.dumps(LARGE))
     return subprocess.run(
         [sys.executable, "-m", "xcs_dashboard", *arguments],
         cwd=folder,
@@ -111,7 +113,7 @@ def test_a_signal_without_a_name_is_reported_too(start_server, tmp_path):
     assert f"killed by signal {number}" in message
 
 
-@pytest.mark.parametrize("arguments", [("run", "spec.json"), ("reproduce", "wilson-3")])
+@pytest.mark.parametrize("arguments", [("run", "large.json"), ("reproduce", "wilson-3")])
 def test_a_command_whose_workers_die_while_loading_says_why(tmp_path, arguments):
     ended = command(tmp_path, *arguments, env=while_loading(tmp_path, DIE))
     assert ended.returncode == 1
@@ -124,6 +126,22 @@ def test_redirected_output_is_utf_8(tmp_path, arguments):
     ended = command(tmp_path, *arguments, env={"PYTHONIOENCODING": "cp1252"})
     assert ended.returncode == 0, ended.stderr
     assert {"β", "ν"} & set(ended.stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        (("--help",), {"numpy", "pydantic"}),
+        (("run", "spec.json"), {"matplotlib", "numba.np.linalg", "pandas", "scipy.linalg"}),
+    ],
+)
+def test_a_small_job_starts_one_python_and_loads_no_more_than_it_needs(tmp_path, arguments, unused):
+    warm_up()
+    ended = command(tmp_path, *arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ended.returncode == 0, ended.stderr
+    imported = [line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()]
+    assert imported.count("xcs_dashboard") == 1
+    assert unused.isdisjoint(imported)
 
 
 def test_media_types_do_not_come_from_the_system(start_server, tmp_path):

@@ -21,6 +21,7 @@ from xcs_dashboard.schemas.runs import Group, RunView
 from xcs_dashboard.schemas.settings import identity_of, word_difference
 from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.store.runs import Selection
+from xcs_dashboard.workers.protocol import Workers
 from xcs_engine import RunSpec
 
 STORE = "unfinished.xcs-store"
@@ -43,7 +44,7 @@ class Work:
 
 
 @asynccontextmanager
-async def working_in(folder: Path, batch: SpecFile, workers: int) -> AsyncIterator[Work]:
+async def working_in(folder: Path, batch: SpecFile, workers: int | Workers) -> AsyncIterator[Work]:
     """Start the spec, or go on with what the folder has of it. Raises FolderTakenError."""
     store = folder / STORE
     was_cut_off = store.exists()

@@ -8,10 +8,17 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from xcs_dashboard.errors import StartupError
+from xcs_dashboard.schemas.experiment_spec import ExperimentSpec
 from xcs_dashboard.service.lab import Lab, open_lab
+from xcs_dashboard.workers.local import usable_cores
 from xcs_dashboard.workers.protocol import Workers
 
 _POLL_SECONDS = 0.2
+
+
+def workers_for(spec: ExperimentSpec, wanted: int | None) -> int:
+    """One a core unless a number is wanted, and no more than there are runs."""
+    return min(wanted or usable_cores(), len(spec.resolve()) * spec.seeds)
 
 
 @asynccontextmanager
@@ -23,7 +30,7 @@ async def temporary_lab(workers: int) -> AsyncIterator[Lab]:
 
 
 @asynccontextmanager
-async def resumable_lab(store: Path, workers: int) -> AsyncIterator[Lab]:
+async def resumable_lab(store: Path, workers: int | Workers) -> AsyncIterator[Lab]:
     """Its store stays if the work is cut off or raises, and the next lab there goes on with it."""
     async with _impatient_lab(store, workers) as lab:
         yield lab
@@ -31,7 +38,7 @@ async def resumable_lab(store: Path, workers: int) -> AsyncIterator[Lab]:
 
 
 @asynccontextmanager
-async def _impatient_lab(data_dir: Path, workers: int) -> AsyncIterator[Lab]:
+async def _impatient_lab(data_dir: Path, workers: int | Workers) -> AsyncIterator[Lab]:
     """Raises `StartupError` as soon as no worker can be started.
 
     A server would go on trying, but a script must not hang.

@@ -8,16 +8,19 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-import xcs_engine
 from xcs_dashboard import archive
 from xcs_dashboard.batch.folders import EXPERIMENT_EXPORT, RUN_EXPORT, Work, working_in
+from xcs_dashboard.batch.labs import workers_for
 from xcs_dashboard.experiments import running
-from xcs_dashboard.experiments.exports.spreadsheets import to_csv
+from xcs_dashboard.experiments.exports.spreadsheets import points_csv, to_csv
 from xcs_dashboard.experiments.exports.terminal import results_table
 from xcs_dashboard.experiments.results.table import Results
 from xcs_dashboard.experiments.spec_files import SpecFile
 from xcs_dashboard.schemas.runs import Model, RunView
-from xcs_dashboard.service.lab import Lab
+from xcs_dashboard.service.intake import describe_spec
+from xcs_dashboard.service.turns import LARGE_BYTES
+from xcs_dashboard.workers.parcels import needs_parcel
+from xcs_dashboard.workers.thread import ThreadWorker
 from xcs_engine import RunSpec, analysis
 from xcs_engine.metrics import MAIN_METRICS
 
@@ -55,24 +58,25 @@ class ExperimentReceipt(_Receipt):
 
 
 async def run_batch(
-    batch: SpecFile, folder: Path, workers: int, console: Console
+    batch: SpecFile, folder: Path, workers: int | None, console: Console
 ) -> RunReceipt | ExperimentReceipt:
-    is_run = isinstance(batch.spec, RunSpec)
-    async with working_in(folder, batch, 1 if is_run else workers) as work:
-        return await (_run if is_run else _experiment)(work, folder, console)
+    spec = batch.spec
+    if isinstance(spec, RunSpec):
+        async with working_in(folder, batch, _worker_for(spec)) as work:
+            return await _run(work, folder, console)
+    async with working_in(folder, batch, workers_for(spec, workers)) as work:
+        return await _experiment(work, folder, console)
 
 
-async def _wait_for_engine(lab: Lab, console: Console) -> None:
-    with console.status("Preparing the engine"):
-        # This process needs the engine to write the rules, and loads it while the worker does.
-        await asyncio.to_thread(lambda: xcs_engine.warm_up())
-        while lab.scheduler.workers.engine != "ready":
-            await asyncio.sleep(PROGRESS_SECONDS / 10)
+def _worker_for(spec: RunSpec) -> ThreadWorker | int:
+    is_large = describe_spec(spec).full_state_bytes > LARGE_BYTES
+    return 1 if is_large or needs_parcel(spec) else ThreadWorker()
 
 
 async def _run(work: Work, folder: Path, console: Console) -> RunReceipt:
     lab = work.lab
-    await _wait_for_engine(lab, console)
+    with console.status("Preparing the engine"):
+        await lab.states.load_engine()
     run = await lab.get(work.id)
     ending = asyncio.create_task(lab.wait(run.id))
     with Progress(console=console, transient=True) as bar:
@@ -83,8 +87,9 @@ async def _run(work: Work, folder: Path, console: Console) -> RunReceipt:
     run = ending.result()
 
     metrics = await lab.metrics(run.id)
-    rows = zip(*(column.tolist() for column in metrics.values()), strict=True)
-    (work.drafts / "metrics.csv").write_text(to_csv([metrics, *rows]), "utf-8", newline="")
+    with (work.drafts / "metrics.csv").open("w", encoding="utf-8", newline="") as curves:
+        curves.write(to_csv([metrics]))
+        curves.writelines(points_csv(metrics, list(metrics)))
     failure = None if run.status == "finished" else f"The run is {run.status}: {run.message}"
     if not failure:
         rules = analysis.export_population(await lab.state(run.id), "csv")

@@ -4,10 +4,6 @@ from typing import Annotated
 
 import typer
 
-from xcs_engine.errors import PluginError
-from xcs_engine.spec.plugins.installed import load_installed
-from xcs_engine.spec.plugins.origins import loaded_definitions
-
 REFUSED = 2
 
 Plugins = Annotated[
@@ -22,7 +18,10 @@ Plugins = Annotated[
 
 def load_plugins(plugins: Plugins) -> bool:
     """Load the installed ones too. Returns whether this process now holds any user's code."""
+    from xcs_engine.errors import PluginError
     from xcs_engine.plugins.loading import load
+    from xcs_engine.spec.plugins.installed import load_installed
+    from xcs_engine.spec.plugins.origins import loaded_definitions
 
     try:
         has_installed = load_installed()

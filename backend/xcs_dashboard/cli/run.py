@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
-from pydantic import ValidationError
 
 from xcs_dashboard.cli.interruption import run_resumably
 from xcs_dashboard.cli.plugins import REFUSED, Plugins, load_plugins
 from xcs_dashboard.errors import DashboardError, FolderTakenError
-from xcs_engine.errors import describe
+from xcs_dashboard.loading import loading_for_good
 
 FAILED = 1
 
@@ -38,11 +37,13 @@ def command(
     plugins: Plugins = None,
 ) -> None:
     """Run a spec file without a server, and write its results to a folder."""
-    from rich.console import Console
+    with loading_for_good():
+        from pydantic import ValidationError
+        from rich.console import Console
 
-    from xcs_dashboard.cli.batch import run_batch
-    from xcs_dashboard.experiments.spec_files import read_spec_file
-    from xcs_dashboard.workers.local import usable_cores
+        from xcs_dashboard.cli.batch import run_batch
+        from xcs_dashboard.experiments.spec_files import read_spec_file
+        from xcs_engine.errors import describe
 
     load_plugins(plugins)
     try:
@@ -55,10 +56,9 @@ def command(
     for note in batch.notes():
         typer.echo(note, err=True)
 
-    cores = workers or usable_cores()
     for folder in [out] if out else _default_folders(spec_file.stem):
         try:
-            receipt = run_resumably(run_batch(batch, folder, cores, Console(stderr=True)), folder)
+            receipt = run_resumably(run_batch(batch, folder, workers, Console(stderr=True)), folder)
             break
         except FolderTakenError as error:
             if out:

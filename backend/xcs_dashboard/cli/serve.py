@@ -11,6 +11,7 @@ import typer
 from xcs_dashboard import limits
 from xcs_dashboard.cli.plugins import Plugins, load_plugins
 from xcs_dashboard.errors import StartupError
+from xcs_dashboard.loading import loading_for_good
 
 DATA_DIR = platformdirs.user_data_path("xcs-dashboard", appauthor=False)
 
@@ -39,8 +40,9 @@ def command(
     plugins: Plugins = None,
 ) -> None:
     """Serve the dashboard. XCS_DASHBOARD_PORT and the like set options too."""
-    from xcs_dashboard.server.serving import Settings, serve
-    from xcs_dashboard.workers.interrupting import limit_plugin_calls
+    with loading_for_good():
+        from xcs_dashboard.server.serving import Settings, serve
+        from xcs_dashboard.workers.interrupting import limit_plugin_calls
 
     if load_plugins(plugins):
         limit_plugin_calls(limits.MAX_PLUGIN_SECONDS)

@@ -51,7 +51,7 @@ class States:
 
         async def load() -> None:
             while self._scheduler.workers.engine == "compiling":
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(0.01)
             await asyncio.to_thread(prepare)
 
         self._engine = self._engine or asyncio.create_task(load())

@@ -4,7 +4,6 @@ Messages are pickles, each after its length. They pass only between the server a
 its own, and a run's state is opaque bytes inside them.
 """
 
-import gc
 import io
 import os
 import pickle
@@ -15,7 +14,7 @@ import threading
 from pathlib import Path
 from typing import BinaryIO
 
-from xcs_dashboard.workers import slices
+from xcs_dashboard.loading import loading_for_good
 
 LENGTH = struct.Struct("<Q")
 
@@ -54,8 +53,10 @@ def main() -> None:
     requests, answers = _take_pipes()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests, inbox], daemon=True).start()
-    slices.prepare()
-    gc.freeze()  # Otherwise a full collection, walking all of Numba, stalls a slice now and then.
+    with loading_for_good():
+        from xcs_dashboard.workers import slices
+
+        slices.prepare()
     answer: object = "ready"
     while True:
         try:
