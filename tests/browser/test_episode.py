@@ -20,7 +20,6 @@ def test_an_episode_plays_and_follows_history(page, server, axe):
     expect(score).to_contain_text("here.")
     axe()
 
-    # A long episode is cut off by the clock, so another request could end on another frame.
     with page.expect_response(
         lambda answer: "/episode?" in answer.url and "at=50" in answer.url
     ) as asked:

@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import gymnasium
 import pytest
@@ -163,6 +164,10 @@ def test_another_process_finds_the_same_and_imports_gymnasium_only_then():
     assert json.loads(printed) == Gymnasium(id="CartPole-v1").model_dump(mode="json")
 
 
+def test_the_middle_of_a_symmetric_range_is_an_edge_at_zero():
+    assert Gymnasium(id="CartPole-v1").scales()[2].quantiles[50] == 0
+
+
 @pytest.mark.usefixtures("register")
 def test_a_film_shows_the_greedy_policy_and_changes_nothing():
     run = started("CartPole-v1", 20)
@@ -184,7 +189,10 @@ def test_a_film_shows_the_greedy_policy_and_changes_nothing():
 
 
 @pytest.mark.usefixtures("register")
-def test_a_long_episode_is_thinned():
+def test_a_long_episode_is_thinned_and_not_cut_by_slow_drawing(monkeypatch):
+    pictures = []
+    monkeypatch.setattr(filming, "_as_url", lambda pixels: pictures.append(pixels.shape) or "")
+    monkeypatch.setattr(filming, "time", SimpleNamespace(monotonic=lambda: len(pictures)))
     episode = filming.film(started("MountainCar-v0", max_steps=1001))
     assert len(episode.frames) <= filming.MOST_FRAMES
     assert (episode.frames[-1].step, episode.frames[-1].payoff) == (1001, -1001)

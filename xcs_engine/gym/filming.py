@@ -27,6 +27,7 @@ MOST_FRAMES = 100
 MOST_PIXELS = 480
 """On a picture's longer side."""
 MAX_SECONDS = 3.0
+"""Of play, after which an episode is cut off. Drawing does not count."""
 _USUAL_RATE = 10
 
 # Closing one environment shuts pygame down for all.
@@ -77,7 +78,11 @@ def film(run: Run, seed: int = 0) -> Episode:
 def _film(run: Run, task: Gymnasium, env: library.Env, seed: int) -> Episode:
     # Drawing costs far more than playing, so a first pass finds which steps to draw.
     episodes = Episodes(task, env)
-    steps = max(moment.step for moment in _play(run, episodes, seed, task.step_limit()))
+    deadline = time.monotonic() + MAX_SECONDS
+    for moment in _play(run, episodes, seed, task.step_limit()):
+        steps = moment.step
+        if steps and time.monotonic() > deadline:
+            break
     every = math.ceil(steps / (MOST_FRAMES - 1))
     frames = []
     for moment in _play(run, episodes, seed, steps):
@@ -93,7 +98,7 @@ def _film(run: Run, task: Gymnasium, env: library.Env, seed: int) -> Episode:
 
 
 def _play(run: Run, episodes: Episodes, seed: int, steps: int) -> Iterator[_Moment]:
-    deadline, payoff = time.monotonic() + MAX_SECONDS, 0.0
+    payoff = 0.0
     episodes.reset(seed)
     yield _Moment(0, None, payoff, ended=False)
     for step in range(1, steps + 1):
@@ -101,7 +106,7 @@ def _play(run: Run, episodes: Episodes, seed: int, steps: int) -> Iterator[_Mome
         outcome = episodes.step(action)
         payoff += episodes.payoffs[0, action]
         yield _Moment(step, action, payoff, outcome == ENDED)
-        if outcome or time.monotonic() > deadline:
+        if outcome:
             return
 
 

@@ -129,6 +129,7 @@ def scale(
                 "bounds=(lows, highs) that cover the values that matter"
             )
         edges = np.linspace(low, high, QUANTILES, endpoint=False)
+        edges[np.abs(edges) < 1e-12 * (high - low)] = 0  # It may miss by a rounding error.
         # Fitting rounds the edges to numbers that are short to read.
         columns.append(NumericColumn.fit(name, edges))
     return tuple(columns)

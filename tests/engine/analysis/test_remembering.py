@@ -20,6 +20,12 @@ def run(request):
     return run
 
 
+def test_a_move_is_searched_for_whatever_it_writes(run):
+    moves = run.population().action % 8
+    assert analysis.search(run, "action=se").total == (moves == SOUTH_EAST).sum() > 0
+    assert analysis.search(run, "action!=SE").total == (moves != SOUTH_EAST).sum()
+
+
 def test_walks_agree_with_the_evaluation_whole_or_in_pieces(run):
     walks = [analysis.walk(run, cell) for cell in range(10)]
     assert np.mean([len(walk.moves) for walk in walks]) == run.evaluate().performance == 2.9

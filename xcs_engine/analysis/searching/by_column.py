@@ -11,6 +11,7 @@ from xcs_engine.analysis.rules import Rules
 from xcs_engine.analysis.searching.terms import OPERATORS, SIGN, plain
 from xcs_engine.errors import suggest
 
+_EQUALITIES = ("=", "==", "!=")
 _GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # as the table writes 1,000
 
 
@@ -29,6 +30,11 @@ def compare(rules: Rules, name: str, sign: str, text: str, other_names: list[str
         raise ValueError(f"Compare with one of {' '.join(OPERATORS)}")
     if name == "generality":
         return OPERATORS[sign](*_in_typed_units(rules.column(name), text))
+    if sign in _EQUALITIES and _named(text, names) is None:
+        # With a register, an action reads `SE/01`, and the move alone stands for all its writes.
+        moves = [each.partition("/")[0] for each in names]
+        if (first_write := _named(text, moves)) is not None:
+            return OPERATORS[sign](np.array(moves)[rules.population.action], moves[first_write])
     return OPERATORS[sign](rules.column(name), _number(text, names))
 
 
@@ -37,7 +43,7 @@ def _of_kind(rules: Rules, sign: str, kind: str) -> Mask:
         raise ValueError(UNKNOWN)
     if kind not in rules.kinds:
         raise ValueError(f"The kinds here are {', '.join(rules.kinds)}")
-    if sign not in ("=", "==", "!="):
+    if sign not in _EQUALITIES:
         raise ValueError("Compare a kind with = or !=")
     return OPERATORS[sign](rules.kinds[kind], True)
 
