@@ -11,7 +11,7 @@ from xcs_dashboard.errors import InvalidError
 from xcs_dashboard.schemas.runs import Count, Model
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import StateDep
-from xcs_dashboard.server.api.population.regions import DRAWN_RULES, Axis, axis_of
+from xcs_dashboard.server.api.population.regions import Axis, axis_of, drawn_rows
 from xcs_engine import analysis
 from xcs_engine.analysis.fitting.agreement import Agreement
 from xcs_engine.analysis.probing import offered
@@ -62,8 +62,7 @@ def get_graph(state: StateDep, rule: Picked = None) -> Graph:
     side, wording, rules = GRID_SIDES[length], task.wording(), rules_of(state)
     cells = np.indices([side] * length).reshape(length, -1)[::-1].T
     grid = task.deck_of(np.ascontiguousarray(pack_reals((cells + 0.5) / side)))
-    fittest = np.argsort(-rules.population.fitness, kind="stable")[:DRAWN_RULES]
-    drawn = rules.take(np.union1d(fittest, np.flatnonzero(rules.population.id == rule)))
+    drawn = rules.take(drawn_rows(rules.population, np.arange(len(rules)), rule))
     # Further digits would only make the answer longer.
     decimals = 4 - int(np.log10(state.info.payoff_range))
     return Graph(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query
+from numpy.typing import NDArray
 from pydantic import Field
 
 from xcs_dashboard.errors import InvalidError
@@ -13,12 +14,14 @@ from xcs_dashboard.server.api.dependencies import StateDep
 from xcs_engine import analysis
 from xcs_engine.encoding import GRID_STEPS, unpack_intervals
 from xcs_engine.environments.wording import Wording
+from xcs_engine.state.population import Population
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["population"], route_class=CostlyRoute)
 
 DRAWN_RULES = 150
 DRAWN_EXAMPLES = 400
 
+Rows = NDArray[np.intp]
 Input = Annotated[Count | None, Query(description="By default, one that the rules use most.")]
 
 
@@ -78,8 +81,7 @@ def get_regions(
 
     population, wording = state.population(), environment.wording()
     confident = np.flatnonzero(population.prediction > info.payoff_range / 2)
-    fittest = confident[np.argsort(-population.fitness[confident], kind="stable")[:DRAWN_RULES]]
-    drawn = population.take(np.union1d(fittest, np.flatnonzero(population.id == rule)))
+    drawn = population.take(drawn_rows(population, confident, rule))
     sides = unpack_intervals(drawn.conditions[:, [x, y]])
 
     # The same examples every time, so that only the rules move.
@@ -102,6 +104,12 @@ def get_regions(
             for across, up, action in np.unique(examples, axis=0).tolist()
         ],
     )
+
+
+def drawn_rows(population: Population, among: Rows, picked: int | None) -> Rows:
+    """The fittest of these rows, and that of the rule with this id."""
+    fittest = among[np.argsort(-population.fitness[among], kind="stable")[:DRAWN_RULES]]
+    return np.union1d(fittest, np.flatnonzero(population.id == picked))
 
 
 def _most_used(importance: list[float], x: int | None, y: int | None) -> tuple[int, int]:
