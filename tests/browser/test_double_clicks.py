@@ -57,3 +57,8 @@ def test_a_late_second_click_presses_nothing_on_the_next_page(page):
     button(page, "Stop").dispatch_event("click", {"detail": 2})
     button(page, "Pause").click()
     expect_status(page, "paused")
+    posts = []
+    page.on("request", lambda request: posts.append(request.url.rpartition("/")[2]))
+    button(page, "Stop").dblclick()
+    expect_status(page, "stopped")
+    assert posts.count("stop") == 1

@@ -1,3 +1,5 @@
+"""The dialogs that fork a run and make it longer."""
+
 from playwright.sync_api import expect
 
 from tests.browser.pages import button, choose, field, open_run_id
@@ -15,17 +17,11 @@ def test_an_empty_length_forks_to_the_number_that_it_shows(page, server):
     assert server.run(open_run_id(page))["problems"] == int(shown) == 800
 
 
-def test_run_longer_says_that_the_points_keep_their_spacing(page, server):
-    run = server.finish({"environment": {"kind": "multiplexer", "bits": 6}, "record_every": 70})
-    page.goto(f"/#/runs/{run['id']}")
-    choose(page, "More for", "Run longer")
-    expect(page.get_by_role("dialog")).to_contain_text("keep their spacing of 70 problems")
-
-
-def test_run_longer_takes_a_number_as_the_pages_write_it(page, server):
+def test_run_longer_takes_a_number_as_the_pages_write_it_and_keeps_the_spacing(page, server):
     run = server.finish({"environment": {"kind": "multiplexer", "bits": 6}, "problems": 400})
     page.goto(f"/#/runs/{run['id']}")
     choose(page, "More for", "Run longer")
+    expect(page.get_by_role("dialog")).to_contain_text("keep their spacing of 50 problems")
     field(page, "More problems").fill("2,5")
     button(page, "Extend").click()
     expect(page.get_by_role("dialog")).to_contain_text("whole number")

@@ -108,7 +108,7 @@ def test_a_step_that_fails_to_load_shows_no_other_and_comes_by_itself(page, run_
 
 @pytest.mark.parametrize("spec", [MUX, WOODS], ids=["multiplexer", "woods"])
 def test_every_stage_fits_a_small_phone(page, server, spec):
-    run_id = server.finish(spec)["id"]
+    run_id = server.finish(spec | {"name": "Unbroken" * 12})["id"]
     found = server.get(f"/api/runs/{run_id}/trace", problem=100, seek="ga")
     page.set_viewport_size({"width": 320, "height": 640})
     page.goto(f"/#/runs/{run_id}/step?problem={found['problem']}&step={found['step']}")

@@ -38,7 +38,8 @@ def test_pages_opened_while_the_server_is_away_come_when_it_is_back(
 
     server.stop()
     go(page, "/new")  # Its code has not been fetched yet.
-    expect(page.get_by_text("This view could not be shown")).to_be_visible()
+    expect(page.get_by_text("It needs the server")).to_be_visible()
+    expect(button(page, "Reload")).to_have_count(0)
     server.start()
     expect(button(page, "Start run")).to_be_enabled()
     page.close()

@@ -14,7 +14,7 @@ def test_the_editor_promises_the_memory_that_the_run_then_shows(page, server, ax
     page.get_by_label("As text").fill(L_CORRIDOR)
     expect(notice).to_contain_text("It will use no memory")
     expect(rings).to_have_count(3)
-    page.get_by_label("Start from").select_option("maze10")
+    page.get_by_label("Start from").select_option(label="Maze10")
     expect(notice).to_contain_text("its last 2 different views")
     expect(page.locator(".map-optimum")).to_have_text("5.06")
     expect(rings).to_have_count(13)
@@ -41,6 +41,8 @@ def test_the_editor_promises_the_memory_that_the_run_then_shows(page, server, ax
     expect(memory).to_have_value("views")
     page.get_by_role("combobox", name="Map").select_option("maze5")
     expect(memory).to_have_value("none")
+    expect(field(page, "Problems")).to_have_value("")
+    expect(field(page, "Memory size")).to_have_count(0)
 
     page.goto(f"/#/runs/{run_id}")
     choose(page, "More for", "Repeat over seeds")
@@ -51,3 +53,5 @@ def test_the_editor_promises_the_memory_that_the_run_then_shows(page, server, ax
     expect(field(page, "Memory size")).to_have_attribute("placeholder", "1")
     page.locator("summary", has_text="more settings").click()
     expect(field(page, "GA period")).to_have_attribute("placeholder", "Never")
+    field(page, "GA period").fill("never")
+    page.wait_for_url("**/*theta_ga%22%3A1000000000000000000*")

@@ -19,7 +19,11 @@ def phone(browser, server):
 def test_a_tap_drops_the_animat_and_a_finger_paints_a_straight_line(phone, server):
     phone.goto("/#/maps?rows=F..-...-...")
     expect(phone.locator(".map-optimum")).to_be_visible()
+    spec = WOODS | {"environment": {"kind": "woods", "map": "woods1", "memory": "register"}}
+    phone.goto(f"/#/runs/{server.finish(spec | {'problems': 10})['id']}")
+    expect(phone.locator("tr [data-name=register]").first).to_be_visible()
     phone.goto(f"/#/runs/{server.create(WOODS, paused=True)['id']}")
+    expect(phone.locator(".woods-score")).to_contain_text("of 288 cells")
     phone.get_by_label("Arrow keys and Enter drop the animat").tap(position={"x": 4, "y": 4})
     expect(button(phone, "Start anywhere")).to_be_visible()
     assert "cell=0" in phone.url

@@ -1,5 +1,17 @@
 import { Component, type ReactNode } from "react";
+import { useServer } from "../api/server";
 import { Button, Empty } from "../ui";
+
+function Fault({ error }: { error: Error }) {
+  // Reloading while the server is away would leave only the browser's own error page.
+  const isAway = useServer().isError;
+  return (
+    <Empty title="This view could not be shown">
+      <p>{isAway ? "It needs the server." : error.message}</p>
+      {!isAway && <Button onClick={() => location.reload()}>Reload</Button>}
+    </Empty>
+  );
+}
 
 /** Keeps a fault in one view from blanking the whole page. */
 export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
@@ -10,12 +22,6 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: 
   }
 
   render() {
-    if (!this.state.error) return this.props.children;
-    return (
-      <Empty title="This view could not be shown">
-        <p>{this.state.error.message}</p>
-        <Button onClick={() => location.reload()}>Reload</Button>
-      </Empty>
-    );
+    return this.state.error ? <Fault error={this.state.error} /> : this.props.children;
   }
 }

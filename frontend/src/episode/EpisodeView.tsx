@@ -8,12 +8,11 @@ import { actionName } from "../population/rules";
 import { useLive } from "../population/useLive";
 import { useMoment } from "../run/HistorySlider";
 import { Slider } from "../run/Slider";
-import { Answered, Card, formatCount, Help, IconButton, useUrlNumber } from "../ui";
+import { Answered, Card, formatCount, Help, IconButton, prefersStill, useUrlNumber } from "../ui";
 
 const LAST_FRAME_MS = 1200;
 /** A task that is slow by nature would take minutes over a long episode. */
 const SLOWEST_FRAME_MS = 250;
-const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 const help = (
   <Help topic="the episode">

@@ -32,24 +32,26 @@ export function typedNumber(text: string): number | string {
   return numberOrText(GROUPED_DIGITS.test(text) ? text.replaceAll(",", "") : text);
 }
 
-function fromText(text: string, type: string): unknown {
+function fromText(text: string, { type, labels = {} }: SpecField): unknown {
   if (text.trim() === "") return undefined;
   if (type === "array") return text.split("\n");
   if (type === "string") return text;
-  return typedNumber(text);
+  const word = text.trim().toLowerCase();
+  const [labelled] = Object.entries(labels).find(([, label]) => label.toLowerCase() === word) ?? [];
+  return typedNumber(labelled ?? text);
 }
 
 export function FieldInput({ field, value, fallback, error, onChange }: FieldInputProps) {
   // What was typed, since "0." and "1e-" on the way to a number must stay as they are.
   const [typed, setTyped] = useState("");
-  const text = toText(fromText(typed, field.type)) === toText(value) ? typed : toText(value);
+  const text = toText(fromText(typed, field)) === toText(value) ? typed : toText(value);
   const usual = labelOf(fallback, field) ?? toText(fallback);
   const typing = {
     value: text,
     placeholder: usual,
     onChange: ({ target }: { target: { value: string } }) => {
       setTyped(target.value);
-      onChange(fromText(target.value, field.type));
+      onChange(fromText(target.value, field));
     },
   };
 

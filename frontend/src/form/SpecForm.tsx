@@ -2,6 +2,7 @@ import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
 import { Answered, Notice } from "../ui";
 import {
+  hasGa,
   useLastResolved,
   useLastValid,
   useVerdict,
@@ -72,7 +73,7 @@ export function SpecForm({ draft, onChange, hide = [], leftOut = {}, idle }: Spe
   const fallbacks = withLeftOut(unset, draft, leftOut);
   const edit = (next: DraftSpec) => onChange(withoutHidden(schema.params, draft, next, fallbacks));
   const editing = { draft, fallbacks, errors, onChange: edit };
-  const gaIsOff = placed.has(GA_PERIOD) && needless.includes("params.selection");
+  const gaIsOff = placed.has(GA_PERIOD) && !hasGa(needless);
 
   return (
     <div className="spec-form">

@@ -18,9 +18,7 @@ function environmentOf(schema: SpecSchema, draft: DraftSpec) {
 
 export function taskFields(schema: SpecSchema, draft: DraftSpec): SpecField[] {
   const environment = environmentOf(schema, draft);
-  // Noise and memory are inherited, so the schema has them ahead of what defines the task.
-  const isLast = (field: SpecField) => Number(/^environment\.(noise_sd|memory)/.test(field.path));
-  return environment?.offered ? environment.fields.toSorted((a, b) => isLast(a) - isLast(b)) : [];
+  return environment?.offered ? environment.fields : [];
 }
 
 /** Edits the `environment` of a partial run spec. */

@@ -59,6 +59,15 @@ export function useLastResolved(draft: DraftSpec) {
   return useLastValid(draft)?.spec;
 }
 
+/** The paths of the settings that have no effect on a spec. None, until the server has said. */
+export function useIdle(spec: DraftSpec): string[] {
+  return useLastValid(spec)?.idle ?? [];
+}
+
+export function hasGa(idle: string[]): boolean {
+  return !idle.includes("params.selection");
+}
+
 /** The page of a form, filled in with `draft`. */
 export function formLink(page: "/new" | "/experiments/new", draft: object): string {
   return `${page}?${new URLSearchParams({ spec: JSON.stringify(draft) })}`;
@@ -104,7 +113,8 @@ export async function draftOf({
   plugins: _,
   ...rest
 }: Run["spec"]): Promise<DraftSpec> {
-  let draft: DraftSpec = { environment: await withoutUsual(environment, preset), preset };
+  let draft: DraftSpec = { environment: await withoutUsual(environment, preset) };
+  if (preset !== "recommended") draft.preset = preset;
   let usual = await filledIn(draft);
   // Each of these decides the defaults of what comes after it.
   for (const path of ["params.supervised", "problems", "record_every"]) {

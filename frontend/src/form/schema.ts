@@ -137,6 +137,8 @@ function readSchema(root: JsonSchema): SpecSchema {
         };
       });
 
+  // Noise and memory are inherited, so the schema has them ahead of what defines the task.
+  const isLast = ({ path }: SpecField) => Number(/^environment\.(noise_sd|memory)/.test(path));
   const kinds = Object.entries(root.properties?.environment?.discriminator?.mapping ?? {});
   return {
     environments: kinds.map(([kind, $ref]) => {
@@ -145,7 +147,7 @@ function readSchema(root: JsonSchema): SpecSchema {
         kind,
         title: kindTitle(kind),
         description: model.description?.split("\n\n")[0] ?? "",
-        fields: fieldsOf(model, "environment."),
+        fields: fieldsOf(model, "environment.").toSorted((a, b) => isLast(a) - isLast(b)),
         offered: (model.required ?? []).every(
           (name) => name === "kind" || isPlain(flatten(model.properties?.[name])),
         ),

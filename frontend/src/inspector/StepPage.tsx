@@ -5,7 +5,8 @@ import { useEffect } from "react";
 import { useLocation } from "react-router";
 import { isRefusal } from "../api/client";
 import type { Run } from "../api/runs";
-import { WithRun } from "../run/WithRun";
+import { hasGa, useIdle } from "../form/draft";
+import { missingRun, WithRun } from "../run/WithRun";
 import { Answered, Button, Card, LinkButton, Menu, MenuItem, Page } from "../ui";
 import { Cycle } from "./Cycle";
 import { StageCard } from "./StageCard";
@@ -44,6 +45,10 @@ function useRunPageQuery() {
 function Inspector({ run }: { run: Run }) {
   const { answer, stage: current, rule, pickRule, goTo, move, skipTo } = useTrace(run.id);
   useArrowKeys(move);
+  const idle = useIdle(run.spec);
+  const breeds = hasGa(idle);
+  const subsumes = !idle.includes("params.theta_sub");
+  const possible = SOUGHT.filter(([sought]) => subsumes || sought !== "subsumption");
   const query = useRunPageQuery();
   const back = (
     <LinkButton icon={ArrowLeft} to={{ pathname: `/runs/${run.id}`, search: String(query) }}>
@@ -55,15 +60,16 @@ function Inspector({ run }: { run: Run }) {
   const stage = trace?.stages[current];
   const pickStage = (next: number) => goTo({ step: trace?.step, stage: next });
   query.delete("at");
+  if (answer.gone) return missingRun;
   return (
     <Page wide title="Step inspector" lead={lead} actions={back}>
       <Answered answer={answer} />
-      {isRefusal(error) && !answer.gone && (
+      {isRefusal(error) && (
         <p>
           <LinkButton to={{ search: String(query) }}>Go to the run's next problem</LinkButton>
         </p>
       )}
-      {trace && stage && !answer.gone && (
+      {trace && stage && (
         <div className="answered" aria-busy={answer.stale}>
           <Card>
             <div className="stack">
@@ -74,14 +80,16 @@ function Inspector({ run }: { run: Run }) {
                 <Button variant="primary" icon={ChevronRight} onClick={() => move(1)}>
                   Next
                 </Button>
-                <Button icon={FastForward} onClick={() => skipTo("ga")}>
-                  Next GA event
-                </Button>
+                {breeds && (
+                  <Button icon={FastForward} onClick={() => skipTo("ga")}>
+                    Next GA event
+                  </Button>
+                )}
                 <Menu iconOnly label="Skip to something else">
                   <MenuItem onClick={() => goTo({ problem: trace.problem + 1 })}>
                     Next problem
                   </MenuItem>
-                  {SOUGHT.map(([sought, label]) => (
+                  {possible.map(([sought, label]) => (
                     <MenuItem key={sought} onClick={() => skipTo(sought)}>
                       {label}
                     </MenuItem>
@@ -103,7 +111,7 @@ function Inspector({ run }: { run: Run }) {
                   </label>
                 </form>
                 <Timeline info={run.environment} trace={trace} onPick={(step) => goTo({ step })} />
-                <span className="small muted timeline-key">the GA ran</span>
+                {breeds && <span className="small muted timeline-key">the GA ran</span>}
               </div>
               <Cycle run={run} trace={trace} current={current} onPick={pickStage} />
             </div>

@@ -83,7 +83,7 @@ const notInPopulation = (
 export function RuleCard({ run }: { run: Run }) {
   const [, pick] = usePickedRule();
   const answer = useExplanation(run);
-  const { id, explanation, stale } = answer;
+  const { id, data: explanation, stale } = answer;
   if (id === undefined) {
     return (
       <aside className="rule-card unpicked" aria-label="Picked rule">

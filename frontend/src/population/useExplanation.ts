@@ -17,5 +17,5 @@ export function useExplanation(run: Run) {
       }),
     id !== undefined,
   );
-  return { ...answer, id, explanation: answer.data, isGone: answer.gone };
+  return { ...answer, id };
 }

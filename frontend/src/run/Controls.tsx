@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { isActive, ofRun, type Run, useRunChange } from "../api/runs";
 import { useCanControl } from "../api/server";
-import { Button, formatCount, formatDuration, Progress } from "../ui";
+import { Button, formatCount, formatDuration, ignoreRepeatedClicks, Progress } from "../ui";
 import { ExtendDialog } from "./ExtendDialog";
 import { HistorySlider } from "./HistorySlider";
 import { SpeedSlider } from "./SpeedSlider";
@@ -11,8 +11,10 @@ import { SpeedSlider } from "./SpeedSlider";
 function Transport({ run }: { run: Run }) {
   const change = useRunChange();
   const [extending, setExtending] = useState(false);
-  const send = (action: "pause" | "resume" | "stop" | "step") => () =>
+  const send = (action: "pause" | "resume" | "stop" | "step") => () => {
+    if (action !== "step") ignoreRepeatedClicks();
     change.mutate(api.POST(`/api/runs/{run_id}/${action}`, ofRun(run.id)));
+  };
 
   if (run.status === "finished" || run.status === "stopped") {
     // The seeds of an experiment must stay equally long.

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, fieldErrors, unwrap } from "../api/client";
 import { type DraftSpec, ofRun, type Run } from "../api/runs";
-import { isSame, useLastValid, valueAt, withValue } from "../form/draft";
+import { isSame, useIdle, valueAt, withValue } from "../form/draft";
 import { Fields, FoldedFields } from "../form/Fields";
 import { paramsThatCount, withoutHidden } from "../form/relevance";
 import { useSpecSchema } from "../form/schema";
@@ -29,7 +29,7 @@ export function ForkDialog({ run, onClose }: { run: Run; onClose: () => void }) 
   };
   const own = schema?.run.filter(({ path }) => path === "name" || path === "problems") ?? [];
   const forked = { ...run.spec, params: { ...run.spec.params, ...(draft.params as object) } };
-  const idle = useLastValid(forked)?.idle ?? [];
+  const idle = useIdle(forked);
   const allowed = schema
     ? paramsThatCount(schema.params, draft, run.spec, { task: run.environment })
     : [];

@@ -6,14 +6,14 @@ import { formatWithUnit } from "../metrics/formats";
 import { loadPlotly } from "../plot/plotly";
 import { PopulationPanel } from "../population/PopulationPanel";
 import { RuleListPanel } from "../tables/list/RuleListPanel";
-import { Badge, Empty, LinkButton, Notes, Notice, Page, StatusBadge } from "../ui";
+import { Badge, Loading, Notes, Notice, Page, StatusBadge } from "../ui";
 import { Controls } from "./Controls";
 import { Curves, useShownMetrics } from "./Curves";
 import { Origin } from "./Origin";
 import { RunActions } from "./RunActions";
 import { useLiveRun } from "./useLiveRun";
 import { useThrottled } from "./useThrottled";
-import { WithRun } from "./WithRun";
+import { missingRun, WithRun } from "./WithRun";
 
 // Only the curves and the controls need every update. The rest is costly to draw.
 const SLOW_VIEWS_MS = 500;
@@ -21,13 +21,6 @@ const Actions = memo(RunActions);
 const Environment = memo(EnvironmentView);
 const RuleList = memo(RuleListPanel);
 const Population = memo(PopulationPanel);
-
-const missing = (
-  <Empty title="There is no such run">
-    <p>It may have been deleted.</p>
-    <LinkButton to="/">Go to the runs</LinkButton>
-  </Empty>
-);
 
 function TargetReached({ run }: { run: Run }) {
   if (run.status !== "finished" || run.problems_done >= run.problems) return null;
@@ -41,7 +34,7 @@ function LiveRun({ stored }: { stored: Run }) {
   const slowRun = useThrottled(run, SLOW_VIEWS_MS);
   // They also wait their turn when the page opens, so that the curves come first.
   const opened = useDeferredValue(connection !== "opening");
-  if (connection === "gone") return missing;
+  if (connection === "gone") return missingRun;
   const aside = (
     <>
       {connection === "lost" ? (
@@ -73,7 +66,13 @@ function LiveRun({ stored }: { stored: Run }) {
       <div className="run-views">
         <Curves run={run} columns={curves} waiting={connection === "opening"} />
         <ErrorBoundary>
-          {opened ? <Environment run={slowRun} /> : <div className="card" />}
+          {opened ? (
+            <Environment run={slowRun} />
+          ) : (
+            <div className="card">
+              <Loading />
+            </div>
+          )}
         </ErrorBoundary>
       </div>
       <ErrorBoundary>{opened && <Population run={slowRun} />}</ErrorBoundary>
@@ -83,5 +82,5 @@ function LiveRun({ stored }: { stored: Run }) {
 
 export default function RunPage() {
   useEffect(() => void loadPlotly(), []);
-  return <WithRun gone={missing}>{(run) => <LiveRun stored={run} />}</WithRun>;
+  return <WithRun>{(run) => <LiveRun stored={run} />}</WithRun>;
 }

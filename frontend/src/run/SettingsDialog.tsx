@@ -1,5 +1,5 @@
 import type { Run } from "../api/runs";
-import { useVerdict, valueAt } from "../form/draft";
+import { useIdle, valueAt } from "../form/draft";
 import { paramsThatCount, strayFields, withAChoice } from "../form/relevance";
 import {
   choiceLabel,
@@ -34,7 +34,7 @@ function written(value: unknown, field: SpecField): string | undefined {
 /** Every setting that has an effect on a run, as it was resolved. */
 export function SettingsDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const answer = useSpecSchema();
-  const idle = useVerdict(run.spec).resolved?.idle ?? [];
+  const idle = useIdle(run.spec);
   const all = answer.data ? fieldsOf(run, answer.data) : [];
   const fields = all.filter(({ path }) => !idle.includes(path));
   return (

@@ -3,7 +3,7 @@ import { useParams } from "react-router";
 import { api, type Schemas, unwrap } from "../api/client";
 import { ofRun, type Run } from "../api/runs";
 import { useAnswer } from "../api/useAnswer";
-import { Answered } from "../ui";
+import { Answered, Empty, LinkButton } from "../ui";
 import { useStoredRun } from "./useLiveRun";
 
 const LegendContext = createContext<Schemas["Legend"] | null>(null);
@@ -13,13 +13,15 @@ export function useLegend(): Schemas["Legend"] {
   return use(LegendContext) as Schemas["Legend"];
 }
 
-interface WithRunProps {
-  gone?: ReactNode;
-  children: (run: Run) => ReactNode;
-}
+export const missingRun = (
+  <Empty title="There is no such run">
+    <p>It may have been deleted.</p>
+    <LinkButton to="/">Go to the runs</LinkButton>
+  </Empty>
+);
 
 /** Waits for the run that the URL names, and gives everything inside it that run's legend. */
-export function WithRun({ gone, children }: WithRunProps) {
+export function WithRun({ children }: { children: (run: Run) => ReactNode }) {
   const id = useParams().id ?? "";
   const run = useStoredRun(id);
   const legend = useAnswer({
@@ -27,7 +29,7 @@ export function WithRun({ gone, children }: WithRunProps) {
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}/legend", ofRun(id))),
     placeholderData: undefined,
   });
-  if (!run.data || run.stale || run.gone) return <Answered answer={run} gone={gone} />;
-  if (!legend.data) return <Answered answer={legend} gone={gone} />;
+  if (!run.data || run.stale || run.gone) return <Answered answer={run} gone={missingRun} />;
+  if (!legend.data) return <Answered answer={legend} gone={missingRun} />;
   return <LegendContext value={legend.data}>{children(run.data)}</LegendContext>;
 }

@@ -1,9 +1,9 @@
 import "./snippets.css";
-import { useQuery } from "@tanstack/react-query";
 import { Code, Download } from "lucide-react";
 import { useState } from "react";
 import { api, apiUrl, type Schemas, unwrap } from "../api/client";
-import { Button, CopyButton, Dialog, download, ErrorNotice, Loading, Notice, Tabs } from "../ui";
+import { useAnswer } from "../api/useAnswer";
+import { Answered, Button, CopyButton, Dialog, download, Notice, Tabs } from "../ui";
 
 type Subject = { run: string } | { experiment: string };
 type Form = keyof Schemas["Snippets"];
@@ -27,12 +27,12 @@ function fetchSnippets(subject: Subject) {
 
 function Snippets({ subject }: { subject: Subject }) {
   const [form, setForm] = useState<Form>("python");
-  const { data, error } = useQuery({
+  const answer = useAnswer({
     queryKey: ["snippets", subject],
     queryFn: () => fetchSnippets(subject),
   });
-  if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
-  const { text, caveat } = data[form];
+  if (!answer.data) return <Answered answer={answer} />;
+  const { text, caveat } = answer.data[form];
   const save = () => download(`data:application/json,${encodeURIComponent(text)}`, "spec.json");
   return (
     <>

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { createContext, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { Button, IconButton } from "./Button";
+import { ignoreRepeatedClicks } from "./useSingleMutation";
 
 /** Popups inside a dialog must render within it, or they would lie behind it. */
 export const DialogElement = createContext<RefObject<HTMLElement | null> | undefined>(undefined);
@@ -56,6 +57,7 @@ interface ConfirmProps extends DialogProps {
 
 export function ConfirmDialog({ action, onConfirm, children, ...dialog }: ConfirmProps) {
   const confirm = () => {
+    ignoreRepeatedClicks();
     onConfirm();
     dialog.onClose();
   };

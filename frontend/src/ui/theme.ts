@@ -6,6 +6,7 @@ const STORAGE_KEY = "xcs-dashboard-theme";
 const SERIES_COLORS = 8;
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+export const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 const listeners = new Set<() => void>();
 
 const systemTheme = (): Theme => (prefersDark.matches ? "dark" : "light");

@@ -1,8 +1,8 @@
 import { type UseMutationOptions, useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 
-/** By the second click of a double click, another page's button may lie under the pointer. */
-function ignoreRepeatedClicks() {
+/** By the second click of a double click, another button may lie under the pointer. */
+export function ignoreRepeatedClicks() {
   const ignore = (click: MouseEvent) => {
     if (click.detail <= 1) return removeEventListener("click", ignore, true);
     click.preventDefault();

@@ -1,8 +1,7 @@
 import { useEffect, useState } from "react";
+import { prefersStill } from "../ui";
 import { isOnMap, moved, type Place, sizeOf, stepOf, wrapped } from "./geometry";
 import { hasEnded, type Stride } from "./useWalker";
-
-const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The creature itself, one cell large, around the origin and facing north. */
 export function Creature() {

@@ -8,6 +8,7 @@ import { useCanControl } from "../api/server";
 import { useAnswer } from "../api/useAnswer";
 import { useCheck } from "../api/useCheck";
 import { formLink } from "../form/draft";
+import { choiceLabel, useSpecSchema } from "../form/schema";
 import { Button, Card, ErrorNotice, Field, Notice, Page } from "../ui";
 import { Board } from "./Board";
 import { type Drawing, faultsAt, painted, resized, rowsOf } from "./editing";
@@ -57,6 +58,9 @@ export default function MapEditorPage() {
     queryKey: ["maps"],
     queryFn: () => unwrap(api.GET("/api/maps")),
   });
+  const mapField = useSpecSchema()
+    .data?.environments.find(({ kind }) => kind === "woods")
+    ?.fields.find(({ path }) => path === "environment.map");
   const start = useStartRun();
   const navigate = useNavigate();
   const nameOf = (drawing: Drawing) =>
@@ -126,7 +130,9 @@ export default function MapEditorPage() {
               <select value={name ?? ""} onChange={({ target }) => startFrom(target.value)}>
                 <option value="">Own map</option>
                 {Object.keys(published ?? {}).map((map) => (
-                  <option key={map}>{map}</option>
+                  <option key={map} value={map}>
+                    {choiceLabel(map, mapField)}
+                  </option>
                 ))}
               </select>
             </Field>
