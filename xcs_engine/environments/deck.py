@@ -45,6 +45,8 @@ class Deck:
     """The test problems are not played, since the task's `Examples` are scored in their place."""
     pass_lengths: NDArray[np.float64] | None = None
     """With `held_out`: in how many problems each row of each class comes once, on average."""
+    examples: Words | None = None
+    """With `held_out`: all training rows, each followed by its class, for contrast rules."""
     default_action: int = 0
     """The answer of a read-only prediction when no rule matches."""
     default_prediction: float = 0.0

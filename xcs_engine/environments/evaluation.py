@@ -57,23 +57,23 @@ def balanced_accuracy(labels: NDArray[np.integer], is_right: NDArray[np.bool_]) 
 
 def decide(
     predict: Predict, inputs: Words, default_action: int
-) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-    """Each row's greedy action, and whether no rule matches it, a block of rows at a time."""
-    actions, unmatched = np.empty(len(inputs), np.intp), np.empty(len(inputs), np.bool_)
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Each row's greedy action and its prediction, which is NaN if no rule matches the row."""
+    actions, best = np.empty(len(inputs), np.intp), np.empty(len(inputs))
     for start in range(0, len(inputs), _ROWS_AT_ONCE):
         block = slice(start, start + _ROWS_AT_ONCE)
         predictions = predict(inputs[block])
         actions[block] = greedy_actions(predictions, default_action)
-        unmatched[block] = np.isnan(predictions).all(axis=1)
-    return actions, unmatched
+        best[block] = predictions[np.arange(len(predictions)), actions[block]]
+    return actions, best
 
 
 def evaluate(deck: Deck, predict: Predict, measure: Measure = "accuracy") -> Evaluation:
     if measure == "error":
         return _evaluate_fit(deck, predict)
     rate = (lambda inputs: class_shares(predict(inputs))) if deck.held_out else predict
-    actions, is_unmatched = decide(rate, deck.inputs, deck.default_action)
-    unmatched = int(is_unmatched[deck.starts].sum())
+    actions, best = decide(rate, deck.inputs, deck.default_action)
+    unmatched = int(np.isnan(best[deck.starts]).sum())
     problems = len(deck.starts)
     if deck.successors is None:
         wrong = int((actions != deck.answers)[deck.starts].sum())

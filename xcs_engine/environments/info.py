@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from xcs_engine.encoding import WORD_BITS, Words, words_for
+from xcs_engine.encoding import WORD_BITS, words_for
 from xcs_engine.limits import MAX_ACTIONS, MAX_INPUT_LENGTH, MAX_POPULATION, MAX_POPULATION_BITS
 from xcs_engine.metrics import Measure, Metric
 
@@ -116,7 +116,7 @@ class TaskDescription(EnvironmentInfo):
 class Guide(NamedTuple):
     """Where guided covering and mutation put bounds."""
 
-    cuts: Sequence[Words]
+    cuts: Sequence[NDArray[np.int64]]
     """For each input, the rising places that part its values."""
     appeal: NDArray[np.float64]
     """Each input is picked in proportion to this."""

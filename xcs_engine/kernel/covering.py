@@ -87,7 +87,8 @@ def _cover(xcs: Learner, situation: Words, offered: int) -> None:
 
 
 @compiled
-def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
+def draft_new_rule(xcs: Learner, action: int) -> int:
+    """It has a covered rule's estimates, but no condition yet."""
     slot = draft(xcs)
     start_prediction(xcs, slot)
     copy_into(xcs.starting_extras, xcs.extras[slot])
@@ -96,11 +97,17 @@ def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
     rule.error = xcs.params.initial_error
     rule.fitness = xcs.params.initial_fitness
     rule.set_size = 1.0
+    return slot
+
+
+@compiled
+def _add_covering_rule(xcs: Learner, situation: Words, action: int) -> None:
+    slot = draft_new_rule(xcs, action)
     if not call_on_pair(xcs, Hook.COVERING_RULE, slot, action, situation):
         if xcs.params.covering_rule == CoveringRule.GUIDED:
             guided.cover(xcs, slot, situation)
         else:
             cover(xcs, slot, situation)
-        rule.action = action
+        xcs.rules[slot].action = action
     xcs.counters.coverings += 1
     trace_rule(xcs, Happening.COVERING, insert(xcs, slot))

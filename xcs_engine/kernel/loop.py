@@ -76,7 +76,7 @@ def _study(xcs: Learner, world: World, row: int) -> None:
     begin_problem(xcs, True)
     perceive(xcs, world, row)
     answer = world.answers[row]
-    generate_correct_set(xcs, answer)
+    generate_correct_set(xcs, world, answer)
     score_match_set(xcs, world, answer)
     learn_in_action_set(xcs, xcs.task.payoff_range)
     xcs.counters.clock += 1

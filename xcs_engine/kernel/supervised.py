@@ -6,23 +6,37 @@ takes the place of [A]: its rules share fitness and breed.
 
 import math
 
-from xcs_engine.kernel.covering import match_and_cover_class
-from xcs_engine.kernel.io.trace import trace_set
+from xcs_engine.kernel.conditions import guided
+from xcs_engine.kernel.covering import draft_new_rule, match_and_cover_class
+from xcs_engine.kernel.io.trace import trace_rule, trace_set
 from xcs_engine.kernel.io.world import World
 from xcs_engine.kernel.matching import list_match_set
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.population.deletion import delete_excess
+from xcs_engine.kernel.population.slots import insert
 from xcs_engine.kernel.population.votes import refresh_vote
 from xcs_engine.kernel.prediction import prediction_of, update_prediction
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner
+from xcs_engine.kernel.state.random import uniform
 from xcs_engine.kernel.step import generate_action_set, reveal_match_set
 from xcs_engine.state.events import Happening
 
 
 @inlined
-def generate_correct_set(xcs: Learner, answer: int) -> None:
+def generate_correct_set(xcs: Learner, world: World, answer: int) -> None:
+    if xcs.params.p_contrast and uniform(xcs.rng) < xcs.params.p_contrast:
+        _add_contrast_rule(xcs, world, answer)
     match_and_cover_class(xcs, xcs.situation, answer)
     reveal_match_set(xcs)
     generate_action_set(xcs, answer)
+
+
+@compiled
+def _add_contrast_rule(xcs: Learner, world: World, answer: int) -> None:
+    slot = draft_new_rule(xcs, answer)
+    guided.contrast(xcs, slot, xcs.situation, world.examples)
+    trace_rule(xcs, Happening.CONTRAST, insert(xcs, slot))
+    delete_excess(xcs)
 
 
 @compiled

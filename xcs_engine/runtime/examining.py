@@ -9,17 +9,10 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.evaluation import (
-    balanced_accuracy,
-    class_shares,
-    evaluate,
-    greedy_actions,
-)
+from xcs_engine.environments.evaluation import balanced_accuracy, class_shares, decide, evaluate
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.runtime import bridge
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY, RunSpec
-
-_ROWS_AT_ONCE = 8192
 
 Picks = NDArray[np.int64] | slice
 
@@ -56,17 +49,15 @@ class Examiner:
         """The system error is the mean error of the chosen class's predicted share."""
         assert self._exam.answers is not None
         inputs, answers = self._exam.inputs[picks], self._exam.answers[picks]
-        right, missed = np.empty(len(inputs), np.bool_), 0.0
-        for start in range(0, len(inputs), _ROWS_AT_ONCE):
-            block = slice(start, start + _ROWS_AT_ONCE)
-            shares = class_shares(self._predict(inputs[block]))
-            right[block] = greedy_actions(shares, self._exam.default_action) == answers[block]
-            missed += np.abs(right[block] - np.nan_to_num(shares.max(axis=1))).sum()
+        classes, shares = decide(
+            lambda block: class_shares(self._predict(block)), inputs, self._exam.default_action
+        )
+        right = classes == answers
         scores = {
             "performance": float(right.mean()),
             "balanced_accuracy": balanced_accuracy(answers, right),
         }
-        return scores, float(missed / len(inputs))
+        return scores, float(np.abs(right - np.nan_to_num(shares)).mean())
 
     def fill_in(self, point: NDArray[Any]) -> None:
         """Score the point that was just recorded, and note what the run has reached with it."""

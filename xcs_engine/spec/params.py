@@ -143,6 +143,15 @@ class Params(OpenParams):
         ge=0,
         le=100,
     )
+    p_contrast: float = _tables(
+        0.0,
+        "Contrast rules",
+        "Supervised: the chance that a row gets a new rule, bounded to shut out the rows of other "
+        "classes. Such rules are unrelated to each other, which makes their vote surer.",
+        ge=0,
+        le=1,
+        only_with=("params.supervised", True),
+    )
 
     accuracy: Annotated[str, OpenChoice(Hook.ACCURACY)] = _accuracy(
         "power", "Accuracy function", "How accuracy falls as error rises past ε₀."
@@ -378,7 +387,7 @@ class Params(OpenParams):
 
     @property
     def is_guided(self) -> bool:
-        return "guided" in (self.covering_rule, self.mutation)
+        return "guided" in (self.covering_rule, self.mutation) or self.p_contrast > 0
 
     @property
     def has_ga(self) -> bool:

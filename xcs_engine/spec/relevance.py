@@ -45,6 +45,7 @@ def _conditions(spec: RunSpec) -> dict[str, bool]:
         "initial_gain": is_linear,
         "drift": is_linear,
         "caution": params.supervised,
+        "p_contrast": params.supervised,
         "alpha": _is_built_in(params, Hook.ACCURACY),
         "nu": params.accuracy == "power",
         "phi": params.covering == "low_prediction",

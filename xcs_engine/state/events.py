@@ -54,6 +54,8 @@ class Happening(IntEnum):
     """Supervised learning: [M], whose rules are about to learn the class. That is the value."""
     AFTER_SCORING = 20
     """The same rules and value."""
+    CONTRAST = 21
+    """Supervised learning: the rule that was made to part this row from other classes' rows."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from xcs_engine.environments.info import (
     EnvironmentInfo,
     Examples,
     InputGroup,
-    Supervision,
     Term,
     View,
 )
@@ -77,6 +76,13 @@ class Table(Environment):
     )
     relevance: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(
         default=(), max_length=MAX_COLUMNS, description="How much each column tells, from 0 to 1."
+    )
+    clustering: float = Field(
+        default=0,
+        ge=0,
+        le=1,
+        exclude_if=operator.not_,
+        description="The share of a class's rows whose nearest row is of that class too.",
     )
 
     record_every: ClassVar[int] = 250
@@ -148,15 +154,12 @@ class Table(Environment):
         return self.data
 
     def examples(self) -> Examples:
-        shape = self._shape()
         return Examples(
             scored_rows=self.held_out_rows or self.training_rows,
             guide=lambda: guide_for(self.columns, self.relevance),
             supervised=None
             if self.target
-            else Supervision(
-                defaults.supervised_params(*shape), defaults.supervised_problems(*shape)
-            ),
+            else defaults.supervision(*self._shape(), self.clustering),
         )
 
     def terms(self) -> list[Term]:
@@ -182,7 +185,13 @@ class Table(Environment):
             deck = self._deck_of(rows.take(picks, axis=0))
             assert deck.answers is not None
             payoffs = deck.payoffs if self.target else right_or_wrong(deck.answers, self._actions)
-            return replace(deck, payoffs=payoffs, starts=deck.starts.repeat(2), pass_lengths=passes)
+            return replace(
+                deck,
+                payoffs=payoffs,
+                starts=deck.starts.repeat(2),
+                pass_lengths=passes,
+                examples=None if self.target else rows,
+            )
 
         return deal
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from xcs_engine.encoding import Words, pack_reals
 from xcs_engine.tables.environment import Table
-from xcs_engine.tables.learning.guiding import relevance_of
+from xcs_engine.tables.learning.guiding import compare_neighbours
 from xcs_engine.tables.learning.inputs import fit_input
 from xcs_engine.tables.learning.sizing_up import size_up
 from xcs_engine.tables.learning.weighing import rare_classes
@@ -114,7 +114,7 @@ def assemble(
         columns=columns,
         commonest_class=int(np.bincount(training[:, -1], weights).argmax()),
         class_weight=class_weight,
-        relevance=relevance_of(training),
+        **compare_neighbours(training)._asdict(),
         **fields,
     )
 

@@ -67,11 +67,12 @@ def _labelled(rows: Words) -> LabelledRows:
 
 def ask_population(run: Run, inputs: Words) -> tuple[Indices, NDArray[np.bool_]]:
     """Each row's class, and whether no rule matches it."""
-    return decide(
+    classes, best = decide(
         lambda block: class_shares(run.predict_packed(block)),
         np.ascontiguousarray(inputs),
         table_of(run).commonest_class,
     )
+    return classes, np.isnan(best)
 
 
 def predict_numbers(run: Run, inputs: Words) -> NDArray[np.float64]:

@@ -47,6 +47,7 @@ CASES = [
     (WOODS, {"ga_site": "match_set", "set_size_from": "match_set", "covering": "empty"}),
     (CAR, LINEAR | {"update_on_exploit": True, "drift": 0.01}),
     (TABLE, {"supervised": True, "covering_rule": "guided", "mutation": "guided", "nu": 8}),
+    (TABLE, {"supervised": True, "p_contrast": 0.3}),
 ]
 NOT_YET_IN_THE_POPULATION = ("crossover", "mutation", "offspring")
 

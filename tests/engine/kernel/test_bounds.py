@@ -119,7 +119,8 @@ if CHECKED:
         if supervised:
             params = {name: params[name] for name in params.keys() - ONLY_FOR_TRIAL_AND_ERROR}
         guidance = dict.fromkeys(["covering_rule", "mutation"] * guided, "guided")
-        spec |= {"params": params | guidance, "window": 5, "record_every": 50}
+        params |= guidance | {"p_contrast": 0.5 * guided}
+        spec |= {"params": params, "window": 5, "record_every": 50}
         play(spec, data=TABLE.data).evaluate()
 
     @settings(quick, max_examples=30)

@@ -70,7 +70,7 @@ def test_the_audit_meets_every_happening_and_the_counts_agree(task):
     longer = task._replace(problems=4 * task.problems)
     # With so wide a threshold, rules are soon accurate enough to subsume on any task.
     run, audit = audited(longer, params | {"ga_subsumption": "action_set", "epsilon_0": 300})
-    others = {"addition", "before_scoring", "after_scoring"}
+    others = {"addition", "before_scoring", "after_scoring", "contrast"}
     assert set(audit.seen) == {happening.name.lower() for happening in Happening} - others
     latest = {name: column[-1] for name, column in run.metrics().items()}
     assert latest["coverings"] == audit.seen["covering"]

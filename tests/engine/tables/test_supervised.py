@@ -9,6 +9,7 @@ from tests.engine.tasks import orchard_table
 from xcs_engine import Run, RunSpec
 from xcs_engine.analysis.explanation import explain
 from xcs_engine.encoding import GRID_STEPS
+from xcs_engine.limits import GA_OFF
 from xcs_engine.state.events import Happening
 from xcs_engine.tables import TableOptions, confusion
 from xcs_engine.tables.preparing import prepare_table
@@ -88,6 +89,41 @@ def test_guided_rules_match_their_row_and_have_bounds_only_on_cuts():
     run.observe(follow)
     run.advance(300)
     assert changes >= {0, 1, 2, 3, 4}
+
+
+def test_a_contrast_rule_takes_its_row_and_is_bounded_halfway_to_other_classes():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(8, size=(300, 3))).add_prefix("x")
+    table = table_of(frame.assign(y=(frame.sum(axis=1) // 4).map("c{}".format)), test_share=0)
+    run, made = run_of(table, params={"p_contrast": 0.5}), []
+    run.observe(lambda event: event.happening == Happening.CONTRAST and made.append(event))
+    run.advance(200)
+    assert 70 < len(made) < 130
+    rows = table.environment.rows(table.data)
+    inputs, labels = rows[:, :-1], rows[:, -1]
+    for event in made:
+        lows, highs = event.rules.conditions[0].T
+        inside = ((lows <= inputs) & (inputs <= highs)).all(axis=1)
+        assert inside[(inputs == event.situation).all(axis=1)].all()
+        # Now and then, the only column in which two rows differ is not among those compared.
+        assert (labels[inside] != event.rules.action[0]).sum() <= 2
+
+    line = table_of(pd.DataFrame({"x": np.arange(60) % 10, "y": ["a", *"b" * 9] * 6}), test_share=0)
+    run = run_of(line, params={"p_contrast": 1, "theta_ga": GA_OFF})
+    run.advance(300)
+    assert {rule["condition"] for rule in run.rules()} == {
+        "x < 1",
+        *(f"x ≥ {edge}" for edge in range(1, 6)),
+    }
+
+
+@pytest.mark.parametrize(("classes", "noise", "chance"), [(6, 0, 1), (6, 0.7, 0), (3, 0, 0)])
+def test_contrast_rules_are_recommended_for_many_classes_in_clear_clusters(classes, noise, chance):
+    rng = np.random.default_rng(0)
+    labels = np.arange(400) % classes
+    frame = pd.DataFrame(rng.normal(3 * np.eye(classes)[labels])).add_prefix("x")
+    labels = np.where(rng.random(400) < noise, rng.integers(classes, size=400), labels)
+    assert run_of(table_of(frame.assign(y=labels))).spec.params.p_contrast == chance
 
 
 def test_two_columns_that_matter_only_together_are_found_among_a_hundred():

@@ -44,6 +44,8 @@ class _Narrator:
         match happening:
             case Happening.INPUT:
                 yield matching.tell_input(step)
+            case Happening.CONTRAST:
+                yield studying.tell_contrast(step, moments)
             case Happening.MATCH:
                 yield matching.tell_match(step, moment)
             case Happening.COVERING:

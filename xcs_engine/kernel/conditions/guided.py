@@ -4,25 +4,64 @@ A bound always lies on a cut between two of a column's slots, so that rules whic
 rows are the same rule. A column is bounded more often the more it tells about the class.
 """
 
+import numpy as np
+
 from xcs_engine.encoding import GRID_STEPS, Words
-from xcs_engine.kernel.conditions.interval import LOWER, TOP, UPPER
+from xcs_engine.kernel.conditions.interval import LOWER, TOP, UPPER, matches
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.kernel.state.random import below, uniform
 
 DROPPING_CHANCE = 0.3
 MOVING_CHANCE = 0.2
+COLUMNS_COMPARED = 12
+MOST_CONTRASTED_ROWS = 4096
+# A prime above any count of rows, so that steps of this length reach each row once.
+_STRIDE = 2_654_435_761
 
 
 @compiled
 def cover(xcs: Learner, slot: int, situation: Words) -> None:
-    length = len(situation)
-    for position in range(length):
-        xcs.conditions[slot, position, LOWER] = 0
-        xcs.conditions[slot, position, UPPER] = TOP
-    for _ in range(length):
+    _clear(xcs, slot)
+    for _ in range(len(situation)):
         if uniform(xcs.rng) > xcs.params.p_hash:
             _add_bound(xcs, slot, situation)
+
+
+@compiled
+def contrast(xcs: Learner, slot: int, situation: Words, examples: Words) -> None:
+    """Shut out each example of another class that the rule would still match."""
+    _clear(xcs, slot)
+    rows, answer = len(examples), xcs.rules[slot].action
+    row, stride = below(xcs.rng, rows), _STRIDE % max(rows, 1)
+    for _ in range(min(rows, MOST_CONTRASTED_ROWS)):
+        other = examples[row]
+        if matches(xcs, slot, other[:-1]) & (other[-1] != answer):
+            _shut_out(xcs, slot, situation, other)
+        row += stride - rows * (row + stride >= rows)
+
+
+@compiled
+def _shut_out(xcs: Learner, slot: int, situation: Words, other: Words) -> None:
+    """Cut halfway, and where the two lie far apart, so that the bound holds for new rows too."""
+    position = widest = 0
+    for _ in range(COLUMNS_COMPARED):
+        drawn = _pick_column(xcs)
+        gap = abs(np.int64(other[drawn]) - np.int64(situation[drawn]))
+        if gap > widest:
+            position, widest = drawn, int(gap)
+    own = _slot_of(xcs, position, situation[position])
+    far = _slot_of(xcs, position, other[position])
+    if own != far:
+        cut = (own + far + 1 + below(xcs.rng, 2)) // 2
+        _set_bound(xcs, slot, position, UPPER if far > own else LOWER, cut)
+
+
+@inlined
+def _clear(xcs: Learner, slot: int) -> None:
+    for position in range(xcs.task.input_length):
+        xcs.conditions[slot, position, LOWER] = 0
+        xcs.conditions[slot, position, UPPER] = TOP
 
 
 @compiled
@@ -62,11 +101,17 @@ def _slot_of(xcs: Learner, position: int, value: int) -> int:
 
 
 @compiled
-def _add_bound(xcs: Learner, slot: int, situation: Words) -> None:
-    """It replaces the bound on that side of the input, if there is one."""
+def _pick_column(xcs: Learner) -> int:
     draw, position = uniform(xcs.rng), 0
     for total in xcs.appeal_totals[:-1]:
         position += total < draw
+    return position
+
+
+@compiled
+def _add_bound(xcs: Learner, slot: int, situation: Words) -> None:
+    """It replaces the bound on that side of the input, if there is one."""
+    position = _pick_column(xcs)
     last = _slot_of(xcs, position, TOP)
     # By a place in the range, so that the wide slot of missing values gets its share of cuts.
     near = _slot_of(xcs, position, below(xcs.rng, GRID_STEPS)) + below(xcs.rng, 2)

@@ -29,15 +29,17 @@ class World(Bundle):
     answers: NDArray[np.int32]
     successors: NDArray[np.int32]
     pass_lengths: NDArray[np.float64]
+    examples: Words
 
 
 def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -> World:
     """Check all that the kernel will index with, since it has no bounds checks of its own."""
     rows = len(deck.inputs) if isinstance(deck.inputs, np.ndarray) and deck.inputs.ndim else 0
+    examples = 0 if deck.examples is None else len(deck.examples)
 
     def checked(name: str, dtype: type, *shape: int) -> NDArray[Any]:
         array = getattr(deck, name)
-        if array is None and name in ("answers", "successors", "pass_lengths"):
+        if array is None and name in ("answers", "successors", "pass_lengths", "examples"):
             return np.zeros((0,) * len(shape), dtype)
         is_array = isinstance(array, np.ndarray) and array.flags.c_contiguous
         if not is_array or array.shape != shape or array.dtype != dtype:
@@ -60,6 +62,7 @@ def new_world(deck: Deck, info: EnvironmentInfo, problems: int, callback: int) -
         answers=checked("answers", np.int32, rows),
         successors=checked("successors", np.int32, rows, info.actions),
         pass_lengths=checked("pass_lengths", np.float64, info.actions),
+        examples=checked("examples", np.uint32, examples, info.input_words + 1),
     )
     moves = deck.explored_moves
     faults = {

@@ -3,10 +3,16 @@
 import math
 from typing import Any
 
+from xcs_engine.environments.info import Supervision
 from xcs_engine.limits import MIN_ERROR
 from xcs_engine.tables.learning.target import NumberTarget
 
 _MOST_INTERVALS = 2_000_000
+
+# Where many classes lie in clear clusters, the GA fills each niche with relatives that make the
+# same mistakes. Unrelated rules do better, with equal votes for all that are never wrong.
+_BY_CONTRAST = {"p_contrast": 1, "theta_ga": 200, "caution": 0.25, "epsilon_0": 50}
+_MANY_CLASSES, _CLEAR_CLUSTERS = 5, 0.6
 
 TRIAL_AND_ERROR: dict[str, Any] = {
     "selection": "tournament",
@@ -55,10 +61,11 @@ def _guided_params(columns: int) -> dict[str, Any]:
     }
 
 
-def supervised_params(rows: int, columns: int, classes: int) -> dict[str, Any]:
-    size = min(max(40 * math.sqrt(rows), 1000), 4000) * math.sqrt(classes / 2)
-    return _guided_params(columns) | {
-        "population_size": min(int(round(size, -2)), _MOST_INTERVALS // columns),
+def supervision(rows: int, columns: int, classes: int, clustering: float) -> Supervision:
+    scale = math.sqrt(classes / 2)
+    size = min(max(40 * math.sqrt(rows), 1000), 4000) * scale
+    problems = min(max(550 * math.sqrt(rows), 15_000) * scale, 1_000_000)
+    params = _guided_params(columns) | {
         # However wide the table, a new rule has about four bounds.
         "p_hash": round(max(0, 1 - 4 / columns), 3),
         # Slow fitness and small tournaments keep the rules varied, which their vote needs.
@@ -66,11 +73,11 @@ def supervised_params(rows: int, columns: int, classes: int) -> dict[str, Any]:
         "nu": 8,
         "epsilon_0": 5,
     }
-
-
-def supervised_problems(rows: int, columns: int, classes: int) -> int:
-    problems = min(max(550 * math.sqrt(rows), 15_000) * math.sqrt(classes / 2), 1_000_000)
-    return int(round(problems, -3))
+    if classes >= _MANY_CLASSES and clustering >= _CLEAR_CLUSTERS:
+        params |= _BY_CONTRAST
+        size, problems = 2 * size, 7 * size
+    params["population_size"] = min(int(round(size, -2)), _MOST_INTERVALS // columns)
+    return Supervision(params, int(round(problems, -3)))
 
 
 def regression_textbook_params(rows: int, columns: int, target: NumberTarget) -> dict[str, Any]:

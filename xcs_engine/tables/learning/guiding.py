@@ -1,10 +1,11 @@
 """Which columns tell most about the class, alone or together, for guided covering and mutation."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from xcs_engine.encoding import Words, pack_reals
+from xcs_engine.encoding import Words
 from xcs_engine.environments.info import Guide
 from xcs_engine.tables.sheets.columns import Column, Reals
 
@@ -14,10 +15,17 @@ _NEAR_SHARE = 1 / 6
 _GUIDED_SHARE = 0.6
 
 
-def relevance_of(rows: Words) -> tuple[float, ...]:
+class Neighbourhood(NamedTuple):
+    relevance: tuple[float, ...]
+    """For each column. The highest is 1."""
+    clustering: float
+    """The share of a class's rows whose nearest row is of that class too, on average."""
+
+
+def compare_neighbours(rows: Words) -> Neighbourhood:
     """Relief's idea: a telling column differs more between near rows whose classes differ.
 
-    Each row ends in its class. The highest score is 1.
+    Each row ends in its class.
     """
     rows = _sample_classes_evenly(rows)
     inputs, labels = rows[:, :-1].astype(np.float64), rows[:, -1]
@@ -33,7 +41,10 @@ def relevance_of(rows: Words) -> tuple[float, ...]:
     weights = misses * hits.sum(axis=1, keepdims=True, dtype=float)
     weights -= hits * misses.sum(axis=1, keepdims=True, dtype=float)
     scores = weights.sum(axis=0) @ inputs**2 - 2 * (inputs * (weights @ inputs)).sum(axis=0)
-    return tuple((np.maximum(scores, 0) / max(scores.max(), 1)).round(3).tolist())
+    relevance = np.maximum(scores, 0) / max(scores.max(), 1)
+    sizes, alike = np.bincount(labels), labels[distances.argmin(axis=1)] == labels
+    clustering = float((alike / sizes[labels]).sum() / np.count_nonzero(sizes))
+    return Neighbourhood(tuple(relevance.round(3).tolist()), round(clustering, 3))
 
 
 def _sample_classes_evenly(rows: Words) -> Words:
@@ -49,5 +60,4 @@ def _sample_classes_evenly(rows: Words) -> Words:
 def guide_for(columns: Sequence[Column], relevance: Sequence[float]) -> Guide:
     squares: Reals = np.square(relevance) if any(relevance) else np.ones(len(columns))
     appeal = _GUIDED_SHARE * squares / squares.sum() + (1 - _GUIDED_SHARE) / len(columns)
-    middles = (column.all_slots() for column in columns)
-    return Guide([pack_reals((slots[:-1] + slots[1:]) / 2) for slots in middles], appeal)
+    return Guide([column.cuts()[1:-1] for column in columns], appeal)

@@ -6,7 +6,7 @@ import numpy as np
 
 from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.limits import MIN_ERROR
-from xcs_engine.tables.learning.guiding import relevance_of
+from xcs_engine.tables.learning.guiding import compare_neighbours
 from xcs_engine.tables.learning.target import NumberTarget, TermChoice
 from xcs_engine.tables.sheets.cells.forms import Form
 from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
@@ -44,7 +44,7 @@ def size_up(
 def _relevance(inputs: Words, values: Reals) -> Reals:
     """With low, middling and high values as the classes."""
     edges = np.quantile(values, np.arange(1, _BANDS) / _BANDS, method="lower")
-    return np.array(relevance_of(np.c_[inputs, np.searchsorted(edges, values)]))
+    return np.array(compare_neighbours(np.c_[inputs, np.searchsorted(edges, values)]).relevance)
 
 
 def _choose_terms(

@@ -37,10 +37,8 @@ class TermChoice(SpecModel):
     def term(self, columns: Sequence[Column]) -> Term:
         column = columns[self.column]
         if self.slot is not None:
-            middles = column.all_slots()
-            cuts = [0, *pack_reals((middles[:-1] + middles[1:]) / 2).tolist(), GRID_STEPS]
-            first, end = cuts[self.slot], cuts[self.slot + 1]
-            name = f"{column.name} is {column.read_value(middles[self.slot])}"
+            first, end = column.cuts()[self.slot : self.slot + 2]
+            name = f"{column.name} is {column.read_value(column.all_slots()[self.slot])}"
             steps, values = np.array([first - 1, first, end - 1, end]), np.array([0.0, 1, 1, 0])
         else:
             assert isinstance(column, NumericColumn)

@@ -35,9 +35,7 @@ class Edges:
         self.ends_gap[self.first + 1] = [column.gaps for column in columns]
 
         self._middles = [pack_reals(each) for each in slots]
-        self._words = np.concatenate(
-            [[0, *pack_reals((each[:-1] + each[1:]) / 2).tolist(), GRID_STEPS] for each in slots]
-        )
+        self._words = np.concatenate([column.cuts() for column in columns])
 
     def above(self, column: int, words: Words) -> NDArray[np.intp]:
         """For each of a column's inputs, the first edge above it."""

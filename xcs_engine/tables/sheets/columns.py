@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from xcs_engine.encoding import GRID_STEPS, Words, unpack_intervals
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals, unpack_intervals
 from xcs_engine.model import SpecModel
 from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
 from xcs_engine.tables.sheets.limits import MAX_CATEGORIES
@@ -47,6 +47,11 @@ class _Column(SpecModel):
             start = max(1 / (count + 1), _LEAST_GAP_WIDTH)
         middles = start + (1 - start) * (np.arange(count) + 0.5) / count
         return np.concatenate([[start / 2] * self.gaps, middles])
+
+    def cuts(self) -> NDArray[np.int64]:
+        """The packed place at which each slot begins, and then the grid's end."""
+        middles = self.all_slots()
+        return np.array([0, *pack_reals((middles[:-1] + middles[1:]) / 2).tolist(), GRID_STEPS])
 
     def _value_slots(self) -> Reals:
         return self.all_slots()[int(self.gaps) :]

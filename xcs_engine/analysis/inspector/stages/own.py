@@ -53,18 +53,23 @@ def roles_on_joining(before: Population) -> list[str]:
 
 
 def tell_addition(step: Step, moments: Sequence[Moment]) -> Stage:
+    operator = step.operator(Hook.AFTER_UPDATE)
+    assert operator
+    text = introduce(operator, "has looked at the updated set, and inserts this rule")
+    return tell_new_rule(step, moments, "Added rule", text)
+
+
+def tell_new_rule(step: Step, moments: Sequence[Moment], title: str, text: str) -> Stage:
     rules = rules_in(moments)
     before, row = with_copies(rules, -1), step.pick(rules)
-    sheet, operator = step.sheet(before, row), step.operator(Hook.AFTER_UPDATE)
-    assert operator
+    sheet = step.sheet(before, row)
     note = "The rule that is there keeps its own estimates." if before.numerosity[row] else ""
     if not note:
         state_values(step, sheet, rules, row, ESTIMATES)
     sheet.let("Numerosity", "numerosity", "numerosity + 1", note)
-    text = introduce(operator, "has looked at the updated set, and inserts this rule")
     roles = roles_on_joining(before)
     return make_stage(
-        step, "addition", "Added rule", text, sheet, rules, row=row, before=before, roles=roles
+        step, "addition", title, text, sheet, rules, row=row, before=before, roles=roles
     )
 
 

@@ -1,12 +1,23 @@
 """The stages of a supervised step: the vote, the correct set, and what each rule learns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from xcs_engine.analysis.inspector.stage import Stage, make_stage
+from xcs_engine.analysis.inspector.stages.own import tell_new_rule
 from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.environments.wording import word_count
 from xcs_engine.state.events import Happening
 from xcs_engine.state.voting import STARTING_VOTE, votes_of
+
+
+def tell_contrast(step: Step, moments: Sequence[Moment]) -> Stage:
+    text = (
+        "The row gets a rule of its own class. Each training row of another class that the rule "
+        "would match is shut out by a bound halfway between the two."
+    )
+    return tell_new_rule(step, moments, "Contrast rule", text)
 
 
 def tell_vote(step: Step, moment: Moment) -> Stage:
