@@ -19,6 +19,8 @@ GA_OFF = 1e18
 MAX_CASES = 8192
 # Population size times input length, which sets the size of the conditions and their index.
 MAX_POPULATION_BITS = 10**9
+# Actions times the square of the input length, which is how many sums informed mutation keeps.
+MAX_PAIR_SUMS = 10**7
 # JavaScript holds whole numbers exactly up to here.
 MAX_SEED = 2**53 - 1
 # Bounds on the numbers in a loaded state, which keep the kernel's arithmetic finite.

@@ -140,7 +140,12 @@ def _choices():
         if get_origin(field.annotation) is Literal:
             yield name, st.sampled_from(get_args(field.annotation))
         elif name in BUILT_IN:
-            yield name, st.sampled_from([each for each in BUILT_IN[name] if each != "guided"])
+            yield (
+                name,
+                st.sampled_from(
+                    [each for each in BUILT_IN[name] if each not in ("guided", "informed")]
+                ),
+            )
         elif field.annotation is bool:
             yield name, st.booleans()
 

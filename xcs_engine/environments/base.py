@@ -72,6 +72,10 @@ class Environment(SpecModel):
         """Those of its own settings that have no effect, given the others."""
         return set()
 
+    def informed_problems(self) -> int:
+        """Enough problems with informed mutation, which some tasks need far fewer of."""
+        return self.recommended_problems()
+
     def under_preset(self, is_recommended: bool) -> Self:
         """The task with those of its own settings filled in that depend on the preset."""
         return self

@@ -5,6 +5,7 @@ Each set first sheds the rules that were deleted since it was formed.
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.ga.breeding import run_ga_if_due
+from xcs_engine.kernel.ga.evidence import gather_evidence
 from xcs_engine.kernel.ga.subsumption import subsume_within
 from xcs_engine.kernel.io.trace import trace_rule, trace_set
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
@@ -12,7 +13,7 @@ from xcs_engine.kernel.operators.calling import call_on_set, has_operator
 from xcs_engine.kernel.population.deletion import delete_excess
 from xcs_engine.kernel.population.slots import drop_departed, insert, release
 from xcs_engine.kernel.state.learner import NO_SLOT, Learner, Slots
-from xcs_engine.kernel.state.options import Site
+from xcs_engine.kernel.state.options import Mutation, Site
 from xcs_engine.kernel.update import update_set
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.state.events import Happening
@@ -47,6 +48,8 @@ def _learn(xcs: Learner, action_set: Slots, payoff: float, situation: Words) -> 
     if not len(action_set):
         return
     xcs.call.payoff = payoff
+    if xcs.params.mutation == Mutation.INFORMED and xcs.step.explores:
+        gather_evidence(xcs, situation, int(xcs.rules[action_set[0]].action), payoff)
     trace_set(xcs, Happening.BEFORE_UPDATE, action_set, payoff)
     update_set(xcs, action_set, payoff, situation)
     trace_set(xcs, Happening.AFTER_UPDATE, action_set, payoff)

@@ -18,6 +18,7 @@ from xcs_engine.spec.point import COLUMNS
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.events import Event, Happening
+from xcs_engine.state.evidence import Evidence, no_evidence
 from xcs_engine.state.formulas import level_models
 from xcs_engine.state.population import Population
 from xcs_engine.state.snapshot import Counters, Snapshot
@@ -49,6 +50,11 @@ def _models(xcs: Learner) -> NDArray[np.float64]:
 
 def read_counters(xcs: Learner) -> Counters:
     return Counters(**dict(zip(Counters.model_fields, xcs.counters.item(), strict=True)))
+
+
+def read_evidence(xcs: Learner, spec: RunSpec) -> Evidence:
+    names = no_evidence(spec) if spec.params.is_informed else ()
+    return {name: getattr(xcs, name).copy() for name in names}
 
 
 def read_totals(recorder: Recorder, problems: int, window: int) -> NDArray[np.float64]:
@@ -108,6 +114,8 @@ def restore(xcs: Learner, recorder: Recorder, snapshot: Snapshot) -> None:
     xcs.census.used_slots, xcs.census.free_slots = used, len(free)
     for name, value in counters:
         xcs.counters[name] = value
+    for name, values in snapshot.evidence.items():
+        getattr(xcs, name)[:] = values
     xcs.rng[:] = snapshot.generator
     link_loaded_rules(xcs)
 

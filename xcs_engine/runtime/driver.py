@@ -130,6 +130,7 @@ class Driver:
             totals=bridge.read_totals(self.recorder, self.problems_done, spec.longest_window),
             history=self.points() if history else np.zeros(0, self._point),
             data=self._data if history else None,
+            evidence=bridge.read_evidence(learner, spec),
         )
 
     def restore(self, snapshot: Snapshot) -> None:

@@ -295,8 +295,9 @@ class Params(OpenParams):
         "niche",
         "Mutation",
         "Niche mutation keeps an offspring matching the current input. So does guided mutation, "
-        "which favours a table's telling columns.",
-        choices_only_with={"guided": _ON_A_TABLE},
+        "which favours a table's telling columns. Informed mutation favours the bits that have "
+        "told most about the payoff so far.",
+        choices_only_with={"guided": _ON_A_TABLE, "informed": ("task.conditions", "ternary")},
     )
     mutation_spread: float = _ga(
         0.1,
@@ -388,6 +389,10 @@ class Params(OpenParams):
     @property
     def is_guided(self) -> bool:
         return "guided" in (self.covering_rule, self.mutation) or self.p_contrast > 0
+
+    @property
+    def is_informed(self) -> bool:
+        return self.mutation == "informed"
 
     @property
     def has_ga(self) -> bool:

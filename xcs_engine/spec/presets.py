@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from xcs_engine.environments import Environment
 from xcs_engine.limits import GA_OFF
+from xcs_engine.spec.params import Params
 from xcs_engine.spec.supervision import is_supervised
 
 Preset = Literal[
@@ -70,3 +71,13 @@ def preset_params(
         room = {"population_size": environment.table_size()}
         return environment.textbook_params() | _Q_LEARNING | room
     return environment.textbook_params() | _PUBLISHED[preset]
+
+
+def enough_problems(environment: Environment, params: Params) -> int:
+    """The length of a run that does not give one."""
+    examples = environment.examples()
+    if params.supervised and examples and examples.supervised:
+        return examples.supervised.problems
+    if params.is_informed:
+        return environment.informed_problems()
+    return environment.recommended_problems()

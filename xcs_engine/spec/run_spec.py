@@ -1,5 +1,6 @@
 """The run spec: everything that decides a run."""
 
+import math
 import operator
 import secrets
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from pydantic import (
 )
 
 from xcs_engine import limits
+from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.parsing import AnyEnvironment, stand_in
 from xcs_engine.environments.registry import is_built_in
 from xcs_engine.errors import PluginError, refusal
@@ -26,7 +28,13 @@ from xcs_engine.spec.plugins.digest import digest_of
 from xcs_engine.spec.plugins.installed import load_installed
 from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
-from xcs_engine.spec.presets import PRESET_LABELS, Preset, preset_environment, preset_params
+from xcs_engine.spec.presets import (
+    PRESET_LABELS,
+    Preset,
+    enough_problems,
+    preset_environment,
+    preset_params,
+)
 from xcs_engine.spec.recording import default_spacing, default_window
 from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
 from xcs_engine.spec.supervision import FIRST_SEEN, ONLY_FOR_TRIAL_AND_ERROR, check_supervision
@@ -140,16 +148,11 @@ class RunSpec(SpecModel):
     @model_validator(mode="after")
     def _resolve(self) -> Self:
         environment = preset_environment(self.preset, self.environment)
-        examples = environment.examples()
         params = self.params
         if "params" not in self.model_fields_set:
             params = Params(**preset_params(self.preset, environment))
         check_supervision(params, environment)
-        problems = self.problems or (
-            examples.supervised.problems
-            if examples and examples.supervised and params.supervised
-            else environment.recommended_problems()
-        )
+        problems = self.problems or enough_problems(environment, params)
         record_every = self.record_every or default_spacing(environment, problems)
         self.fill(
             environment=environment,
@@ -207,6 +210,8 @@ class RunSpec(SpecModel):
             )
         if self.params.prediction == "linear" and info.conditions != "interval":
             raise refusal("params.prediction", "A linear prediction needs real inputs", "linear")
+        if self.params.is_informed:
+            _check_informed_mutation(info)
         weights = self.weights_a_rule()
         largest = limits.MAX_POPULATION_BITS // (info.condition_bits + 64 * weights * (weights + 1))
         if size > largest:
@@ -290,6 +295,15 @@ class RunSpec(SpecModel):
         if isinstance(changes.get("environment"), dict):
             fields["environment"] = dict(self.environment)
         return RunSpec.model_validate(overlay(fields, changes))
+
+
+def _check_informed_mutation(info: EnvironmentInfo) -> None:
+    if info.conditions != "ternary":
+        raise refusal("params.mutation", "Informed mutation needs bits as inputs", "informed")
+    longest = math.isqrt(limits.MAX_PAIR_SUMS // info.actions)
+    if info.input_length > longest:
+        message = f"With {info.actions} actions, informed mutation takes at most {longest:,} bits"
+        raise refusal("params.mutation", message, "informed")
 
 
 def _check_target(target: float, performance: Metric) -> None:

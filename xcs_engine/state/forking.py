@@ -44,6 +44,7 @@ def carry_over(snapshot: Snapshot, spec: RunSpec) -> Snapshot:
         free_slots=np.zeros(0, np.uint32) if shrinks else snapshot.free_slots,
         # Curves cannot gain or lose a column halfway.
         history=snapshot.history if same_metrics else np.zeros(0, point_with(spec.params.metrics)),
+        evidence=snapshot.evidence if spec.params.is_informed and task == old_task else {},
         totals=snapshot.totals[-spec.longest_window - 1 :],
     )
 

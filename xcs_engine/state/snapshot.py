@@ -21,6 +21,7 @@ from xcs_engine.errors import StateError, describe
 from xcs_engine.limits import MAX_COUNT, MAX_ESTIMATE, MAX_POPULATION
 from xcs_engine.spec.point import point_with
 from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.evidence import Evidence, evidence_is_sound
 from xcs_engine.state.population import Population
 
 FORMAT_VERSION = 1
@@ -73,6 +74,7 @@ class Snapshot:
     """Running totals of performance and error over the latest test problems, oldest first."""
     history: NDArray[Any]
     data: bytes | None
+    evidence: Evidence
 
     def to_bytes(self) -> bytes:
         arrays = {
@@ -81,6 +83,7 @@ class Snapshot:
             "generator": self.generator,
             "totals": self.totals,
             **{f"rules.{name}": values for name, values in vars(self.population).items()},
+            **{f"evidence.{name}": values for name, values in self.evidence.items()},
             **{f"metrics.{name}": self.history[name] for name in self.history.dtype.fields or ()},
         }
         arrays.pop("rules.limits", None)  # The counters have them.
@@ -111,6 +114,11 @@ class Snapshot:
                     [arrays[f"metrics.{name}"] for name in point.fields or ()], point
                 ).view(np.ndarray),
                 data=arrays["data"].tobytes() if "data" in arrays else None,
+                evidence={
+                    name.removeprefix("evidence."): values
+                    for name, values in arrays.items()
+                    if name.startswith("evidence.")
+                },
             )
         except ValidationError as error:
             field, message = describe(error)[0]
@@ -135,6 +143,7 @@ class Snapshot:
             and (free < used).all()
             and used <= spec.params.population_size + max(2, info.actions),
             "generator": self.generator.dtype == np.uint64 and self.generator.shape == (4,),
+            "evidence": evidence_is_sound(self.evidence, spec),
             "rule ids": (rules.id < counters.next_id).all(),
             "time stamps": (rules.time_stamp <= counters.clock).all(),
             "fitness sum": abs(rules.fitness.sum() - counters.fitness_sum) < 1e-3,

@@ -1,7 +1,7 @@
 """Crossover and mutation, for either kind of condition."""
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.conditions import guided, mutate_at, swap_at_random, swap_range
+from xcs_engine.kernel.conditions import guided, informed, mutate_at, swap_at_random, swap_range
 from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.operators.calling import call_on_pair
 from xcs_engine.kernel.state.learner import Learner
@@ -35,6 +35,8 @@ def mutate(xcs: Learner, child: int, situation: Words) -> None:
     while position < length:
         if xcs.params.mutation == Mutation.GUIDED:
             guided.mutate_once(xcs, child, situation)
+        elif xcs.params.mutation == Mutation.INFORMED:
+            informed.mutate_once(xcs, child, situation)
         else:
             mutate_at(xcs, child, position, situation)
         position += 1 + failures_before_success(xcs.rng, xcs.params.log_no_mutation)

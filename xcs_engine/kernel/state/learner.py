@@ -18,6 +18,7 @@ from xcs_engine.kernel.state.random import Generator
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
+from xcs_engine.state.evidence import no_evidence
 from xcs_engine.state.snapshot import Counters
 
 Slots = NDArray[np.uint32]
@@ -121,6 +122,12 @@ class Learner(Bundle):
     """How much of the input space each condition spans, out of `task.full_breadth`."""
     free: Slots
 
+    # ga/evidence.py
+    payoff_tallies: NDArray[np.float64]
+    input_means: NDArray[np.float32]
+    pair_sums: NDArray[np.float32]
+    """[action, bit, an earlier bit or the same]."""
+    appeal: NDArray[np.float64]
     # index.py
     index: NDArray[np.int64]
     indexed: NDArray[np.uint16]
@@ -145,6 +152,8 @@ class Learner(Bundle):
     predictions: NDArray[np.float64]
     fitness_sums: NDArray[np.float64]
     scores: NDArray[np.float64]
+    centred_bits: NDArray[np.float32]
+    appeal_edges: NDArray[np.float64]
     terms: NDArray[np.float64]
     gains: NDArray[np.float64]
     roots: NDArray[np.float64]
@@ -183,6 +192,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
     index_rows = int(task.live_row) + 1 + info.actions
     cuts, appeal_totals = guide_arrays(spec)
     term_inputs, term_knots = term_arrays(spec)
+    evidence = no_evidence(spec)
     weights = spec.weights_a_rule()
     padded = -(-weights // LANES) * LANES
     fan_out = 1 << int(task.vote_shift)
@@ -208,6 +218,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         models=_cache_aligned((slots, weights and weights + 1, padded), np.float64),
         breadths=np.zeros(slots, np.int64),
         free=np.zeros(slots, np.uint32),
+        **evidence,
         index=_cache_aligned((blocks, index_rows, BLOCK_WORDS), np.int64),
         indexed=np.zeros((slots, task.groups), np.uint16),
         buckets=np.full(2 << slots.bit_length(), NO_SLOT, np.int32),
@@ -227,6 +238,8 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         predictions=np.zeros(info.actions),
         fitness_sums=np.zeros(info.actions),
         scores=np.empty(slots),
+        centred_bits=np.empty(len(evidence["appeal"]), np.float32),
+        appeal_edges=np.empty(len(evidence["appeal"])),
         terms=np.eye(1, padded)[0],
         gains=_cache_aligned((_LINES_FITTED_TOGETHER, padded), np.float64),
         roots=np.zeros(_LINES_FITTED_TOGETHER),

@@ -63,6 +63,7 @@ class Mutation(IntEnum):
     NICHE = auto()
     FREE = auto()
     GUIDED = auto()
+    INFORMED = auto()
 
 
 class OffspringValues(IntEnum):

@@ -49,7 +49,7 @@ CONTRACTS = {
         ("first", "second", "rng"), "change two offspring", ("one_point", "two_point", "uniform")
     ),
     Hook.MUTATION: Contract(
-        ("child", "situation", "rng"), "change the child", ("niche", "free", "guided")
+        ("child", "situation", "rng"), "change the child", ("niche", "free", "guided", "informed")
     ),
     Hook.COVERING_RULE: Contract(
         ("rule", "situation", "rng"),

@@ -26,6 +26,10 @@ _CROSSOVERS = {
 _MUTATIONS = {
     ("ternary", "niche"): "A # becomes the input's bit, and a bit becomes #.",
     ("ternary", "free"): "A symbol becomes either of the other two.",
+    ("ternary", "informed"): (
+        "Three times in ten a bit becomes #, and once a bit flips. Otherwise a # becomes the "
+        "input's bit, at a place that is drawn by how much it has told about the payoff so far."
+    ),
     ("interval", "niche"): (
         "One bound changes, but never past the input. At the end of the range it is drawn anew. "
         "Elsewhere it goes to the end one time in three, or moves by up to m₀ = {spread:g}."
