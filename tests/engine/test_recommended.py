@@ -49,11 +49,18 @@ def test_single_step_tasks_are_solved_on_nine_seeds_of_ten(environment):
     assert solving_times(environment).count(None) <= 1
 
 
-@pytest.mark.parametrize(("bits", "problems"), [(20, 20_000), (37, 100_000)])
+@pytest.mark.parametrize(("bits", "problems"), [(20, 20_000), (37, 35_000)])
 def test_larger_multiplexers_are_solved_quickly(bits, problems):
     times = solving_times({"kind": "multiplexer", "bits": bits})
     assert None not in times
     assert median(times) <= problems
+
+
+def test_the_70_multiplexer_is_solved_and_ends_with_the_optimal_rules():
+    run = Run({"environment": {"kind": "multiplexer", "bits": 70}, "seed": 1})
+    run.finish()
+    assert run.solved_at <= 120_000
+    assert run.metrics()["optimal_share"][-1] >= 0.99
 
 
 def test_the_20_multiplexer_ends_nearly_perfect():

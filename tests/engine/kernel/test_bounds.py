@@ -99,8 +99,10 @@ if CHECKED:
             )
 
     @settings(quick, max_examples=200)
-    @given(specs_for(TERNARY))
-    def test_no_valid_spec_breaks_the_kernel(spec):
+    @given(specs_for(TERNARY), st.booleans())
+    def test_no_valid_spec_breaks_the_kernel(spec, is_informed):
+        if is_informed:
+            spec["params"]["mutation"] = "informed"
         play(spec)
 
     @settings(quick, max_examples=60)

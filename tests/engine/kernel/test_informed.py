@@ -22,7 +22,7 @@ PARITY = {"kind": "hidden_parity", "bits": 40, "relevant": 2}
 
 
 def learner(condition="#" * LENGTH):
-    return run_with([{"condition": condition}], mutation="informed").driver.learner
+    return run_with([{"condition": condition}], mutation="informed")._learner
 
 
 def informed_run(environment, **params):
@@ -74,7 +74,7 @@ def test_a_mutation_drops_or_flips_any_bit_or_adds_one_by_its_appeal():
 def test_a_run_gathers_from_its_explore_steps_alone():
     run = informed_run(PARITY, update_on_exploit=True)
     run.advance(2000)
-    xcs = run.driver.learner
+    xcs = run._learner
     assert xcs.payoff_tallies[:, evidence.STEPS].sum() == 2000
     assert set(np.flatnonzero(xcs.appeal > 100)) == {0, 1}
 
@@ -85,7 +85,7 @@ def test_the_evidence_is_saved_and_lasts_while_the_task_and_the_mutation_do():
     reopened = Run.from_bytes(run.to_bytes())
 
     def steps_known(changes):
-        return run.fork(changes).driver.learner.payoff_tallies[:, evidence.STEPS].sum()
+        return run.fork(changes)._learner.payoff_tallies[:, evidence.STEPS].sum()
 
     assert steps_known({"params": {"mu": 0.1}}) == 700
     assert steps_known({"environment": PARITY | {"relevant": 3}}) == 0
