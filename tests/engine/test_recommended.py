@@ -63,6 +63,13 @@ def test_the_70_multiplexer_is_solved_and_ends_with_the_optimal_rules():
     assert run.metrics()["optimal_share"][-1] >= 0.99
 
 
+def test_another_mutation_gets_settings_and_a_length_with_which_it_solves_the_task_too():
+    spec = {"environment": {"kind": "multiplexer", "bits": 70}, "params": {"mutation": "niche"}}
+    run = Run(spec | {"target_performance": 0.99, "seed": 1})
+    run.finish()
+    assert run.solved_at
+
+
 def test_the_20_multiplexer_ends_nearly_perfect():
     for run in finished_runs({"kind": "multiplexer", "bits": 20}):
         assert run.metrics()["performance"][-20:].mean() >= 0.995

@@ -10,7 +10,14 @@ import numpy as np
 from xcs_engine.encoding import Words
 from xcs_engine.environments import registry
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.info import EnvironmentInfo, Examples, TaskDescription, Term, View
+from xcs_engine.environments.info import (
+    EnvironmentInfo,
+    Examples,
+    Recipe,
+    TaskDescription,
+    Term,
+    View,
+)
 from xcs_engine.environments.wording import Wording
 from xcs_engine.errors import PluginError
 from xcs_engine.limits import MAX_STEPS
@@ -60,6 +67,10 @@ class Environment(SpecModel):
         """Changes to the textbook's parameters that learn this task more quickly or surely."""
         return {}
 
+    def informed(self) -> Recipe | None:
+        """If informed mutation suits this task, what is recommended unless a spec names another."""
+        return None
+
     def examples(self) -> Examples | None:
         return None
 
@@ -71,10 +82,6 @@ class Environment(SpecModel):
     def idle_settings(self) -> set[str]:
         """Those of its own settings that have no effect, given the others."""
         return set()
-
-    def informed_problems(self) -> int:
-        """Enough problems with informed mutation, which some tasks need far fewer of."""
-        return self.recommended_problems()
 
     def under_preset(self, is_recommended: bool) -> Self:
         """The task with those of its own settings filled in that depend on the preset."""

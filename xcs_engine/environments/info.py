@@ -122,8 +122,8 @@ class Guide(NamedTuple):
     """Each input is picked in proportion to this."""
 
 
-class Supervision(NamedTuple):
-    """What is recommended for supervised learning."""
+class Recipe(NamedTuple):
+    """What is recommended for a way of learning that needs settings of its own."""
 
     params: dict[str, Any]
     problems: int
@@ -135,7 +135,7 @@ class Examples:
 
     scored_rows: int
     guide: Callable[[], Guide]
-    supervised: Supervision | None = None
+    supervised: Recipe | None = None
     """Only where the answers are classes."""
 
 

@@ -66,6 +66,9 @@ def preset_params(
         examples = environment.examples()
         if examples and examples.supervised and is_supervised(given or {}):
             return examples.supervised.params | {"supervised": True}
+        informed = environment.informed()
+        if informed and (given or {}).get("mutation", "informed") == "informed":
+            return informed.params
         return environment.textbook_params() | environment.recommended_params()
     if preset == "q_learning":
         room = {"population_size": environment.table_size()}
@@ -78,6 +81,6 @@ def enough_problems(environment: Environment, params: Params) -> int:
     examples = environment.examples()
     if params.supervised and examples and examples.supervised:
         return examples.supervised.problems
-    if params.is_informed:
-        return environment.informed_problems()
+    if params.is_informed and (informed := environment.informed()):
+        return informed.problems
     return environment.recommended_problems()

@@ -33,7 +33,11 @@ CASES = [
     (MUX, {"accuracy": "exponential", "generality_bonus": 2, "crossover": "one_point"}),
     (MUX, {"nu": 1000, "offspring_values": "crossover", "chi": 0.5, "mutation": "free"}),
     (MUX, {"accuracy": "exponential", "epsilon_0": 0.1, "p_hash": 0.9, "crossover": "uniform"}),
-    (MUX, TOURNAMENT | {"mutation": "informed", "ga_subsumption": "action_set", "offspring_error_factor": 0.25}),
+    (
+        MUX,
+        TOURNAMENT
+        | {"mutation": "informed", "ga_subsumption": "action_set", "offspring_error_factor": 0.25},
+    ),
     (MUX, TOURNAMENT | {"tournament_form": "fixed_size", "deletion_vote": "size", "nu": 2.5}),
     (MUX, {"covering": "low_prediction", "phi": 1, "offspring_values": "population"}),
     (MUX, {"covering": "empty", "ga_subsumption": "off", "condense_from": 100}),

@@ -8,27 +8,26 @@ from pydantic import field_validator
 
 from xcs_engine.encoding import Bits
 from xcs_engine.environments.boolean import MAX_OPTIMAL_CONDITIONS, BooleanEnvironment
+from xcs_engine.environments.info import Recipe
 from xcs_engine.environments.written import PAYOFF
 from xcs_engine.limits import MAX_INPUT_LENGTH, MAX_PAIR_SUMS, MAX_POPULATION_BITS
 from xcs_engine.model import setting
 
 ADDRESS_BITS = {k + 2**k: k for k in range(1, 20) if k + 2**k <= MAX_INPUT_LENGTH}
 
-# Found by searches for the fewest problems to solve, on seeds that no test or benchmark uses.
-_FOR_20_BITS: dict[str, Any] = {
-    "population_size": 3000,
-    "theta_ga": 8,
-    "mu": 0.015,
-    "p_hash": 0.65,
-    "theta_sub": 40,
-    "tau": 0.3,
-    "delta": 0.2,
-    "nu": 10,
+# Found by a search for the fewest problems to solve, on seeds that no test or benchmark uses.
+_TUNED: dict[int, dict[str, Any]] = {
+    20: {"population_size": 3000, "theta_ga": 8, "mu": 0.015, "p_hash": 0.65, "theta_sub": 40},
+    37: {"population_size": 8000, "theta_ga": 8, "mu": 0.004, "p_hash": 0.85, "theta_sub": 40},
 }
-_FOR_MORE_BITS: dict[str, Any] = {
+_INFORMED: dict[str, Any] = {
+    "mutation": "informed",
+    "selection": "tournament",
+    "tau": 0.5,
+    "crossover": "uniform",
+    "chi": 1,
     "mam": False,
     "nu": 25,
-    "tau": 0.5,
     "theta_ga": 4,
     "theta_sub": 30,
     "theta_del": 15,
@@ -102,22 +101,37 @@ class Multiplexer(BooleanEnvironment):
     def recommended_params(self) -> dict[str, Any]:
         params: dict[str, Any] = {"selection": "tournament", "crossover": "uniform"}
         if self.bits > 11:
-            params |= {"chi": 1} | (_FOR_20_BITS if self.bits == 20 else self._long_input_params())
-        return params | self.noise_params()
+            params |= {"tau": 0.3, "chi": 1, "delta": 0.2, "nu": 10}
+        if self.bits > 37:
+            params |= self._long_input_params()
+        return params | _TUNED.get(self.bits, {}) | self.noise_params()
 
     def _long_input_params(self) -> dict[str, Any]:
-        """A covered rule specifies about as many bits as a right one, and a mutation about one."""
-        size = round(24 * self.bits * self.address_bits, -2)
-        return _FOR_MORE_BITS | {
-            "population_size": min(size, MAX_POPULATION_BITS // (2 * self.bits)),
-            "p_hash": round(1 - (self.address_bits + 0.5) / self.bits, 3),
-            "mu": round(1.1 / self.bits, 4),
-            "mutation": "informed" if 2 * self.bits**2 <= MAX_PAIR_SUMS else "niche",
+        """A nearly right rule errs rarely, so only long averages tell it from a right one."""
+        return {
+            "population_size": min(375 * self.bits, MAX_POPULATION_BITS // (2 * self.bits)),
+            "beta": round(4 / self.bits, 4),
+            "mam": False,
+            "nu": 30,
+            "theta_sub": 2 << self.address_bits,
+            "theta_del": 30,
+            "p_hash": round(1 - self.address_bits / self.bits, 3),
+            "mu": round(0.4 / self.bits, 4),
         }
 
     def recommended_problems(self) -> int:
         problems = {3: 2000, 6: 5000, 11: 20_000, 20: 50_000, 37: 200_000, 70: 1_000_000}
         return problems.get(self.bits, round(275 * self.bits**2, -6)) * self.noise_slowdown()
 
-    def informed_problems(self) -> int:
-        return max(100_000, round(45 * self.bits**2, -5)) * self.noise_slowdown()
+    def informed(self) -> Recipe | None:
+        if self.bits < 37 or 2 * self.bits**2 > MAX_PAIR_SUMS:
+            return None
+        size = round(24 * self.bits * self.address_bits, -2)
+        # A covered rule has about as many bits as a right one, and an offspring about one change.
+        by_length = {
+            "population_size": min(size, MAX_POPULATION_BITS // (2 * self.bits)),
+            "p_hash": round(1 - (self.address_bits + 0.5) / self.bits, 3),
+            "mu": round(1.1 / self.bits, 4),
+        }
+        problems = max(100_000, round(45 * self.bits**2, -5)) * self.noise_slowdown()
+        return Recipe(_INFORMED | by_length | self.noise_params(), problems)

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from xcs_engine.environments.info import Supervision
+from xcs_engine.environments.info import Recipe
 from xcs_engine.limits import MIN_ERROR
 from xcs_engine.tables.learning.target import NumberTarget
 
@@ -61,7 +61,7 @@ def _guided_params(columns: int) -> dict[str, Any]:
     }
 
 
-def supervision(rows: int, columns: int, classes: int, clustering: float) -> Supervision:
+def supervision(rows: int, columns: int, classes: int, clustering: float) -> Recipe:
     scale = math.sqrt(classes / 2)
     size = min(max(40 * math.sqrt(rows), 1000), 4000) * scale
     problems = min(max(550 * math.sqrt(rows), 15_000) * scale, 1_000_000)
@@ -77,7 +77,7 @@ def supervision(rows: int, columns: int, classes: int, clustering: float) -> Sup
         params |= _BY_CONTRAST
         size, problems = 2 * size, 7 * size
     params["population_size"] = min(int(round(size, -2)), _MOST_INTERVALS // columns)
-    return Supervision(params, int(round(problems, -3)))
+    return Recipe(params, int(round(problems, -3)))
 
 
 def regression_textbook_params(rows: int, columns: int, target: NumberTarget) -> dict[str, Any]:
