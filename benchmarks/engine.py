@@ -4,12 +4,9 @@ Times are the process's CPU time, and ours include making the problems and recor
 """
 
 import argparse
-import multiprocessing
 import os
 import time
-from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
-from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
@@ -63,15 +60,12 @@ def typical(timer: Any, spec: RunSpec, seeds: range) -> Timing:
     return Timing(median(t.seconds for t in timings), median(t.performance for t in timings))
 
 
-def compare(console: Console, names: list[str], peer_seeds: range) -> float:
-    """Print the ratios, and return xcsf's seconds on the 20-multiplexer."""
+def compare(console: Console, names: list[str], peer_seeds: range) -> None:
     peer_name = f"xcsf {version('xcsf')}"
     table = Table("Workload", "Ours, µs a pair", peer_name, "Ratio", "Performance: ours, xcsf")
-    peer_seconds = {}
     for name in names:
         spec = WORKLOADS[name]
         peer, ours = typical(time_xcsf, spec, peer_seeds), typical(time_engine, spec, SEEDS)
-        peer_seconds[name] = peer.seconds
         table.add_row(
             name,
             f"{ours.seconds / spec.problems * 1e6:.2f}",
@@ -80,7 +74,6 @@ def compare(console: Console, names: list[str], peer_seeds: range) -> float:
             f"{ours.performance:.3f}, {peer.performance:.3f}",
         )
     console.print(table)
-    return peer_seconds["20-multiplexer"]
 
 
 def mean_match_set(spec: RunSpec) -> float:
@@ -102,36 +95,6 @@ def scale(console: Console) -> None:
     )
 
 
-def solve(bits: int, seed: int) -> tuple[float, float, float]:
-    """Return problems (infinite if it never solves), seconds and the process's peak megabytes."""
-    warm_up()
-    started = time.process_time()
-    run = Run({"environment": multiplexer(bits), "target_performance": 0.99, "seed": seed})
-    run.finish()
-    seconds = time.process_time() - started
-    # Linux's own figure, since `getrusage` would report the parent's peak too.
-    megabytes = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-    return run.solved_at or float("inf"), seconds, megabytes
-
-
-def solve_with_defaults(console: Console, sizes: list[int], peer_seconds: float) -> None:
-    table = Table("Defaults solve", "Problems (median)", "Worst", "Seconds", "× xcsf's 20", "MB")
-    spawn = multiprocessing.get_context("spawn")
-    for bits in sizes:
-        with ProcessPoolExecutor(1, spawn) as fresh_process:
-            results = list(fresh_process.map(solve, [bits] * len(SEEDS), SEEDS))
-        problems, seconds, megabytes = zip(*results, strict=True)
-        table.add_row(
-            f"{bits}-multiplexer",
-            f"{median(problems):,}",
-            f"{max(problems):,}",
-            f"{median(seconds):.2f}",
-            f"{median(seconds) / peer_seconds:.3f}",
-            f"{max(megabytes):.0f}",
-        )
-    console.print(table)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="skip what takes minutes")
@@ -139,9 +102,8 @@ def main() -> None:
     console = Console(width=100)
     warm_up()
     names = [name for name in WORKLOADS if not (quick and name == "37-multiplexer")]
-    peer_seconds = compare(console, names, PEER_SEEDS[:1] if quick else PEER_SEEDS)
+    compare(console, names, PEER_SEEDS[:1] if quick else PEER_SEEDS)
     scale(console)
-    solve_with_defaults(console, [20, 37] if quick else [20, 37, 70, 135], peer_seconds)
 
 
 if __name__ == "__main__":
