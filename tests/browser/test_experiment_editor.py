@@ -132,6 +132,8 @@ def test_a_table_is_cross_validated_from_its_page(page, server, tmp_path):
     button(page, "Set up the experiment").click()
     expect(cells(page, "Task")).to_have_text("orchard.csv, cross-validated in 2 folds")
     page.get_by_label("Problems", exact=True).fill("500")
+    assert page.url.count("training_rows") == 1
+    page.reload()
     button(page, "Start experiment").click()
     expect(page.get_by_text("2 of 2 runs finished")).to_be_visible()
     base = page.get_by_role("list", name="Settings of the base").get_by_role("listitem")
@@ -139,3 +141,8 @@ def test_a_table_is_cross_validated_from_its_page(page, server, tmp_path):
     expect(base).to_have_count(3)
     expect(page.get_by_role("columnheader", name="Balanced accuracy")).to_be_visible()
     assert [spec["environment"]["source"]["fold"] for spec in specs_run(page, server)] == [1, 2]
+
+    choose(page, "More for", "Add seeds or variants")
+    expect(page.locator(".form-footer")).to_contain_text("2 runs kept")
+    page.goto(re.sub(r"folds%22%3A\d{13}", "folds%22%3A1", page.url))
+    expect(page.get_by_role("link", name="Choose its file again")).to_be_visible()

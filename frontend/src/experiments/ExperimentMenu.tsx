@@ -6,7 +6,8 @@ import { api, unwrap } from "../api/client";
 import { useCanControl } from "../api/server";
 import { type Labels, LabelsDialog } from "../run/RenameDialog";
 import { ConfirmDialog, Menu, MenuItem, plural } from "../ui";
-import { EXPERIMENTS, type Experiment, editorLink, ofExperiment, useExperimentChange } from "./api";
+import { EXPERIMENTS, type Experiment, ofExperiment, useExperimentChange } from "./api";
+import { editorLinkKeepingFolds } from "./editor/keptFolds";
 
 export function ExperimentMenu({ experiment }: { experiment: Experiment }) {
   const [open, setOpen] = useState<"rename" | "delete">();
@@ -21,6 +22,8 @@ export function ExperimentMenu({ experiment }: { experiment: Experiment }) {
     await unwrap(api.PATCH("/api/experiments/{experiment_id}", { ...address, body }));
     await queries.invalidateQueries({ queryKey: [EXPERIMENTS] });
   };
+  const edit = async (more = "") =>
+    navigate((await editorLinkKeepingFolds(experiment.spec)) + more);
   const remove = () => {
     // Leave first, or this page's live views would ask for what has gone.
     navigate("/experiments");
@@ -32,13 +35,10 @@ export function ExperimentMenu({ experiment }: { experiment: Experiment }) {
         <MenuItem icon={Pencil} onClick={() => setOpen("rename")}>
           Rename
         </MenuItem>
-        <MenuItem
-          icon={Plus}
-          onClick={() => navigate(`${editorLink(experiment.spec)}&grow=${experiment.id}`)}
-        >
+        <MenuItem icon={Plus} onClick={() => edit(`&grow=${experiment.id}`)}>
           Add seeds or variants
         </MenuItem>
-        <MenuItem icon={Copy} onClick={() => navigate(editorLink(experiment.spec))}>
+        <MenuItem icon={Copy} onClick={() => edit()}>
           Edit a copy
         </MenuItem>
         <hr />

@@ -15,7 +15,8 @@ export interface DraftExperiment {
   grid?: Record<string, unknown[]>;
   seeds?: unknown;
   first_seed?: unknown;
-  folds?: unknown[];
+  /** In the editor's address, the key under which the browser keeps them. */
+  folds?: unknown[] | number;
 }
 
 /** Everything that changes with an experiment is cached under this key. */

@@ -4,7 +4,7 @@ import { useNavigate } from "react-router";
 import { api, unwrap, upload } from "../../api/client";
 import type { paths } from "../../api/schema";
 import { Button, ErrorNotice, Field, FormDialog } from "../../ui";
-import { editorLink } from "../api";
+import { editorLinkKeepingFolds } from "./keptFolds";
 
 const FOLDS = [2, 3, 5, 10];
 
@@ -25,7 +25,8 @@ export function CrossValidate({ file, options, disabled }: CrossValidateProps) {
       const params = { query: { ...options, folds: count, fold } };
       folds.push((await unwrap(api.POST("/api/tables", { ...upload(file), params }))).environment);
     }
-    navigate(editorLink({ base: { environment: folds[0] }, seeds: count, folds }));
+    const spec = { base: { environment: folds[0] }, seeds: count, folds };
+    navigate(await editorLinkKeepingFolds(spec));
   };
   return (
     <>

@@ -8,11 +8,14 @@ import { FieldInput } from "../../form/FieldInput";
 import { SpecForm } from "../../form/SpecForm";
 import type { SpecField } from "../../form/schema";
 import {
+  Answered,
   Button,
   Card,
+  Empty,
   formatCompact,
   formatForecast,
   Help,
+  LinkButton,
   Page,
   plural,
   useSingleMutation,
@@ -20,6 +23,7 @@ import {
 } from "../../ui";
 import { type DraftExperiment, ofExperiment, useExperimentsRefresh } from "../api";
 import { GridEditor } from "./GridEditor";
+import { useFolds } from "./keptFolds";
 import { idleIn, type Plan, usePlan, valuesRun } from "./plan";
 import { TasksEditor } from "./TasksEditor";
 import { tasksOf } from "./tasks";
@@ -75,14 +79,19 @@ function Size({ plan }: { plan: Plan }) {
   );
 }
 
+interface EditorProps {
+  draft: DraftExperiment;
+  folds?: unknown[];
+  setDraft: (draft: DraftExperiment) => void;
+}
+
 /** With `grow` in its address, it edits the spec of that experiment, which can only gain runs. */
-export default function NewExperimentPage() {
-  const [given, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
-  const draft = { ...given, base: given.base ?? FIRST_DRAFT.base };
+function Editor({ draft, folds, setDraft }: EditorProps) {
+  const spec = { ...draft, folds };
   const [growing] = useUrlState("grow");
   const { base, grid = {} } = draft;
   const edit = (changes: Partial<DraftExperiment>) => setDraft({ ...draft, ...changes });
-  const { answer: plan, last, refusal, stale, error } = usePlan(draft, growing);
+  const { answer: plan, last, refusal, stale, error } = usePlan(spec, growing);
   const trouble = error ?? refusal;
   const errors = refusal?.fields ?? {};
   const values = valuesRun(last);
@@ -90,7 +99,7 @@ export default function NewExperimentPage() {
   const refresh = useExperimentsRefresh();
   const start = useSingleMutation({
     mutationFn: () => {
-      const body = draft as never;
+      const body = spec as never;
       return unwrap(
         growing
           ? api.PUT("/api/experiments/{experiment_id}/spec", { ...ofExperiment(growing), body })
@@ -197,4 +206,18 @@ export default function NewExperimentPage() {
       </div>
     </Page>
   );
+}
+
+const foldsAreGone = (
+  <Empty title="This cross-validation was set up in another browser, or long ago">
+    <LinkButton to="/tables">Choose its file again</LinkButton>
+  </Empty>
+);
+
+export default function NewExperimentPage() {
+  const [given, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
+  const draft = { ...given, base: given.base ?? FIRST_DRAFT.base };
+  const { waiting, folds } = useFolds(draft);
+  if (waiting) return <Answered answer={waiting} />;
+  return folds === null ? foldsAreGone : <Editor {...{ draft, folds, setDraft }} />;
 }
