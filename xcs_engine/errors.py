@@ -104,8 +104,8 @@ def describe(error: ValidationError) -> list[tuple[str, str]]:
     return [(".".join(map(str, each["loc"])), word_problem(each)) for each in error.errors()]
 
 
-def suggest(word: object, known: Iterable[str]) -> str:
+def suggest(word: object, known: Iterable[str], before_all: str = "Use one of") -> str:
     """Word a hint that names the nearest known word, or all of them if none is near."""
     choices = list(known)
     nearest = get_close_matches(str(word)[:100].lower(), choices, n=1, cutoff=0.6)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Use one of: {', '.join(choices)}."
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"{before_all}: {', '.join(choices)}."

@@ -160,6 +160,9 @@ def test_new_rows_need_the_same_columns(run, tmp_path):
     path.write_text("size,weight,colour,organic\n5,100,red,1\n")
     with pytest.raises(TableError, match=r"no column 'size \(cm\)'. Did you mean 'size'"):
         predict_file(run, path)
+    path.write_text("weight,colour,organic\n100,red,1\n")
+    with pytest.raises(TableError, match="It has: weight, colour, organic"):
+        predict_file(run, path)
 
 
 def test_before_any_rule_exists_the_commonest_class_is_the_answer(table, tmp_path):

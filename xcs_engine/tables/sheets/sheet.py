@@ -73,7 +73,7 @@ class Sheet:
             if loosely(candidate) == loosely(name):
                 return candidate
         raise TableError(
-            f"The file has no column {name!r:.60}. {suggest(name, self.columns):.400} "
+            f"The file has no column {name!r:.60}. {suggest(name, self.columns, 'It has'):.400} "
             "If its names are misread, set Delimiter (`delimiter`) or Header line (`header_line`)."
         )
 
