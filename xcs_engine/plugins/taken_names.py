@@ -25,6 +25,9 @@ def check_names(operator: Operator) -> None:
             f"{min(taken)!r} is the engine's. Take it without a default to get the run's value, "
             "or give your own parameter another name"
         )
+    # Anywhere else it would be left from an earlier problem, which a saved run does not keep.
+    if "payoff" in operator.requests and operator.hook != Hook.AFTER_UPDATE:
+        raise PluginError(f"Only an after_update operator is given the payoff, not the {operator}")
     for name in operator.requests:
         if name not in (*operator.parameters, *CONTEXT, *_NUMBERS):
             raise PluginError(

@@ -110,6 +110,7 @@ def declares_rank(niche, rng, rank=setting(2, "Rank", "")):
         (lambda: plugins.selection("Two words")(first), "small letters"),
         (lambda: plugins.selection("a")(takes_too_little), r"takes \(niche, rng\)"),
         (lambda: plugins.selection("a")(asks_for_nothing_known), "Did you mean 'beta'"),
+        (lambda: plugins.metric("a")(lambda rules, payoff: payoff), "Only an after_update"),
         (lambda: plugins.selection("a")(hides_a_parameter), "'mu' is the engine's"),
         (lambda: plugins.selection("a")(declares_text), "should be a number"),
         (lambda: plugins.selection("a")(declares_rank), "another parameter called 'rank'"),
