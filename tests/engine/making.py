@@ -34,8 +34,8 @@ PLAIN_RULE = {
 _find_rule = entry_point(find_rule)
 
 
-def run_with(rules, seed=0, **params):
-    """A run on a Boolean task as long as the conditions. Rule i is in slot i and has id i."""
+def run_with(rules, seed=0, environment=None, **params):
+    """By default on a Boolean task as long as the conditions. Rule i is in slot i, with id i."""
     rules = [PLAIN_RULE | rule | {"id": number} for number, rule in enumerate(rules)]
     length = len(rules[0]["condition"])
     population = Population(
@@ -43,11 +43,20 @@ def run_with(rules, seed=0, **params):
         **{name: np.array([rule[name] for rule in rules]) for name in RULE_COLUMNS},
     )
     spec = {
-        "environment": {"kind": "majority_on", "bits": length},
+        "environment": environment or {"kind": "majority_on", "bits": length},
         "params": Params().model_dump() | {"population_size": 20_000} | params,
         "seed": seed,
     }
     return Run.from_population(spec, population)
+
+
+def events_of(run, problems, *happenings):
+    """Advance the run, and return its events: all of them, or those of these happenings."""
+    events = []
+    run.observe(events.append)
+    run.advance(problems)
+    run.observe(None)
+    return [event for event in events if not happenings or event.happening in happenings]
 
 
 def rules_in_slot_order(run):

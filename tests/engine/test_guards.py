@@ -12,6 +12,7 @@ from xcs_engine import Params, Run
 from xcs_engine.environments.boolean.multiplexer import Multiplexer
 from xcs_engine.kernel.state.options import CHOICES
 
+ROWS = 8192
 FAULTS = {
     "no payoffs": {"payoffs": None},
     "no starts": {"starts": None},
@@ -22,6 +23,15 @@ FAULTS = {
         "payoffs": np.zeros((0, 2)),
         "answers": None,
     },
+    "a start past the rows": {"starts": np.full(ROWS, ROWS, np.int32)},
+    "a successor past the rows": {"successors": np.full((ROWS, 2), ROWS, np.int32)},
+    "moves that do not divide the actions": {"explored_moves": 3},
+    "held-out rows without pass lengths": {"held_out": True},
+    "a class past the actions": {
+        "held_out": True,
+        "pass_lengths": np.ones(2),
+        "answers": np.full(ROWS, 2, np.int32),
+    },
 }
 
 
@@ -30,11 +40,16 @@ class Misdealt(Multiplexer):
 
     def dealer(self, data):
         deal = super().dealer(data)
-        return lambda rng, count: replace(deal(rng, count), **FAULTS[self.fault])
+
+        def misdeal(rng, count):
+            assert count == ROWS
+            return replace(deal(rng, count), **FAULTS[self.fault])
+
+        return misdeal
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_deck_that_lacks_a_part_is_refused(fault):
+def test_a_deck_with_a_missing_or_a_bad_part_is_refused(fault):
     run = Run({"environment": Misdealt(fault=fault)})
     with pytest.raises(ValueError, match="A deck"):
         run.advance(1)

@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from tests.engine.making import CHOICES, assert_sound, quick, run_with
 from tests.engine.tasks import corridor, orchard_table, pole
 from xcs_engine import Params, Run
+from xcs_engine.environments.parsing import parse_environment
 from xcs_engine.kernel import update
 from xcs_engine.kernel.numba_support.compiler import entry_point
 from xcs_engine.spec.supervision import ONLY_FOR_TRIAL_AND_ERROR
@@ -37,10 +38,10 @@ TERNARY = [
     {"kind": "woods", "rows": [".F"]},
 ]
 INTERVALS = [
-    {"kind": "real_multiplexer", "bits": 3},
-    {"kind": "real_multiplexer", "bits": 37},
+    {"kind": "real_multiplexer", "inputs": 3},
+    {"kind": "real_multiplexer", "inputs": 11},
     {"kind": "checkerboard", "dimensions": 1},
-    {"kind": "checkerboard", "dimensions": 5},
+    {"kind": "checkerboard", "dimensions": 5, "divisions": 2},
 ]
 
 
@@ -68,9 +69,10 @@ extreme_params = st.fixed_dictionaries(
 
 
 def specs_for(environments):
+    """The tasks are checked here, since a spec that is refused later is only passed over."""
     return st.fixed_dictionaries(
         {
-            "environment": st.sampled_from(environments),
+            "environment": st.sampled_from(list(map(parse_environment, environments))),
             "params": extreme_params,
             "record_every": st.integers(1, 3),
             "seed": st.integers(0, 99),

@@ -5,12 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from tests.engine.making import assert_sound
+from tests.engine.making import assert_sound, events_of
+from tests.engine.tasks import pole
 from xcs_engine import Run, RunSpec
 from xcs_engine.encoding import GRID_STEPS
 from xcs_engine.environments.info import Term
 from xcs_engine.environments.real.functions import Function, FunctionEnvironment
+from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.kernel.population import slots
 from xcs_engine.state.events import Happening
+from xcs_engine.state.formulas import Formulas
+
+change_numerosity = entry_point(slots.change_numerosity)
 
 ONE_RULE = {"p_hash": 1, "theta_ga": 1e18}
 
@@ -86,7 +92,7 @@ def test_every_update_offspring_and_prediction_follows_the_plain_version(functio
     assert_sound(run)
 
 
-@pytest.mark.parametrize("inputs", [1, 3, 4, 9])
+@pytest.mark.parametrize("inputs", range(1, 10))
 def test_one_rules_weights_are_the_least_squares_solution(inputs):
     task = task_of(inputs, lambda rows: np.exp(rows).prod(axis=1))
     run = Run({"environment": task, "params": ONE_RULE | {"initial_gain": 1e6}, "seed": 1})
@@ -96,6 +102,60 @@ def test_one_rules_weights_are_the_least_squares_solution(inputs):
     terms, targets = [terms_of(each.situation) for each in seen], [each.value for each in seen]
     [model] = run.population().models
     assert model[0] == pytest.approx(np.linalg.lstsq(terms, targets)[0], rel=1e-5)
+    assert run.population().widest_limits() == (min(targets), max(targets))
+
+
+def test_a_covered_line_takes_its_level_at_once_however_firmly_its_slopes_are_held():
+    task = task_of(1, lambda rows: 100 + rows[:, 0])
+    params = ONE_RULE | {"initial_gain": 1e-3, "initial_prediction": 0}
+    run = Run({"environment": task, "params": params, "seed": 1})
+    run.advance(1)
+    [[weights, *_]] = run.population().models
+    assert weights == pytest.approx([100.5, 0], abs=1)
+
+
+def test_the_previous_action_set_is_fitted_at_its_own_input():
+    params = ONE_RULE | {"prediction": "linear", "drift": 0}
+    run, checked = Run({"environment": pole(), "params": params, "seed": 1}), 0
+    formulas, inputs = Formulas(run.spec.environment), []
+    for event in events_of(run, 3, Happening.INPUT, Happening.AFTER_UPDATE):
+        if event.happening == Happening.INPUT:
+            inputs.append(formulas.scaled_terms(event.situation[None])[0])
+            is_of_previous_set = True
+        elif is_of_previous_set:
+            assert event.terms == pytest.approx(inputs[-2])
+            is_of_previous_set, checked = False, checked + 1
+    assert checked > 5
+
+
+def test_rules_that_are_moved_down_keep_their_models():
+    run = Run({"environment": Function(), "params": ONE_RULE, "seed": 1})
+    run.advance(1)
+    rules = run.population().take(np.zeros(600, int)).replace(id=np.arange(600))
+    rules.conditions[:, 0, 0], rules.conditions[:, 0, 1] = 0, np.arange(600)
+    rules.models[:] = np.random.default_rng(0).random(rules.models.shape)
+    run = Run.from_population(run.spec, rules)
+    for slot in range(200):
+        change_numerosity(run._learner, slot, -1)
+    run.advance(1)
+    held = run.population()
+    kept = held.take(held.id < 600)
+    assert held.id[0] >= 400
+    assert np.array_equal(kept.models, rules.models[kept.id])
+
+
+def test_predicting_leaves_the_learners_terms_to_other_threads():
+    run = Run({"environment": Function(), "seed": 1})
+    run.advance(10)
+    before = run._learner.terms.copy()
+    run.predict([[0.3]])
+    assert np.array_equal(run._learner.terms, before)
+
+
+@pytest.mark.parametrize("term", [Term("x", 1), Term("x", 0, values=(0, np.inf))])
+def test_a_term_needs_an_input_and_finite_values(term):
+    with pytest.raises(ValueError, match="Each term needs"):
+        Run({"environment": task_of(1, lambda rows: rows[:, 0], [term])})
 
 
 @pytest.mark.parametrize("drift", [0, 1e-3])

@@ -10,6 +10,7 @@ from tests.engine.kernel.audit import Audit
 from tests.engine.making import (
     assert_drawn_in_proportion,
     assert_sound,
+    events_of,
     quick,
     run_with,
     usual_params,
@@ -20,6 +21,7 @@ from xcs_engine.state.events import Happening
 
 MULTIPLEXER = {"kind": "multiplexer", "bits": 6}
 WOODS = {"kind": "woods", "map": "woods1", "max_steps": 6}
+FROZEN = {"beta": 1e-300, "mam": False, "theta_ga": 1e18}
 TABLE, POLE = orchard_table(), pole()
 
 
@@ -81,13 +83,6 @@ def test_the_audit_meets_every_happening_and_the_counts_agree(task):
     assert run.population().numerosity.sum() == born - latest["deletions"]
 
 
-def events_of(run, problems):
-    events = []
-    run.observe(events.append)
-    run.advance(problems)
-    return events
-
-
 def count_happenings(params, problems):
     run = Run({"environment": MULTIPLEXER, "params": params, "seed": 1})
     return Counter(event.happening for event in events_of(run, problems))
@@ -113,8 +108,7 @@ def test_the_ga_runs_in_match_sets_when_asked():
 )
 def test_how_often_the_first_action_is_chosen(predictions, p_explore, best_share):
     rules = [{"condition": "#", "action": a, "prediction": p} for a, p in enumerate(predictions)]
-    frozen = {"beta": 1e-300, "mam": False, "theta_ga": 1e18}
-    events = events_of(run_with(rules, p_explore=p_explore, **frozen), 1000)
+    events = events_of(run_with(rules, p_explore=p_explore, **FROZEN), 1000)
     actions = [int(event.value) for event in events if event.happening == Happening.ACTION]
     for chosen, share in zip((actions[::2], actions[1::2]), best_share, strict=True):
         assert_drawn_in_proportion(np.bincount(chosen, minlength=2), [share, 1 - share])
@@ -129,9 +123,26 @@ def test_condensation_breeds_no_new_rules_and_shrinks_the_population():
     offspring = [event.rules for event in events if event.happening == Happening.INSERTION]
     assert offspring
     assert all(rule.numerosity > 1 for rule in offspring)
-    run.observe(None)
     run.advance(20_000)
     assert len(run.population()) < len(before) / 2
+
+
+def test_condensation_begins_after_so_many_problems_however_many_steps_they_take():
+    params = {"condense_from": 5, "theta_ga": 0, "chi": 1}
+    run = Run({"environment": WOODS, "params": params, "seed": 1})
+    crossed = [bool(events_of(run, 1, Happening.CROSSOVER)) for _ in range(8)]
+    assert crossed == [True] * 5 + [False] * 3
+
+
+def test_a_registers_exploration_draws_among_the_offered_moves_of_a_best_write():
+    task = {"kind": "woods", "map": "woods101", "memory": "register", "memory_size": 1}
+    predictions = {0: 1.0, 1: 900.0, 7: 1.0, 10: 900.0, 11: 1.0}
+    rules = [{"condition": "#" * 17, "action": a, "prediction": p} for a, p in predictions.items()]
+    run = run_with(rules, environment=task | {"max_steps": 1}, covering="empty", **FROZEN)
+    explored = [int(event.value) for event in events_of(run, 300, Happening.ACTION)[::2]]
+    shares = np.zeros(16)
+    shares[[0, 1, 7]], shares[[10, 11]] = 1 / 6, 1 / 4
+    assert_drawn_in_proportion(np.bincount(explored, minlength=16), shares)
 
 
 def test_the_q_learning_preset_is_tabular_q_learning():

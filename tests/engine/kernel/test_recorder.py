@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.engine.tasks import corridor
 from xcs_engine import Run
 from xcs_engine.state.events import Happening
 
@@ -25,16 +26,29 @@ def scored_tests(spec, problems):
     scores = []
     for walk in walks:
         predictions, payoffs = np.transpose(walk)
-        ended = run.info.measure == "accuracy" or payoffs[-1] > 0
+        ended = run.info.single_step or payoffs[-1] > 0
         targets = payoffs + run.spec.params.gamma * np.append(predictions[1:], 0)
         misses = np.abs(targets - predictions)[: None if ended else -1]
-        performance = len(walk) if run.info.measure == "steps" else payoffs[-1] == 1000
+        performance = {
+            "accuracy": payoffs[-1] == 1000,
+            "steps": len(walk),
+            "return": payoffs.sum(),
+            "error": misses[0],
+        }[run.info.measure]
         scores.append((performance, misses.mean() / run.info.payoff_range))
     return run, np.array(scores)
 
 
-@pytest.mark.parametrize("environment", [MULTIPLEXER, {"kind": "woods", "max_steps": 5}])
-@pytest.mark.parametrize(("every", "window"), [(7, 50), (60, 60), (1, 3)])
+@pytest.mark.parametrize(
+    ("environment", "every", "window"),
+    [
+        (MULTIPLEXER, 7, 50),
+        (MULTIPLEXER, 60, 60),
+        ({"kind": "woods", "max_steps": 5}, 1, 3),
+        (corridor(), 7, 50),
+        ({"kind": "function"}, 1, 3),
+    ],
+)
 def test_points_are_means_over_the_latest_test_problems(environment, every, window):
     spec = {"environment": environment, "record_every": every, "window": window, "seed": 1}
     run, scores = scored_tests(spec, 130)

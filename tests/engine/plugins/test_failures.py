@@ -2,13 +2,14 @@
 
 import inspect
 import math
+from operator import setitem
 
 import numba
 import numpy as np
 import pytest
 
 from tests.engine.plugins.running import REALS, finished, outcome, started
-from xcs_engine import plugins
+from xcs_engine import Run, plugins
 from xcs_engine.plugins import PluginError
 
 pytestmark = pytest.mark.filterwarnings("ignore::xcs_engine.errors.PluginWarning")
@@ -139,6 +140,65 @@ def test_a_fault_is_named_with_its_line(hook, function, words, compile):
         with pytest.raises(PluginError):
             going_on()
     assert outcome(finished()) == before
+
+
+def write(rule, name, value):
+    setattr(rule, name, value)
+    return 1
+
+
+@pytest.mark.parametrize(
+    ("hook", "function", "words"),
+    [
+        ("selection", lambda niche, rng: -1, "It returned -1"),
+        ("selection", lambda niche, rng: 0.5, "It returned 0.5"),
+        ("selection", lambda niche, rng: rng.integers(2, 2), "no whole number in this range"),
+        ("selection", lambda niche, rng: write(niche[0], "mark", 1), "only reads rules"),
+        ("selection", lambda niche, rng: niche[0].copy(), "Only an after_update operator"),
+        ("accuracy", lambda rule: -1, "It returned -1"),
+        ("accuracy", lambda rule: write(rule, "error", 0), "Only a new rule"),
+        ("accuracy", lambda rule: write(rule, "mark", math.inf), "a finite number"),
+        ("after_update", lambda rules, _, rng: write(rules[0], "error", 0), "Only a new rule"),
+        ("after_update", lambda rules, _, rng: rules[0].insert(), "Only a rule from copy"),
+        ("mutation", lambda child, _, rng: setitem(child.condition, 0, 3), "0, 1 or ANY"),
+        ("covering", lambda rule, _, rng: write(rule, "action", 1 - rule.action), "the action"),
+        ("action_choice", lambda predictions, rng: np.argmin(predictions), "some rule offers"),
+    ],
+)
+def test_what_an_operator_may_not_do_is_refused(hook, function, words):
+    getattr(plugins, hook)("faulty", rule_values={"mark": 0}, compile=False)(function)
+    with pytest.raises(PluginError, match=words):
+        finished(covering="empty", **choosing(hook))
+
+
+@pytest.mark.parametrize(
+    ("end", "bound", "words"),
+    [("lower", 1, "matching"), ("upper", 0, "matching"), ("lower", math.nan, "not be NaN")],
+)
+def test_a_covered_interval_must_hold_the_input(end, bound, words):
+    @plugins.covering("faulty", compile=False)
+    def faulty(rule, situation, rng):
+        getattr(rule, end)[1] = bound
+
+    with pytest.raises(PluginError, match=words):
+        finished(REALS, covering_rule="faulty")
+
+
+def test_a_run_stops_on_the_problem_that_failed_and_the_call_is_told_with_its_own_draws():
+    @plugins.after_update("unlucky")
+    def unlucky(action_set, situation, rng):
+        if rng.random() < 0.02:
+            raise KeyError("mine")
+
+    plugins.metric("rules", compile=False)(lambda population: len(population))
+    params = {"after_update": "unlucky", "metrics": ["rules"]}
+    spec = started(**params).spec.changed({"record_every": 1})
+    whole, stepped = Run(spec), Run(spec)
+    with pytest.raises(PluginError, match="KeyError: 'mine'"):
+        whole.finish()
+    stepped.advance(whole.problems_done - 1)
+    with pytest.raises(PluginError):
+        stepped.advance(1)
 
 
 def test_an_endless_loop_in_compiled_code_ends():
