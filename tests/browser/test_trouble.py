@@ -12,10 +12,10 @@ import xcs_engine
 here = pathlib.Path(__file__).parent
 warm_up, advance_for = xcs_engine.warm_up, xcs_engine.Run.advance_for
 
-def slow_warm_up():
+def slow_warm_up(**options):
     while (here / "compiling").exists():
         time.sleep(0.05)
-    warm_up()
+    warm_up(**options)
 
 def failing_advance_for(*arguments, **options):
     if (here / "failing").exists():

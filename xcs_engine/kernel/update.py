@@ -17,6 +17,7 @@ from xcs_engine.kernel.prediction import (
     update_lines,
     update_prediction,
 )
+from xcs_engine.kernel.prediction.linear import for_lines
 from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
 from xcs_engine.kernel.state.options import Accuracy, Site, UpdateOrder
 from xcs_engine.spec.plugins.hooks import Hook
@@ -41,7 +42,7 @@ def _rate(beta: float, mam: bool, experience: int) -> float:
     return max(beta, 1 / experience) if mam else beta
 
 
-@compiled
+@for_lines
 def _update_lines(
     xcs: Learner, action_set: Slots, payoff: float, errors: NDArray[np.float64]
 ) -> float:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from xcs_engine.kernel.io.recorder import new_recorder
 from xcs_engine.kernel.loop import run_problems
+from xcs_engine.kernel.numba_support.on_demand import load_parts
 from xcs_engine.kernel.state.learner import new_learner
 from xcs_engine.kernel.state.random import seeded
 from xcs_engine.runtime import bridge
@@ -36,6 +37,7 @@ class Driver:
     def __init__(self, spec: RunSpec, data: bytes | None) -> None:
         self._spec, self._data = spec, data
         self.learner = new_learner(spec, seeded(np.random.SeedSequence(spec.seed, spawn_key=(0,))))
+        load_parts(self.learner)
         self.decks = Decks(spec, data)
         self.recorder = new_recorder(spec, self.decks.pairs)
         self.examiner = Examiner(spec, data, self.learner) if spec.environment.examples() else None

@@ -13,6 +13,7 @@ from xcs_engine.encoding import Words, pack_inputs
 from xcs_engine.environments import Environment
 from xcs_engine.environments.evaluation import Evaluation, evaluate
 from xcs_engine.kernel.io.recorder import PERFORMANCE
+from xcs_engine.kernel.numba_support.on_demand import load_parts
 from xcs_engine.limits import MAX_PROBLEMS
 from xcs_engine.runtime import bridge
 from xcs_engine.runtime.dealing import check_data
@@ -235,11 +236,15 @@ class Run:
         return run
 
 
-def warm_up() -> None:
-    """Compile the kernel, or load it from the disk cache, so that no later call waits for it."""
+def warm_up(everything: bool = True) -> None:
+    """Compile the kernel, or load it from the disk cache, so that no later call waits for it.
+
+    Without `everything`, the parts that few runs need are left to the first run that does.
+    """
     run = Run({"environment": {"kind": "multiplexer", "bits": 6}}).fork()
     run.advance(1)
     run.evaluate()
+    load_parts(run._driver.learner, everything)
 
 
 def _checked_count(problems: int) -> int:

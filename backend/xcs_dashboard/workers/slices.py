@@ -85,7 +85,7 @@ def versions() -> str:
 def prepare() -> None:
     """Load the engine. A run's notices are shown with the run, so they need no warning."""
     warnings.filterwarnings("ignore", category=PluginWarning)
-    xcs_engine.warm_up()
+    xcs_engine.warm_up(everything=False)
 
 
 def compute(work: Slice) -> Answer:

@@ -1,4 +1,4 @@
-"""The compile cache, in fresh processes on a copy of the engine. One small function is compiled."""
+"""The compile cache, in fresh processes. A copy of the engine compiles one small function."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import xcs_engine
+from xcs_engine import warm_up
 
 DRAW = """
 import numpy as np
@@ -17,6 +18,19 @@ from xcs_engine.kernel.state.random import below, seeded
 
 draw = entry_point(below)
 print(draw(seeded(np.random.SeedSequence(1)), 1000), bool(draw.stats.cache_hits))
+"""
+TURN_LINEAR = """
+from xcs_engine import Run
+
+run = Run({"environment": {"kind": "checkerboard"}})
+run._driver.learner.task.is_linear = True
+try:
+    run.advance(1)
+except RuntimeError:
+    print("refused")
+run = Run({"environment": {"kind": "function"}, "params": {"prediction": "linear"}})
+run.advance(100)
+print(run.problems_done)
 """
 
 
@@ -69,3 +83,9 @@ def test_a_damaged_file_is_compiled_and_written_again(draw, tmp_path, suffix, da
 def test_the_kernel_compiles_where_no_cache_can_be_written(draw, tmp_path):
     (tmp_path / "cache").touch()  # Unlike a permission, a file in the way stops root too.
     assert not draw()[1]
+
+
+def test_a_part_that_few_runs_need_is_loaded_by_the_first_that_does():
+    warm_up()
+    done = subprocess.run([sys.executable, "-c", TURN_LINEAR], capture_output=True, text=True)
+    assert done.stdout.split() == ["refused", "100"], done.stderr

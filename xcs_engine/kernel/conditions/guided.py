@@ -9,7 +9,9 @@ import numpy as np
 from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.kernel.conditions.interval import LOWER, TOP, UPPER, matches
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.options import CoveringRule, Mutation
 from xcs_engine.kernel.state.random import below, uniform
 
 DROPPING_CHANCE = 0.3
@@ -20,7 +22,7 @@ MOST_CONTRASTED_ROWS = 4096
 _STRIDE = 2_654_435_761
 
 
-@compiled
+@on_demand(lambda xcs: xcs.params.covering_rule == CoveringRule.GUIDED)
 def cover(xcs: Learner, slot: int, situation: Words) -> None:
     _clear(xcs, slot)
     for _ in range(len(situation)):
@@ -41,7 +43,7 @@ def contrast(xcs: Learner, slot: int, situation: Words, examples: Words) -> None
         row += stride - rows * (row + stride >= rows)
 
 
-@compiled
+@on_demand(lambda xcs: xcs.params.p_contrast)
 def _shut_out(xcs: Learner, slot: int, situation: Words, other: Words) -> None:
     """Cut halfway, and where the two lie far apart, so that the bound holds for new rows too."""
     position = widest = 0
@@ -64,7 +66,7 @@ def _clear(xcs: Learner, slot: int) -> None:
         xcs.conditions[slot, position, UPPER] = TOP
 
 
-@compiled
+@on_demand(lambda xcs: xcs.params.mutation == Mutation.GUIDED)
 def mutate_once(xcs: Learner, slot: int, situation: Words) -> None:
     """Drop a bound, move one or add one. Each is as likely however wide the table is."""
     draw = uniform(xcs.rng)

@@ -2,15 +2,17 @@
 
 from xcs_engine.encoding import WORD_BITS, Words
 from xcs_engine.kernel.conditions.ternary import CARE, VALUE
-from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.numba_support.compiler import inlined
+from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.options import Mutation
 from xcs_engine.kernel.state.random import uniform
 
 DROPPING_CHANCE = 0.3
 FLIPPING_CHANCE = 0.1
 
 
-@compiled
+@on_demand(lambda xcs: xcs.params.mutation == Mutation.INFORMED)
 def mutate_once(xcs: Learner, slot: int, situation: Words) -> None:
     """Drop a bit, flip one or add one of the input's. Each is as likely however long it is."""
     draw = uniform(xcs.rng)

@@ -10,13 +10,15 @@ import numpy as np
 
 from xcs_engine.encoding import WORD_BITS, Words
 from xcs_engine.kernel.numba_support.compiler import compiled
+from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.state.learner import Learner
+from xcs_engine.kernel.state.options import Mutation
 
 STEPS, MEAN, SQUARES = range(3)
 STEPS_BETWEEN_WEIGHINGS = 256
 
 
-@compiled
+@on_demand(lambda xcs: xcs.params.mutation == Mutation.INFORMED)
 def gather_evidence(xcs: Learner, situation: Words, action: int, payoff: float) -> None:
     tally, means, bits = xcs.payoff_tallies[action], xcs.input_means[action], xcs.centred_bits
     tally[STEPS] += 1

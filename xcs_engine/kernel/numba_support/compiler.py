@@ -57,19 +57,26 @@ def inlined(function: Function) -> Function:
 
 
 def register(function: Function, style: Style) -> Function:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return emit_call(context, builder, function, style, signature.args, arguments)
+
+    define_call(function, functools.partial(signature_of, function, style), emit)
+    return function
+
+
+def define_call(
+    function: Function, signature_for: Callable[[Any], Any], emit: Callable[..., Any]
+) -> None:
+    """Tell Numba what a call with these types of argument returns, and how to make it."""
+
     class _Typing(AbstractTemplate):  # type: ignore[misc]
         key = function
 
         def generic(self, argument_types: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-            return None if keywords else signature_of(function, style, argument_types)
+            return None if keywords else signature_for(argument_types)
 
     infer_global(function, types.Function(_Typing))
-
-    @lower_builtin(function, types.misc.VarArg(types.Any))  # type: ignore[untyped-decorator]
-    def _call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return emit_call(context, builder, function, style, signature.args, arguments)
-
-    return function
+    lower_builtin(function, types.misc.VarArg(types.Any))(lambda *given: emit(*given))
 
 
 def signature_of(function: Function, style: Style, argument_types: tuple[Any, ...]) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
+from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.prediction import linear
 from xcs_engine.kernel.state.learner import Learner, Slots
 from xcs_engine.state.voting import STARTING_VOTE, votes_of
@@ -98,7 +99,7 @@ def fill_prediction_array(xcs: Learner, match_set: Slots, situation: Words) -> f
     return _fill_with_means(xcs, match_set, False)
 
 
-@compiled
+@linear.for_lines
 def _fill_from_lines(xcs: Learner, match_set: Slots) -> float:
     return _fill_with_means(xcs, match_set, True)
 
@@ -124,7 +125,7 @@ def _fill_with_means(xcs: Learner, match_set: Slots, is_linear: bool) -> float:
     return best
 
 
-@compiled
+@on_demand(lambda xcs: xcs.params.supervised)
 def _fill_with_votes(xcs: Learner, match_set: Slots) -> float:
     """Share the payoff out among the classes, by their rules' votes."""
     votes, full = xcs.predictions, xcs.task.payoff_range

@@ -20,6 +20,7 @@ from xcs_engine.kernel.numba_support.machine import (
     scale_lanes,
     store_lanes,
 )
+from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.state.learner import Learner, Slots
 
 Floats = NDArray[np.float64]
@@ -28,8 +29,11 @@ Floats = NDArray[np.float64]
 COVERED_GAIN = 1000.0
 _RUNAWAY = 1e40
 
+for_lines = on_demand(lambda xcs: xcs.task.is_linear)
+"""Compiles a function only once a run has linear predictions."""
 
-@compiled
+
+@for_lines
 def read_terms(xcs: Learner, situation: Words) -> None:
     """Leave the value of each term for this input in `xcs.terms`."""
     for term, position in enumerate(xcs.term_inputs):
@@ -134,7 +138,7 @@ def _padded(count: int) -> int:
     return (count + LANES - 1) // LANES * LANES
 
 
-@compiled
+@for_lines
 def start_model(xcs: Learner, slot: int) -> None:
     model = xcs.models[slot]
     for term in range(model.shape[1]):
@@ -144,7 +148,7 @@ def start_model(xcs: Learner, slot: int) -> None:
     model[1, 0] = max(model[1, 0], COVERED_GAIN)
 
 
-@compiled
+@for_lines
 def inherit_model(xcs: Learner, child: int, parent: int, mate: int) -> None:
     models = xcs.models
     for term in range(models.shape[2]):
