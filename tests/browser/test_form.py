@@ -1,5 +1,6 @@
 """The form for a new run, which is made from the spec's schema."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -89,3 +90,34 @@ def test_every_offered_environment_can_start_as_it_is(page):
             environment.select_option(kind)
             expect(summary).not_to_have_text(before)
             expect(button(page, "Start run")).to_be_enabled()
+
+
+def test_defaults_follow_the_settings_that_decide_them_in_the_form_and_in_a_copy(page, server):
+    task = {"environment": {"kind": "multiplexer", "bits": 37}}
+    informed = server.post("/api/spec/resolve", task)["spec"]["params"]
+    page.goto(f"/#/new?spec={json.dumps(task)}")
+    page.get_by_text("more settings").click()
+    page.get_by_role("combobox", name="Mutation", exact=True).select_option("niche")
+    field(page, "Record every").fill("100")
+    ordinary = server.post("/api/spec/resolve", task | {"params": {"mutation": "niche"}})["spec"]
+    size = ordinary["params"]["population_size"]
+    assert size != informed["population_size"]
+    for title, value in [
+        ("Population size", size),
+        ("Problems", ordinary["problems"]),
+        ("Window", 100),
+    ]:
+        expect(field(page, title).first).to_have_attribute("placeholder", str(value))
+
+    # This is the default only with informed mutation, so a copy has to keep it.
+    field(page, "Population size").fill(str(informed["population_size"]))
+    expect(button(page, f"Go back to {size}")).to_be_visible()
+    field(page, "Problems").first.fill("100")
+    runs = []
+    for _ in range(2):
+        page.get_by_role("tab", name="Flat out").click()
+        button(page, "Start run").click()
+        runs.append(server.run(open_run_id(page))["spec"] | {"name": ""})
+        choose(page, "More for", "New run with these settings")
+    assert runs[0] == runs[1]
+    assert runs[0]["params"]["population_size"] == informed["population_size"]

@@ -126,7 +126,7 @@ def test_the_pages_follow_a_restart_without_the_plugins(start_server, page, serv
     server.stop()
     start_server("--port", server.port, "--workers", 1, folder=server.data_dir.parent)
     page.evaluate("dispatchEvent(new Event('visibilitychange'))")  # Sooner than the next poll.
-    expect(mutation(page).locator("option")).to_have_text(["Niche", "Free"])
+    expect(mutation(page).locator("option")).to_have_text(["Niche", "Free", "Informed"])
     for title in (
         "Choice of action",
         "After each update",

@@ -1,21 +1,13 @@
+import type { Schemas } from "../api/client";
 import { describeFault } from "../api/fieldTitles";
 import type { DraftSpec } from "../api/runs";
 import { Answered, Notice } from "../ui";
-import {
-  hasGa,
-  useLastResolved,
-  useLastValid,
-  useVerdict,
-  valueAt,
-  withLeftOut,
-  withValue,
-} from "./draft";
+import { hasGa, isSame, useLastValid, useVerdict, withLeftOut } from "./draft";
 import { Fields, FoldedFields } from "./Fields";
 import { paramsThatCount, withoutHidden } from "./relevance";
 import { type SpecField, useSpecSchema } from "./schema";
 import { TaskFields, taskFields } from "./TaskFields";
 
-const SUPERVISED = "params.supervised";
 const GA_PERIOD = "params.theta_ga";
 
 interface SpecFormProps {
@@ -29,48 +21,38 @@ interface SpecFormProps {
   idle?: string[];
 }
 
+function basisOf(resolved?: Schemas["Resolved"]) {
+  return [resolved?.spec.environment, resolved?.spec.preset];
+}
+
 /** Edits a partial run spec. Its fields, their help and their defaults all come from the server. */
 export function SpecForm({ draft, onChange, hide = [], leftOut = {}, idle }: SpecFormProps) {
   const answer = useSpecSchema();
   const schema = answer.data;
   const verdict = useVerdict(draft);
   const { errors } = verdict;
-  const { environment: chosen, preset, problems } = draft;
-  // A table's other defaults follow from this one, which other settings may turn off.
-  const given = valueAt(draft, SUPERVISED);
-  const byDefault = valueAt(
-    useLastResolved({ environment: chosen, preset, params: {} }),
-    SUPERVISED,
-  );
   const current = useLastValid(draft);
-  const implied = valueAt(current?.spec, SUPERVISED);
-  const supervised = given ?? (byDefault && implied);
-  const basis = {
-    environment: chosen,
-    preset,
-    params: supervised === byDefault ? {} : { supervised },
-  };
-  const plain = useLastValid(basis as DraftSpec);
-  const { spec: recommended, environment: described } = plain ?? {};
-  const forLength = useLastResolved({ ...basis, problems } as DraftSpec);
-  const isAwaited = !(current ?? plain ?? verdict.error) && Object.keys(errors).length === 0;
+  const plain = useLastValid({ environment: draft.environment, preset: draft.preset, params: {} });
+  // While a draft is at fault, its last valid form may be that of another task.
+  const isOutdated = !verdict.resolved && plain && !isSame(basisOf(current), basisOf(plain));
+  const known = isOutdated ? plain : (current ?? plain);
+  const isAwaited = !(known ?? verdict.error) && Object.keys(errors).length === 0;
   if (!schema || isAwaited) return <Answered answer={{ ...answer, data: undefined }} />;
 
-  const needless = (idle ?? (current ?? plain)?.idle ?? []).filter((path) => !errors[path]);
+  const needless = (idle ?? known?.idle ?? []).filter((path) => !errors[path]);
   const hidden = [...hide, ...needless];
   const shown = (fields: SpecField[]) => fields.filter((field) => !hidden.includes(field.path));
   const task = taskFields(schema, draft);
-  const params = shown(paramsThatCount(schema.params, draft, recommended, { task: described }));
-  const settings = [...shown(schema.run), ...params];
-  const placed = new Set([...task, ...settings].map((field) => field.path));
   const usual = {
-    ...(forLength ?? recommended),
-    problems: recommended?.problems,
+    ...known?.defaults,
+    environment: known?.spec.environment,
     preset: "recommended",
     seed: "random",
   };
-  const unset = withValue(usual, SUPERVISED, given == null ? supervised : byDefault);
-  const fallbacks = withLeftOut(unset, draft, leftOut);
+  const fallbacks = withLeftOut(usual, draft, leftOut);
+  const params = shown(paramsThatCount(schema.params, draft, usual, { task: known?.environment }));
+  const settings = [...shown(schema.run), ...params];
+  const placed = new Set([...task, ...settings].map((field) => field.path));
   const edit = (next: DraftSpec) => onChange(withoutHidden(schema.params, draft, next, fallbacks));
   const editing = { draft, fallbacks, errors, onChange: edit };
   const gaIsOff = placed.has(GA_PERIOD) && !hasGa(needless);

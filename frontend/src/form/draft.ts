@@ -84,8 +84,8 @@ function differences(values: object = {}, from: object = {}): DraftSpec {
   );
 }
 
-async function filledIn(draft: object) {
-  return (await unwrap(api.POST("/api/spec/resolve", { body: draft as never }))).spec;
+function resolve(draft: object) {
+  return unwrap(api.POST("/api/spec/resolve", { body: draft as never }));
 }
 
 /** A map's own memory and step limit are left out, so that another map gets its own. */
@@ -96,7 +96,7 @@ async function withoutUsual(task: Run["spec"]["environment"], preset: unknown) {
     const environment = Object.fromEntries(
       Object.entries(shortest).filter(([key, value]) => value !== null && !keys.includes(key)),
     );
-    const usual = await filledIn({ environment, preset });
+    const usual = (await resolve({ environment, preset })).spec;
     if (Object.keys(differences(task, usual.environment)).length === 0) shortest = environment;
   }
   return shortest;
@@ -106,23 +106,17 @@ async function withoutUsual(task: Run["spec"]["environment"], preset: unknown) {
  * A full spec without what its preset would fill in, so that choosing another preset has effect,
  * and without its record of plugins, so that it runs the code that is loaded now.
  */
-export async function draftOf({
-  environment,
-  preset,
-  params,
-  plugins: _,
-  ...rest
-}: Run["spec"]): Promise<DraftSpec> {
-  let draft: DraftSpec = { environment: await withoutUsual(environment, preset) };
-  if (preset !== "recommended") draft.preset = preset;
-  let usual = await filledIn(draft);
-  // Each of these decides the defaults of what comes after it.
-  for (const path of ["params.supervised", "problems", "record_every"]) {
-    const value = valueAt({ ...rest, params }, path);
-    if (value === valueAt(usual, path)) continue;
-    draft = withValue(draft, path, value);
-    usual = await filledIn(draft);
-  }
-  const changed = { ...(draft.params as DraftSpec), ...differences(params, usual.params) };
-  return { ...draft, ...differences(rest, usual), params: changed };
+export async function draftOf(spec: Run["spec"]): Promise<DraftSpec> {
+  const { environment, params, plugins: _, ...rest } = spec;
+  const { defaults } = await resolve(spec);
+  return {
+    environment: await withoutUsual(environment, spec.preset),
+    ...differences(rest, {
+      ...defaults,
+      name: "",
+      preset: "recommended",
+      target_performance: null,
+    }),
+    params: differences(params, defaults.params as object),
+  };
 }
