@@ -11,7 +11,7 @@ from pandas.api import types
 
 from xcs_engine.tables.sheets.cells.forms import Form
 from xcs_engine.tables.sheets.cells.labels import Categories, read_labels, too_many_categories
-from xcs_engine.tables.sheets.cells.text import as_cells
+from xcs_engine.tables.sheets.cells.text import Cells
 from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import FileFormat
@@ -86,7 +86,7 @@ def _numbers_for(column: NumericColumn, series: pd.Series[Any]) -> Reals:
 
 
 def _as_sheet(name: str, series: pd.Series[Any]) -> Sheet:
-    cells = np.strings.strip(as_cells(series.astype("string").to_numpy(object, na_value="")))
+    cells = Cells(map(str.strip, series.astype("string").to_numpy(object, na_value="")))
     return Sheet({name: cells}, np.arange(len(cells)), decimal=".", notes=[])
 
 

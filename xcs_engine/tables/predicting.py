@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -55,7 +56,7 @@ class Confusion(Accuracies, _Decided):
 
 
 # There may be 100,000 of these, and Pydantic's models would take several times the memory.
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Prediction:
     line: int
     predicted: str
@@ -129,26 +130,28 @@ def predict_sheet(
     limit: int | None = None,
     by: Decider = "population",
     size: int | None = None,
+    brief: bool = False,
 ) -> Predictions:
+    """If `brief`, each row gets only its weightiest rule, without that rule's share."""
     table, short = table_of(run), _list_of(run, by, size)
     inputs, doubts = read_inputs(table, sheet, limit)
     numbers: list[Any] = [None] * len(inputs)
     if table.target:
         numbers = predict_numbers(run, inputs).tolist()
         texts = list(map(table.target.write, numbers))
-        found = reasons.from_population(run, inputs, np.zeros(len(inputs), np.intp))
+        found = reasons.from_population(run, inputs, np.zeros(len(inputs), np.intp), brief)
         formulas.add_formulas(found, run, table.target, inputs)
         formulas.add_held_values(doubts, table, table.target, sheet, len(inputs))
     else:
-        predicted, found = _classify(run, inputs, short)
+        predicted, found = _classify(run, inputs, short, brief)
         texts = [table.classes[label] for label in predicted.tolist()]
 
     reasons.own_up(found, table, doubts.stand_ins)
     id_column = _id_column(table, sheet)
-    ids = sheet.columns[id_column][:limit].tolist() if id_column else [None] * len(inputs)
+    ids = list(islice(sheet.columns[id_column], limit)) if id_column else [None] * len(inputs)
     lines = sheet.lines.tolist()
     rows = [
-        Prediction(lines[at], text, found.rules[at], doubts.of_row(at), ids[at], numbers[at])
+        Prediction(lines[at], text, [*found.rules[at]], doubts.of_row(at), ids[at], numbers[at])
         for at, text in enumerate(texts)
     ]
     return Predictions(
@@ -162,11 +165,11 @@ def predict_sheet(
 
 
 def _classify(
-    run: Run, inputs: Words, short: DecisionList | None
+    run: Run, inputs: Words, short: DecisionList | None, brief: bool
 ) -> tuple[Indices, reasons.Reasons]:
     if short is None:
         predicted, _ = ask_population(run, inputs)
-        return predicted, reasons.from_population(run, inputs, predicted)
+        return predicted, reasons.from_population(run, inputs, predicted, brief)
     deciding = short.deciding(inputs)
     return short.classes[deciding], reasons.from_list(short, table_of(run), deciding)
 
@@ -178,4 +181,4 @@ def _id_column(table: Table, sheet: Sheet) -> str | None:
     roles = (table.source.class_column, table.source.weight_column or "")
     used = {loosely(name) for name in (*roles, *(column.name for column in table.columns))}
     unused = (name for name in sheet.columns if loosely(name) not in used)
-    return next((n for n in unused if len(np.unique(sheet.columns[n])) == len(sheet.lines)), None)
+    return next((n for n in unused if len(set(sheet.columns[n])) == len(sheet.lines)), None)

@@ -1,7 +1,7 @@
 """How a file reads with the choices made so far, before anything is stored."""
 
 import re
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from xcs_engine.tables.sheets.cells.forms import FormKind, guess_form
 from xcs_engine.tables.sheets.cells.labels import Categories
-from xcs_engine.tables.sheets.cells.text import MISSING, sample
+from xcs_engine.tables.sheets.cells.text import MISSING
 from xcs_engine.tables.sheets.meanings import can_be_class
 from xcs_engine.tables.sheets.options import ColumnChoices, DateOrder, DecimalMark
 from xcs_engine.tables.sheets.sheet import Sheet, read_sheet
@@ -80,7 +80,7 @@ def _likely_class(sheet: Sheet) -> str | None:
     """
 
     def repeats(name: str, most: float = np.inf) -> bool:
-        count = len(set(sheet.columns[name].tolist()) - MISSING)
+        count = len(set(sheet.columns[name]) - MISSING)
         return count <= most and can_be_class(count, len(sheet.lines))
 
     names = list(reversed(sheet.columns))
@@ -107,7 +107,7 @@ def _likely_class(sheet: Sheet) -> str | None:
 def _describe(sheet: Sheet, survey: Survey) -> ColumnPreview:
     cells, content, span = sheet.columns[survey.name], survey.content, None
     if isinstance(content, Categories):
-        form = guess_form(sample(cells), sheet.decimal or ".", sheet.date_order)
+        form = guess_form(cells.sample(), sheet.decimal or ".", sheet.date_order)
     else:
         form = content.form
         if survey.distinct:
@@ -124,5 +124,5 @@ def _describe(sheet: Sheet, survey: Survey) -> ColumnPreview:
         useless=survey.useless,
         problem=survey.problem,
         can_be_class=survey.can_be_class,
-        values=[text[:PREVIEW_CHARACTERS] for text in cells[:PREVIEW_ROWS].tolist()],
+        values=[text[:PREVIEW_CHARACTERS] for text in islice(cells, PREVIEW_ROWS)],
     )

@@ -13,7 +13,7 @@ from xcs_engine.environments.wording import Scale, Wording, word_count
 from xcs_engine.errors import suggest
 from xcs_engine.metrics import PERFORMANCE, Metric
 from xcs_engine.tables.learning.target import NumberTarget
-from xcs_engine.tables.sheets.cells.text import as_cells
+from xcs_engine.tables.sheets.cells.text import Cells
 from xcs_engine.tables.sheets.columns import Column, read_conditions
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import encode_column
@@ -55,7 +55,7 @@ class ColumnWording(Wording):
 
     def parse_values(self, values: list[str]) -> Words:
         cells = {
-            column.name: as_cells([_category(column, value)])
+            column.name: Cells([_category(column, value)])
             for column, value in zip(self._columns, values, strict=True)
         }
         row = Sheet(columns=cells, lines=np.array([1]), decimal=".", notes=[])

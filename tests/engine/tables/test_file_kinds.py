@@ -9,8 +9,10 @@ import pytest
 from tests.engine.tables.files import learned, shown
 from tests.samples.spreadsheets import FOLDER, NAMES, orders
 from xcs_engine.tables import TableError, load_table
+from xcs_engine.tables.previewing import preview
 from xcs_engine.tables.sheets import limits, sheet
 from xcs_engine.tables.sheets.files.workbooks import sheet_names
+from xcs_engine.tables.sheets.options import ColumnChoices
 
 XLSX = (FOLDER / "orders-us.xlsx").read_bytes()
 WORKBOOKS = [f"orders-de.{kind}" for kind in ("xlsx", "xls", "ods")]
@@ -37,6 +39,13 @@ def test_what_libreoffice_saved_has_its_values_in_their_forms(locale, kind):
     assert (weight.gaps, set(weight.quantiles)) == (True, weights - {None})
     assert "#DIV/0! on line 8" in " ".join(table.notes)
     assert (len(rush.categories), depot.type) == (2, "numeric" if kind == "csv" else "categorical")
+
+
+def test_a_workbooks_money_is_previewed_with_both_digits_of_its_cents():
+    columns = preview(XLSX, ColumnChoices()).columns
+    (price,) = (column for column in columns if column.form == "money")
+    assert price.values == [f"${row[4]:.2f}".removesuffix(".00") for row in list(orders())[:8]]
+    assert any(re.search(r"\.\d0$", value) for value in price.values)
 
 
 @pytest.mark.parametrize("name", WORKBOOKS)

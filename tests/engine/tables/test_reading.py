@@ -7,8 +7,11 @@ import unicodedata
 import numpy as np
 import pytest
 
+from tests.engine.tables.files import learned, shown, with_class
 from xcs_engine.tables.preparing import prepare_table
 from xcs_engine.tables.sheets import sheet
+from xcs_engine.tables.sheets.cells.numbers import parse_plain_numbers
+from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, Cells
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import TableOptions
 
@@ -202,3 +205,27 @@ def test_held_out_rows_have_no_say_in_the_scales():
     clean = prepared(CLEAN).environment
     harmless = sum(table_with(row).columns == clean.columns for row in range(len(ROWS)))
     assert harmless == clean.held_out_rows > 0
+
+
+@pytest.mark.parametrize("decimal", ".,")
+def test_plain_numbers_are_read_to_the_last_digit_and_nothing_else_is(decimal):
+    rng = np.random.default_rng(0)
+    numbers = (rng.normal(size=600) * 10.0 ** rng.integers(-30, 30, 600)).tolist()
+    texts = [text.replace(".", decimal) for text in [*map(repr, numbers), ".5", "+7.", "007"]]
+    gaps = sorted(MISSING_NUMBER - {"."})
+    read = parse_plain_numbers(Cells([*gaps, *texts, ""]), decimal)
+    np.testing.assert_array_equal(read, [*[np.nan] * len(gaps), *numbers, 0.5, 7, 7, np.nan])
+    for stray in ("True", "1_2", "1e999", "1 2", "1\n2", "1-2", "e", "NAN", "1.2,3", "1\0002"):
+        with pytest.raises(ValueError):  # noqa: PT011
+            parse_plain_numbers(Cells([stray]), decimal)
+
+
+def test_cells_far_down_a_long_file_are_found_on_their_own_lines():
+    price = [""] * 6000
+    price[5000:5003] = "$5", "#REF!", "$7.50"
+    columns = with_class(price=price, size=[*range(5700), "big", *range(299)])
+    with pytest.raises(TableError, match="Line 5702 has 'big'"):
+        learned(columns)
+    table = learned(columns, numeric=["size"])
+    assert shown(table.environment.columns[0]) == ["missing", "$5", "$7.50"]
+    assert "the first #REF! on line 5003" in table.notes[0]

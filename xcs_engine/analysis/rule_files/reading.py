@@ -103,8 +103,8 @@ def _read_csv(text: str) -> _Table:
         raise StateError(f"{error.doubt} Write it without a thousands separator.") from None
     except TableError as error:
         raise StateError(str(error)) from None
-    columns = {
-        "_".join(loosely(name).split()): cells.tolist() for name, cells in sheet.columns.items()
+    columns: dict[str, list[Any]] = {
+        "_".join(loosely(name).split()): list(cells) for name, cells in sheet.columns.items()
     }
     if len(columns) < len(sheet.columns):
         raise StateError("Two columns have the same name")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ Mask = NDArray[np.bool_]
 
 @dataclass
 class Doubts:
-    blanks: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    blanks: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     """By row, those that rules can speak of, since training had such blanks too."""
     stand_ins: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     """By row and column, those that count as another value."""
@@ -28,7 +29,7 @@ class Doubts:
     """By row, the numbers that a regression's formulas take in place of its own."""
 
     def of_row(self, row: int) -> list[str]:
-        stand_ins = self.stand_ins.get(row, {}).values()
+        stand_ins = self.stand_ins[row].values() if row in self.stand_ins else ()
         return [*stand_ins, *self.blanks.get(row, ()), *self.held.get(row, ())]
 
 
@@ -37,17 +38,17 @@ def read_inputs(table: Table, sheet: Sheet, rows: int | None) -> tuple[Words, Do
     inputs, doubts = [], Doubts()
     for position, column in enumerate(table.columns):
         name, usual = column.name, _usual(column)
-        cells = sheet.columns[sheet.find(name)]
         positions, blank, unseen = _read_column(sheet, column)
         inputs.append(pack_reals(positions[:rows]))
-        unseen &= cells != OTHER
+        cells = list(sheet.columns[sheet.find(name)]) if unseen.any() else []
+        unseen[unseen] = [text != OTHER for text in compress(cells, unseen)]
         taken = {at: column.read_value(at) for at in np.unique(positions[unseen]).tolist()}
         is_pooled = OTHER in taken.values()
         if taken:
             first = unseen.argmax()
             doubts.notes.append(
                 f"The column {name!r} has values that training {'seldom or ' * is_pooled}never "
-                f"saw, such as {str(cells[first])!r:.60}. "
+                f"saw, such as {cells[first]!r:.60}. "
                 f"{'They count' if len(taken) == 1 else 'That counts'} as "
                 f"{taken[positions[first]]!r}."
             )
@@ -59,7 +60,7 @@ def read_inputs(table: Table, sheet: Sheet, rows: int | None) -> tuple[Words, Do
         if column.gaps:
             words = f"{name} is blank"
             for row in np.flatnonzero(blank[:rows]).tolist():
-                doubts.blanks[row].append(words)
+                doubts.blanks[row] += (words,)
         elif blank.any():
             doubts.notes.append(
                 f"The column {name!r} has blanks, and training had none. They count as {usual!r}."

@@ -11,7 +11,7 @@ from xcs_engine.encoding import Words
 from xcs_engine.state.formulas import Formulas
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.explaining.doubts import Doubts
-from xcs_engine.tables.explaining.reasons import Reasons
+from xcs_engine.tables.explaining.reasons import DecidingRule, Reasons
 from xcs_engine.tables.learning.target import NumberTarget
 from xcs_engine.tables.sheets.columns import NumericColumn
 from xcs_engine.tables.sheets.sheet import Sheet
@@ -34,10 +34,13 @@ def add_formulas(reasons: Reasons, run: Run, target: NumberTarget, inputs: Words
     values = (formulas.scaled_terms(inputs)[rows] * weights[picks]).sum(axis=1)
     limits = rules.widest_limits() or (-np.inf, np.inf)
     worked = zip(picks.tolist(), values.tolist(), np.clip(values, *limits).tolist(), strict=True)
-    for each in reasons.rules:
-        for place, (rule, (pick, value, held)) in enumerate(zip(each, worked, strict=False)):
-            gives = target.write(held) + " (the limit of the training targets)" * (held != value)
-            each[place] = replace(rule, prediction=held, formula=texts[pick], gives=gives)
+
+    def with_formula(rule: DecidingRule) -> DecidingRule:
+        pick, value, held = next(worked)
+        gives = target.write(held) + " (the limit of the training targets)" * (held != value)
+        return replace(rule, prediction=held, formula=texts[pick], gives=gives)
+
+    reasons.rules[:] = [tuple(map(with_formula, each)) for each in reasons.rules]
 
 
 def add_held_values(

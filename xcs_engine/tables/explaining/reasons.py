@@ -15,8 +15,9 @@ from xcs_engine.tables.environment import Table
 from xcs_engine.tables.lists.decision_list import (
     DEFAULT_CONDITION,
     DecisionList,
+    first_matches,
     is_bounded,
-    rows_inside,
+    is_inside,
 )
 from xcs_engine.tables.scores import Indices, table_of
 from xcs_engine.tables.sheets.columns import read_terms
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from xcs_engine import Run
 
 DECIDING_RULES = 3
+_NO_RULE = -1
 _ANY_VALUE = (0, GRID_STEPS - 1)
 
 _Key = tuple[int | None, int | None]
@@ -32,7 +34,7 @@ _Key = tuple[int | None, int | None]
 
 
 # There may be 100,000 of these, and Pydantic's models would take several times the memory.
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class DecidingRule:
     id: Annotated[int | None, Field(description="For a list's rule, that which it was cut from.")]
     condition: str
@@ -44,8 +46,8 @@ class DecidingRule:
 
 
 class Reasons(NamedTuple):
-    rules: list[list[DecidingRule]]
-    """For each row."""
+    rules: list[tuple[DecidingRule, ...]]
+    """For each row. Rows may share them."""
     conditions: dict[_Key, Words]
 
 
@@ -59,11 +61,14 @@ def from_list(rules: DecisionList, table: Table, deciding: Indices) -> Reasons:
     conditions = {
         (rule.id, rule.number): at for rule, at in zip(each, rules.conditions, strict=False)
     }
-    return Reasons([[each[place]] for place in deciding.tolist()], conditions)
+    return Reasons([(each[place],) for place in deciding.tolist()], conditions)
 
 
-def from_population(run: Run, inputs: Words, actions: Indices) -> Reasons:
-    """Go rule by rule, the weightiest first. Asking for each row's match set is far slower."""
+def from_population(run: Run, inputs: Words, actions: Indices, brief: bool) -> Reasons:
+    """The weightiest of the rules that match each row and have its action.
+
+    If `brief`, there is only one, and its share is not worked out.
+    """
     rules, table, params = run.population(), table_of(run), run.spec.params
     # The small extra gives a rule that predicts 0 a weight where all the others do too.
     votes = rules.fitness * (np.maximum(rules.prediction, 0) + 1e-9)
@@ -71,30 +76,33 @@ def from_population(run: Run, inputs: Words, actions: Indices) -> Reasons:
         votes = votes_of(rules, PAYOFF, params.epsilon_0) + 1e-9
     elif table.target:
         votes = rules.fitness
-    totals, found = np.zeros(len(inputs)), np.zeros(len(inputs), np.intp)
-    chosen = np.zeros((len(inputs), DECIDING_RULES), np.intp)
-    columns = np.ascontiguousarray(inputs.T)
-    rows_of = [np.flatnonzero(actions == action) for action in range(run.info.actions)]
-    for rule in np.argsort(-votes, kind="stable"):
-        rows = rows_inside(rules.conditions[rule], columns, rows_of[rules.action[rule]])
-        totals[rows] += votes[rule]
-        rows = rows[found[rows] < DECIDING_RULES]
-        chosen[rows, found[rows]] = rule
-        found[rows] += 1
+    chosen = np.empty((len(inputs), 1 if brief else DECIDING_RULES), np.intp)
+    ranked, totals = np.argsort(-votes, kind="stable"), np.zeros(len(inputs))
+    for action in np.unique(actions):
+        rows, own = np.flatnonzero(actions == action), ranked[rules.action[ranked] == action]
+        conditions, columns = rules.conditions[own], np.ascontiguousarray(inputs[rows].T)
+        chosen[rows] = np.append(own, _NO_RULE)[first_matches(conditions, columns, chosen.shape[1])]
+        if not brief:
+            cast = zip(votes[own], conditions, strict=True)
+            totals[rows] = sum(vote * is_inside(condition, columns) for vote, condition in cast)
 
-    used = np.unique(chosen[found > 0]).tolist()
+    used = np.unique(chosen[chosen != _NO_RULE]).tolist()
     wording = table.read_conditions(rules.conditions[used])
     facts = {
         rule: (int(rules.id[rule]), condition, float(rules.prediction[rule]))
         for rule, condition in zip(used, wording, strict=True)
     }
-    return Reasons(
-        [
-            [DecidingRule(*facts[rule], float(votes[rule] / total)) for rule in row[:count]]
-            for row, count, total in zip(chosen.tolist(), found, totals, strict=True)
-        ],
-        {(facts[rule][0], None): rules.conditions[rule] for rule in used},
-    )
+    by_row: list[tuple[DecidingRule, ...]]
+    if brief:
+        alone = {rule: (DecidingRule(*facts[rule], np.nan),) for rule in used}
+        by_row = [alone.get(rule, ()) for rule in chosen[:, 0].tolist()]
+    else:
+        cast_by = votes.tolist()
+        by_row = [
+            tuple(DecidingRule(*facts[at], cast_by[at] / total) for at in row if at != _NO_RULE)
+            for row, total in zip(chosen.tolist(), totals.tolist(), strict=True)
+        ]
+    return Reasons(by_row, {(facts[rule][0], None): rules.conditions[rule] for rule in used})
 
 
 def own_up(reasons: Reasons, table: Table, stand_ins: dict[int, dict[int, str]]) -> None:
@@ -116,4 +124,6 @@ def own_up(reasons: Reasons, table: Table, stand_ins: dict[int, dict[int, str]])
     ):
         for row, place in uses:
             condition = " and ".join([*terms, *(stand_ins[row][at] for at in columns)])
-            reasons.rules[row][place] = replace(reasons.rules[row][place], condition=condition)
+            own = list(reasons.rules[row])
+            own[place] = replace(own[place], condition=condition)
+            reasons.rules[row] = tuple(own)

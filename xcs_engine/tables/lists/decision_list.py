@@ -61,19 +61,31 @@ def is_bounded(conditions: Words) -> NDArray[np.bool_]:
     return np.asarray(conditions[..., 1] - conditions[..., 0] < GRID_STEPS - 1)
 
 
-def rows_inside(condition: Words, columns: Words, rows: Indices) -> Indices:
-    """Those of `rows` that match, where `columns` is [column, row]."""
-    widths = condition[:, 1] - condition[:, 0]
-    for position in np.argsort(widths)[: np.count_nonzero(is_bounded(condition))]:
-        if not len(rows):
-            break
-        words, (lower, upper) = columns[position, rows], condition[position]
-        rows = rows[(lower <= words) & (words <= upper)]
-    return rows
+def is_inside(condition: Words, columns: Words) -> NDArray[np.bool_]:
+    """Whether each row matches, where `columns` is [column, row]."""
+    inside = np.ones(columns.shape[1], np.bool_)
+    for position in np.flatnonzero(is_bounded(condition)).tolist():
+        lower, upper = condition[position]
+        inside &= columns[position] - lower <= upper - lower  # A word below the bound wraps round.
+    return inside
+
+
+def first_matches(conditions: Words, columns: Words, most: int) -> Indices:
+    """[row, most]: the places of the first conditions that match, and then their count."""
+    rows = np.arange(columns.shape[1])
+    places, found = np.full((len(rows), most), len(conditions)), np.zeros(len(rows), np.uint8)
+    for place, condition in enumerate(conditions):
+        is_open = found < most
+        if 2 * np.count_nonzero(is_open) <= len(rows):
+            rows, found, columns = rows[is_open], found[is_open], columns.compress(is_open, axis=1)
+            if not len(rows):
+                break
+        inside = np.flatnonzero(is_inside(condition, columns) & (found < most))
+        places[rows[inside], found[inside]] = place
+        found[inside] += 1
+    return places
 
 
 def _first_match(conditions: Words, inputs: Words) -> Indices:
-    deciding = np.full(len(inputs), len(conditions))
-    for place, condition in enumerate(conditions):
-        deciding[rows_inside(condition, inputs.T, np.flatnonzero(deciding > place))] = place
-    return deciding
+    read = is_bounded(conditions).any(axis=0)
+    return first_matches(conditions[:, read], inputs.T[read], 1)[:, 0]

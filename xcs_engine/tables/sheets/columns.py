@@ -117,9 +117,9 @@ class NumericColumn(_Column):
 
     def noting_whole(self, values: Reals) -> Self:
         """The same bands of these training values, of which some may now read as `Rooms = 2`."""
-        seen = np.unique(values[~np.isnan(values)])
-        is_whole = np.array_equal(seen, self.quantiles) and not (seen % 1).any()
-        return self.model_copy(update={"whole": is_whole and not self.form.is_moment})
+        is_whole = not (self.form.is_moment or (np.array(self.quantiles) % 1).any())
+        is_whole = is_whole and np.array_equal(np.unique(values[~np.isnan(values)]), self.quantiles)
+        return self.model_copy(update={"whole": is_whole})
 
     def _reads_as_one(self, band: int) -> bool:
         """The outer bands are open-ended, unless they stand for no and yes."""
@@ -129,6 +129,8 @@ class NumericColumn(_Column):
 
     def is_misread(self, values: Reals) -> NDArray[np.bool_]:
         """Whether each value falls in a band that reads as another, as 2.5 does in `Rooms = 2`."""
+        if not self.whole:
+            return np.zeros(len(values), np.bool_)
         read = [
             at if self._reads_as_one(band) else np.nan for band, at in enumerate(self.quantiles)
         ]

@@ -27,7 +27,9 @@ def is_id(name: str, content: Numbers | Categories, distinct: int, is_alone: boo
 
     A column that counts up is meant to be learned from if it is the only input.
     """
-    if isinstance(content, Numbers) and (content.form != PLAIN or (content.values % 1 > 0).any()):
+    if isinstance(content, Numbers) and (
+        content.form != PLAIN or (np.floor(content.values) < content.values).any()
+    ):
         return False
     rows = content.rows
     if _ID_NAME.search(name):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from xcs_engine.tables.sheets.cells.text import loosely
+from xcs_engine.tables.sheets.cells.text import Cells, loosely
 from xcs_engine.tables.sheets.columns import Column, NumericColumn
 from xcs_engine.tables.sheets.files.grid import Grid, Row
 from xcs_engine.tables.sheets.files.layout import find_names
@@ -46,7 +46,8 @@ def _blank_strays(sheet: Sheet, name: str, column: NumericColumn) -> None:
     numbers = read_numbers(sheet, name, column.form)
     if len(numbers.strays):
         sheet.notes.append(f"{stray_message(sheet, name, numbers)} Such cells count as missing.")
-        sheet.columns[name][numbers.strays] = ""
+        strays, texts = set(numbers.strays.tolist()), enumerate(sheet.columns[name])
+        sheet.columns[name] = Cells("" if row in strays else text for row, text in texts)
 
 
 def _open(content: bytes, given: FileFormat, source: TableOptions) -> tuple[Grid, list[Row]]:

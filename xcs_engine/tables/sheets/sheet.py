@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from xcs_engine.errors import suggest
 from xcs_engine.tables.sheets.cells.dates import find_date_order
 from xcs_engine.tables.sheets.cells.numbers import find_decimal_mark
-from xcs_engine.tables.sheets.cells.text import FORMULA_ERROR, Cells, as_cells, loosely
+from xcs_engine.tables.sheets.cells.text import BLOCK_ROWS, FORMULA_ERROR, Cells, loosely
 from xcs_engine.tables.sheets.files import layout
 from xcs_engine.tables.sheets.files.arff import is_arff, read_arff
 from xcs_engine.tables.sheets.files.delimited import read_delimited
@@ -27,7 +27,6 @@ from xcs_engine.tables.sheets.limits import (
 from xcs_engine.tables.sheets.options import DateOrder, DecimalMark, Encoding, FileFormat
 
 _HEAD_ROWS = 200
-_CELLS_PER_BATCH = 200_000
 
 
 class EncodingError(TableError):
@@ -62,7 +61,8 @@ class Sheet:
     def take(self, rows: NDArray[np.bool_]) -> "Sheet":
         if rows.all():
             return self
-        columns = {name: cells[rows] for name, cells in self.columns.items()}
+        kept = rows.tolist()
+        columns = {name: Cells(compress(cells, kept)) for name, cells in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[rows])
 
     def find(self, name: str) -> str:
@@ -110,15 +110,13 @@ def lay_out(
         head = list(islice(rows, _HEAD_ROWS))
         header, head = layout.split_header(head, file_format.header_line, notes)
         rows = layout.body_rows(chain(head, rows), header, file_format.skip_ragged, notes)
-    lines, cells = _read_body(rows, len(header), most_cells or MAX_CELLS)
+    lines, cells = _read_body(rows, len(header), most_cells or MAX_CELLS, file_format.missing)
     if not len(lines) and not may_be_empty:
         raise TableError("The file has column names but no rows below them.")
-    for text in file_format.missing:
-        cells[cells == text.strip()] = ""
     names = _name_columns(header, cells, notes)
     _note_errors(lines, cells, notes)
     return Sheet(
-        {name: cells[:, at] for at, name in names.items()},
+        {name: cells[at] for at, name in names.items()},
         lines,
         grid.decimal or file_format.decimal,
         notes,
@@ -129,24 +127,30 @@ def lay_out(
     )
 
 
-def _read_body(rows: Iterator[Row], width: int, most_cells: int) -> tuple[NDArray[np.int64], Cells]:
+def _read_body(
+    rows: Iterator[Row], width: int, most_cells: int, missing: list[str]
+) -> tuple[NDArray[np.int64], list[Cells]]:
     if width > MAX_COLUMNS:
         raise TableError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
     lines: list[int] = []
-    batches = [as_cells([]).reshape(0, width)]
-    while batch := list(islice(rows, _CELLS_PER_BATCH // width)):
-        lines += [line for line, _ in batch]
+    columns, gaps = [Cells() for _ in range(width)], set(map(str.strip, missing))
+    while block := list(islice(rows, BLOCK_ROWS)):
+        lines += [line for line, _ in block]
         check_size(len(lines) * width, most_cells)
-        batches.append(np.strings.strip(as_cells([cells for _, cells in batch])))
-    return np.array(lines, np.int64), np.concatenate(batches)
+        texts = list(map(str.strip, chain.from_iterable(cells for _, cells in block)))
+        if gaps:
+            texts = ["" if text in gaps else text for text in texts]
+        for at, column in enumerate(columns):
+            column.add_block(texts[at::width])
+    return np.array(lines, np.int64), columns
 
 
-def _name_columns(header: list[str], cells: Cells, notes: list[str]) -> dict[int, str]:
+def _name_columns(header: list[str], cells: list[Cells], notes: list[str]) -> dict[int, str]:
     """By position, a different name for each column that has a name or a value."""
     names: dict[int, str] = {}
     for at, text in enumerate(header):
         given = " ".join(text.split())[:MAX_NAME_LENGTH]
-        if not given and (cells[:, at] == "").all():
+        if not given and not any(cells[at]):
             continue
         name = first = given or f"column {at + 1}"
         numbers = count(2)
@@ -158,11 +162,10 @@ def _name_columns(header: list[str], cells: Cells, notes: list[str]) -> dict[int
     return names
 
 
-def _note_errors(lines: NDArray[np.int64], cells: Cells, notes: list[str]) -> None:
-    suspects = np.strings.startswith(cells, "#") | (np.strings.rfind(cells, "r:", 0, 7) > 0)
-    found = zip(lines[suspects.nonzero()[0]].tolist(), cells[suspects].tolist(), strict=True)
-    if errors := [(line, text) for line, text in found if FORMULA_ERROR.fullmatch(text)]:
-        line, text = errors[0]
+def _note_errors(lines: NDArray[np.int64], columns: list[Cells], notes: list[str]) -> None:
+    suspects = (found for cells in columns for found in cells.holding("#", ":"))
+    if errors := [(lines[row], text) for row, text in suspects if FORMULA_ERROR.fullmatch(text)]:
+        line, text = min(errors, key=lambda error: error[0])
         notes.append(
             f"Cells with a formula's error count as missing: {len(errors):,}, the first {text} on "
             f"line {line}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import compress, islice
 from typing import Literal
 
 import numpy as np
@@ -16,7 +16,6 @@ from xcs_engine.tables.sheets.cells.labels import (
     read_labels,
     too_many_categories,
 )
-from xcs_engine.tables.sheets.cells.text import distinct
 from xcs_engine.tables.sheets.columns import Reals
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.meanings import can_be_class, is_id, is_measured
@@ -131,7 +130,7 @@ def read_content(sheet: Sheet, name: str, use: Use | None = None) -> Numbers | C
         numbers = read_numbers(sheet, name)
         strays = len(numbers.strays)
         # A few texts such as "1 year" and "2 years" are categories, and not values with typos.
-        is_worded = strays and numbers.form != PLAIN and len(distinct(cells)[0]) <= FEW_CATEGORIES
+        is_worded = strays and numbers.form != PLAIN and len(cells.distinct()[0]) <= FEW_CATEGORIES
         if np.isfinite(numbers.values).sum() > strays and not is_worded:
             return numbers
     return read_labels(cells, verbatim=use == "verbatim" or name in sheet.labelled)
@@ -176,7 +175,7 @@ def _weight_problem(sheet: Sheet, name: str, weights: Numbers) -> str | None:
         return None
     row = wrong.argmax()
     return (
-        f"Line {sheet.lines[row]} has the weight {str(sheet.columns[name][row])!r:.60}, which is "
+        f"Line {sheet.lines[row]} has the weight {sheet.columns[name][row]!r:.60}, which is "
         "not a number above 0. Add it to Also missing (`missing`), or change Row weights "
         "(`weight_column`)."
     )
@@ -197,7 +196,7 @@ def _survey_class(sheet: Sheet, name: str, is_verbatim: bool) -> tuple[Sheet, Su
     labelled = classes.codes >= 0
     if survey.missing:
         first = np.flatnonzero(~labelled)[0]
-        written = next(filter(None, sheet.columns[name][~labelled].tolist()), None)
+        written = next(filter(None, compress(sheet.columns[name], ~labelled)), None)
         survey.notes.append(
             f"Rows without a class are left out: {survey.missing:,}, the first on line "
             f"{sheet.lines[first]}." + (f" If {written!r} is a class, {_AS_SPELT}." * bool(written))

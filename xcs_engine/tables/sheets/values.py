@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from xcs_engine.tables.sheets.cells.forms import PLAIN, Form, guess_form
 from xcs_engine.tables.sheets.cells.labels import Categories, match_labels, pool_rare
-from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, Cells, distinct, is_gap, sample
+from xcs_engine.tables.sheets.cells.numbers import parse_plain_numbers
+from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, is_gap
 from xcs_engine.tables.sheets.columns import CategoricalColumn, Column, NumericColumn, Reals
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.sheet import Sheet
 
 Indices = NDArray[np.intp]
 
-_LONGEST_MISSING = max(map(len, MISSING_NUMBER))
 _HELD = {"percent": "percentages", "money": "money", "date": "dates", "time": "times"}
 
 
@@ -37,29 +37,13 @@ def read_numbers(sheet: Sheet, name: str, form: Form | None = None) -> Numbers:
     cells, decimal = sheet.columns[name], sheet.decimal or "."
     if form in (None, PLAIN):
         with suppress(ValueError):
-            return Numbers(_read_plain_numbers(cells, decimal))
-    form = form or guess_form(sample(cells), decimal, sheet.date_order)
-    texts, codes = distinct(cells)
+            return Numbers(parse_plain_numbers(cells, decimal))
+    form = form or guess_form(cells.sample(), decimal, sheet.date_order)
+    texts, codes = cells.distinct()
     values = form.parse(texts, decimal, sheet.date_order)
     is_stray = np.isnan(values)
     is_stray[is_stray] = [not is_gap(texts[at], MISSING_NUMBER) for at in np.flatnonzero(is_stray)]
     return Numbers(values[codes], form, np.flatnonzero(is_stray[codes]))
-
-
-def _read_plain_numbers(cells: Cells, decimal: str) -> Reals:
-    """The common case, ten times as fast. Raises ValueError for anything else."""
-    # Python would read 1_2 as 12, and 1.234 as a fraction even where it means thousands.
-    if any((np.strings.find(cells, mark) >= 0).any() for mark in "_.".replace(decimal, "")):
-        raise ValueError
-    if decimal == ",":
-        cells = np.strings.replace(cells, ",", ".")
-    values = np.full(len(cells), np.nan)
-    filled = np.strings.str_len(cells) > _LONGEST_MISSING
-    filled[~filled] = [text not in MISSING_NUMBER for text in cells[~filled].tolist()]
-    values[filled] = cells[filled].astype(np.float64)
-    if not np.isfinite(values[filled]).all():
-        raise ValueError
-    return values
 
 
 def stray_message(sheet: Sheet, name: str, numbers: Numbers) -> str:
@@ -67,7 +51,7 @@ def stray_message(sheet: Sheet, name: str, numbers: Numbers) -> str:
     held = _HELD.get(form.kind, "numbers")
     if form.kind in ("number", "money") and form != PLAIN:
         held += f" in {(form.prefix + form.suffix).strip()}"
-    cell = str(sheet.columns[name][row])
+    cell = sheet.columns[name][row]
     return (
         f"Line {sheet.lines[row]} has {cell!r:.60} in the column {name!r:.60}, which holds {held}."
     )

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.tables.sheets.cells.text import Cells, distinct, sample
+from xcs_engine.tables.sheets.cells.text import Cells
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import DateOrder
 
@@ -91,8 +91,8 @@ def _with_short_month(day: str) -> str:
 
 def find_date_order(columns: Iterable[Cells], usual: DateOrder | None) -> DateOrder | None:
     """Pick the order in which most dates exist, if any needs one. `usual` settles a doubt."""
-    dated = (cells for cells in columns if any(map(_SWAPPABLE.match, sample(cells))))
-    found = (_SWAPPABLE.match(text) for cells in dated for text in distinct(cells)[0])
+    dated = (cells for cells in columns if any(map(_SWAPPABLE.match, cells.sample())))
+    found = (_SWAPPABLE.match(text) for cells in dated for text in cells.distinct()[0])
     days = list(dict.fromkeys(day[0] for day in found if day))
     if not days:
         return None

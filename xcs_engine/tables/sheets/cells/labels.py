@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.tables.sheets.cells.numbers import parse_number
-from xcs_engine.tables.sheets.cells.text import Cells, distinct, is_gap, loosely
+from xcs_engine.tables.sheets.cells.text import Cells, is_gap, loosely
 from xcs_engine.tables.sheets.limits import MAX_CATEGORIES, MAX_NAME_LENGTH
 
 FEW_CATEGORIES = 20
@@ -41,7 +41,7 @@ def too_many_categories(count: int, rows: int) -> bool:
 
 def read_labels(cells: Cells, *, verbatim: bool = False) -> Categories:
     """The names are in sorted order, each in its commonest spelling."""
-    texts, codes = distinct(cells)
+    texts, codes = cells.distinct()
     # Among codes such as EU and APAC, NA is one too.
     others = [text for text in texts if not is_gap(text)] if "NA" in texts else []
     has_na = bool(others) and all(map(_CODE.fullmatch, others))
@@ -78,7 +78,7 @@ def match_labels(cells: Cells, known: Sequence[str], loose: bool) -> Categories:
             return ""
         return by_key.get(_key(name), OTHER if OTHER in exact else name)
 
-    texts, codes = distinct(cells)
+    texts, codes = cells.distinct()
     return _coded([respell(text) for text in texts], codes)
 
 

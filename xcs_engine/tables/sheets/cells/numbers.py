@@ -1,13 +1,16 @@
 """Numbers as spreadsheets write them: 1,234.5, 1.234,5 or 1 234,5, and 12%, $5 or (5 €)."""
 
+import io
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xcs_engine.tables.sheets.cells.text import Cells
+from xcs_engine.tables.sheets.cells.text import BETWEEN, MISSING_NUMBER, Cells
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import DecimalMark
 
@@ -21,7 +24,9 @@ _WITH_UNIT = re.compile(
     rf"(?P<suffix>\s?(?:%|°[CF]?|{CURRENCY.pattern})|\s[^\W\d_]{{1,10}})?(?(debit)\))"
 )
 _MARKS: tuple[DecimalMark, ...] = (".", ",")
+_PLAIN_BYTES = "".join([BETWEEN, "+-0123456789eE", *MISSING_NUMBER - {"."}]).encode()
 _CELLS_TRIED = 1000
+_LAST_GROUP = re.compile(r"[.,][^.,]{3}$")
 
 
 class AmbiguousNumberError(TableError):
@@ -70,6 +75,29 @@ def parse_number(text: str, decimal: DecimalMark) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def parse_plain_numbers(cells: Cells, decimal: DecimalMark) -> NDArray[np.float64]:
+    """Bare numbers and gaps, forty times as fast. Raises ValueError for anything else."""
+    text = cells.joined().encode()
+    # The library would also read True, or 1.234 as a fraction where it means thousands.
+    if text.translate(None, _PLAIN_BYTES + decimal.encode()):
+        raise ValueError
+    import pandas as pd  # Slow to import, and the server loads this module before its first page.
+
+    values = pd.read_csv(
+        io.BytesIO(text.replace(BETWEEN.encode(), b"\n") + b"\n"),
+        sep=";",
+        names=["values"],
+        dtype=np.float64,
+        decimal=decimal,
+        na_values=list(MISSING_NUMBER),
+        keep_default_na=False,
+        skip_blank_lines=False,
+    ).to_numpy(copy=True)[:, 0]
+    if len(values) != len(cells) or np.isinf(values).any():
+        raise ValueError
+    return values
+
+
 def find_decimal_mark(
     columns: Iterable[Cells], delimiter: str, usual: DecimalMark | None
 ) -> DecimalMark | None:
@@ -99,18 +127,16 @@ def find_decimal_mark(
 
 def _with_marks(cells: Cells) -> Iterator[str]:
     """The first cells nearly always decide. Of the rest, try those that no thousand can end."""
-    yield from (text for text in cells[:_CELLS_TRIED].tolist() if "." in text or "," in text)
-    rest = cells[_CELLS_TRIED:]
-    last = np.maximum(np.strings.rfind(rest, ","), np.strings.rfind(rest, "."))
-    marked = np.flatnonzero(last >= 0)
-    may_group = np.strings.str_len(rest)[marked] - last[marked] == len(",000")
-    yield from rest[marked[~may_group][:_CELLS_TRIED]]
-    yield from rest[marked[may_group][:_CELLS_TRIED]]
+    marked = (text for _, text in cells.holding(*_MARKS))
+    yield from islice(marked, _CELLS_TRIED)
+    rest = list(marked)
+    yield from islice(filterfalse(_LAST_GROUP.search, rest), _CELLS_TRIED)
+    yield from islice(filter(_LAST_GROUP.search, rest), _CELLS_TRIED)
 
 
 def _customary_mark(amount: Amount, cells: Cells, delimiter: str) -> DecimalMark | None:
     if delimiter == "," and "." in amount.digits:
-        has_hundreds = (np.strings.isdecimal(cells) & (np.strings.str_len(cells) == 3)).any()
+        has_hundreds = any(len(text) == 3 and text.isdecimal() for text in cells)
         return None if has_hundreds else "."
     if CURRENCY.fullmatch(amount.unit):  # which has two decimals, not three
         return "," if "." in amount.digits else "."

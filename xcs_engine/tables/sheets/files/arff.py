@@ -76,4 +76,4 @@ def _rows(data: Iterator[list[Any]], lines: _Lines) -> Iterator[Row]:
 def _as_text(value: str | float | None) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
-    return "" if value is None else str(value)
+    return "" if value is None else str(value).replace("\0", "\ufffd")

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from xcs_engine.tables.sheets.files.grid import Grid, Row
 from xcs_engine.tables.sheets.limits import TableError, check_size
@@ -52,6 +52,14 @@ def _find_delimiter(text: str) -> str:
 def _filled_rows(text: str, delimiter: str, quotes: bool) -> Iterator[Row]:
     # StringIO would hold four bytes a character.
     stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    if delimiter == " " or (quotes and '"' in text):
+        rows = _parsed_rows(stream, delimiter, quotes)
+    else:  # twice as fast
+        rows = enumerate((line.rstrip("\r\n").split(delimiter) for line in stream), 1)
+    return (row for row in rows if any(map(str.strip, row[1])))
+
+
+def _parsed_rows(stream: Iterable[str], delimiter: str, quotes: bool) -> Iterator[Row]:
     reader = csv.reader(
         stream,
         delimiter=delimiter,
@@ -67,8 +75,7 @@ def _filled_rows(text: str, delimiter: str, quotes: bool) -> Iterator[Row]:
                     f"A quote on line {line} takes in the rows down to line {reader.line_num}. "
                     + _QUOTE_CURE
                 )
-            if any(map(str.strip, cells)):
-                yield line, cells
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise TableError(

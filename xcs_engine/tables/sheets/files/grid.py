@@ -8,7 +8,7 @@ from xcs_engine.tables.sheets.options import DateOrder, DecimalMark
 FEW_ROWS = 10
 
 Row = tuple[int, list[str]]
-"""A line number and its cells."""
+"""A line number and its cells, which hold no NUL."""
 
 
 @dataclass(frozen=True)

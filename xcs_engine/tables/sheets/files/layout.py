@@ -103,6 +103,8 @@ def body_rows(
             footnotes.append(row)
         elif row[1][0].strip() == names[0] and [cell.strip() for cell in row[1]] == names:
             repeats.append(row[0])
+        elif len(row[1]) == width and not footnotes:
+            yield row
         else:
             # With a row below them, they were rows too.
             for line, cells in (*footnotes, row):

@@ -154,8 +154,7 @@ def _filled_rows(
         cells = [_as_text(value, decimal) for value in values]
         for at, (first_line, prefix, suffix) in units.items():
             if line >= first_line and at < len(values) and type(values[at]) in (int, float):
-                number = values[at] * 100 if "%" in suffix else values[at]
-                cells[at] = f"{prefix}{_as_text(number, decimal)}{suffix}"
+                cells[at] = f"{prefix}{_as_amount(values[at], suffix, decimal)}{suffix}"
         characters += sum(map(len, cells))
         if characters > limits.MAX_WORKBOOK_CHARACTERS:
             most = limits.MAX_WORKBOOK_CHARACTERS
@@ -164,11 +163,18 @@ def _filled_rows(
             yield line, cells
 
 
+def _as_amount(number: float, suffix: str, decimal: DecimalMark) -> str:
+    if "%" in suffix:
+        return _as_text(number * 100, decimal)
+    whole, mark, cents = _as_text(number, decimal).partition(decimal)
+    return f"{whole}{mark}{cents:0<2}" if mark else whole
+
+
 def _as_text(value: Any, decimal: DecimalMark) -> str:
     if isinstance(value, float):
         return f"{value:.15g}".replace(".", decimal)  # as many digits as a spreadsheet keeps
     if isinstance(value, str):
-        return unicodedata.normalize("NFC", value)
+        return unicodedata.normalize("NFC", value).replace("\0", "\ufffd")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, timedelta):

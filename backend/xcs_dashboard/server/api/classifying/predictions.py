@@ -1,13 +1,14 @@
 """Score a table's run on held-out rows, and predict new ones."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from xcs_dashboard.experiments.exports.spreadsheets import MARK, to_csv
-from xcs_dashboard.schemas.csv_text import as_text
+from xcs_dashboard.schemas.csv_text import as_text, columns_as_csv
 from xcs_dashboard.schemas.runs import Count
 from xcs_dashboard.server.api.classifying.rule_lists import SIZE_HELP, SizeQuery
 from xcs_dashboard.server.api.costly import CostlyRoute, TableFileDep
@@ -30,7 +31,7 @@ from xcs_engine.tables.predicting import (
 from xcs_engine.tables.sheets.options import FileFormat
 from xcs_engine.tables.sheets.sheet import Sheet
 
-ROWS_A_PIECE = 2000
+ROWS_A_PIECE = 512
 SAVED_COLUMNS = ("line", "predicted", "rule", "rule_number", "doubts", "problems_done")
 
 router = APIRouter(prefix="/runs", tags=["tables"], route_class=CostlyRoute)
@@ -57,7 +58,7 @@ def get_confusion(state: StateDep, by: Decider = "population", size: SizeQuery =
 def predict_rows(state: StateDep, file: TableFileDep, query: Asked) -> Response:
     """Predict each row of a file, and give the rules that decided it."""
     found = predict_sheet(state, read_rows(state, file, query), query.limit, query.by, query.size)
-    return json_in_pieces(found, "rows", (found.rows[piece] for piece in _pieces(found)))
+    return json_in_pieces(found, "rows", _pieces(found))
 
 
 @router.post("/{run_id}/predictions.csv", response_class=Response, openapi_extra=FILE_BODY)
@@ -67,30 +68,28 @@ def download_predictions(
 ) -> Response:
     """Each row's answer and the weightiest rule behind it, and then the file's own columns."""
     sheet = read_rows(state, file, query)
-    found = predict_sheet(state, sheet, query.limit, query.by, query.size)
+    found = predict_sheet(state, sheet, query.limit, query.by, query.size, brief=True)
     decider = "" if found.size is None else f"list of {found.size}"
     name = f"{moment_name(run, found.problems_done)} {decider} predictions"
     return download(_saved(found, sheet), name, "csv", "text/csv")
 
 
-def _pieces(found: Predictions) -> Iterator[slice]:
-    count = len(found.rows)
-    return (slice(at, min(at + ROWS_A_PIECE, count)) for at in range(0, count, ROWS_A_PIECE))
+def _pieces(found: Predictions) -> Iterator[list[Prediction]]:
+    return (found.rows[at : at + ROWS_A_PIECE] for at in range(0, len(found.rows), ROWS_A_PIECE))
 
 
 def _saved(found: Predictions, sheet: Sheet) -> Iterator[str]:
     own = (f"{name} (input)" if name in SAVED_COLUMNS else name for name in sheet.columns)
     yield MARK + to_csv([[*SAVED_COLUMNS, *map(as_text, own)]])
-    for piece in _pieces(found):
-        cells = zip(*(column[piece].tolist() for column in sheet.columns.values()), strict=True)
-        yield to_csv(
-            [*_verdict(row), found.problems_done, *map(as_text, inputs)]
-            for row, inputs in zip(found.rows[piece], cells, strict=True)
-        )
+    inputs = list(map(iter, sheet.columns.values()))
+    for rows in _pieces(found):
+        verdicts = zip(*(_verdict(row, found.problems_done) for row in rows), strict=True)
+        yield columns_as_csv([*verdicts, *(list(islice(cells, len(rows))) for cells in inputs)])
 
 
-def _verdict(row: Prediction) -> tuple[object, ...]:
+def _verdict(row: Prediction, problems_done: int) -> tuple[str, ...]:
     rule, number = (row.rules[0].condition, row.rules[0].number) if row.rules else ("", None)
     if row.rules and row.rules[0].formula:
         rule += f" → {row.rules[0].formula}"
-    return row.line, as_text(row.predicted), as_text(rule), number, as_text("; ".join(row.doubts))
+    doubts = "; ".join(row.doubts)
+    return str(row.line), row.predicted, rule, str(number or ""), doubts, str(problems_done)
