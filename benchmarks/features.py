@@ -1,21 +1,22 @@
 """Whole runs through each interface, on tasks that nothing was tuned to.
 
-`python -m benchmarks.features` prints wall-clock seconds from asking to having the result. The
-command line's include starting Python and a worker, and writing its files.
+`python -m benchmarks.features [MEASURE ...]` prints wall-clock seconds from asking to having the
+result. The command line's include starting Python and writing its files.
 """
 
 import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
-from rich.console import Console
-from rich.table import Table
 
-from benchmarks.server import serving, timed
+from benchmarks.server import WOODS, Row, ms, report, serving, timed, wait_for_first_point
 from tests.browser.chromium import LAPTOP, running_chromium
 from xcs_engine import Run, warm_up
 
@@ -53,11 +54,16 @@ def over_rest(server: Any, spec: dict[str, Any]) -> None:
     server.metrics(server.finish(spec)["id"])
 
 
-def on_the_command_line(spec: dict[str, Any]) -> None:
+def in_a_new_python(*arguments: str, **files: Any) -> None:
+    """Each of `files` is written as JSON into its working directory first."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "spec.json").write_text(json.dumps(spec))
-        command = [sys.executable, "-m", "xcs_dashboard", "run", "spec.json"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        for name, content in files.items():
+            Path(folder, f"{name}.json").write_text(json.dumps(content))
+        subprocess.run([sys.executable, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def on_the_command_line(spec: dict[str, Any], *options: str) -> None:
+    in_a_new_python("-m", "xcs_dashboard", "run", "spec.json", *options, spec=spec)
 
 
 def in_the_browser(page: Any, server: Any, spec: dict[str, Any]) -> None:
@@ -66,12 +72,12 @@ def in_the_browser(page: Any, server: Any, spec: dict[str, Any]) -> None:
     page.locator("tr[data-rule]").first.wait_for()
 
 
-def main() -> None:
+def whole_runs() -> Iterator[Row]:
     warm_up()
-    table = Table("Task", "Problems", "Python", "REST", "Command line", "Browser")
     with serving() as server, running_chromium() as browser:
         page = browser.new_page(viewport=LAPTOP)
         in_the_browser(page, server, task("woods", 10))
+        yield "Seconds for", "Python, REST, command line, browser", ""
         for name, spec in TASKS.items():
             page.goto(f"{server.url}/#/maps")
             seconds = [
@@ -80,9 +86,40 @@ def main() -> None:
                 timed(on_the_command_line, spec),
                 timed(in_the_browser, page, server, spec),
             ]
-            table.add_row(name, f"{spec['problems']:,}", *(f"{value:.2f}" for value in seconds))
-    Console(width=100).print(table)
+            label = f"{name}, {spec['problems']:,} problems"
+            yield label, ", ".join(f"{value:.2f}" for value in seconds), ""
+
+
+def commands() -> Iterator[Row]:
+    tiny = TASKS["6-multiplexer"]
+    library = f"import xcs_engine; xcs_engine.Run({tiny}).finish()"
+    jobs = {
+        "xcs-dashboard run, on a tiny spec": partial(on_the_command_line, tiny),
+        "xcs-dashboard --help": partial(in_a_new_python, "-m", "xcs_dashboard", "--help"),
+        "The same spec from a script": partial(in_a_new_python, "-c", library),
+    }
+    for name, job in jobs.items():
+        job()
+        yield f"{name}, median of 5", ms(median(timed(job) for _ in range(5))), ""
+
+
+def first_start() -> Iterator[Row]:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        serving(ready=0, env={"NUMBA_CACHE_DIR": empty}) as server,
+    ):
+        server.http.get("/")
+        seconds = timed(wait_for_first_point, server, WOODS)
+    yield "With an empty cache, from the page to the first point", f"{seconds:.1f} s", ""
+
+
+def curves_csv() -> Iterator[Row]:
+    with serving() as server:
+        spec = task("multiplexer", 2 * 10**6, bits=20) | {"record_every": 1}
+        path = f"/api/experiments/overlay/curves.csv?run={server.finish(spec)['id']}"
+        seconds = timed(lambda: server.http.get(path).raise_for_status())
+    yield "The CSV of two million points", f"{seconds:.1f} s", ""
 
 
 if __name__ == "__main__":
-    main()
+    report([commands, first_start, curves_csv, whole_runs])

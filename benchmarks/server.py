@@ -113,13 +113,18 @@ def sweep() -> Iterator[Row]:
     yield "  the server's memory afterwards", f"{memory / 1e6:.0f} MB", "< 500 MB"
 
 
+def wait_for_first_point(server: Any, spec: dict[str, Any]) -> str:
+    """Start a run as the home page does, and return its id."""
+    run_id: str = server.create(spec, pace="auto")["id"]
+    with server.stream(run_id, **BROWSER) as stream:
+        while json.loads(stream.recv())["type"] != "metrics":
+            pass
+    return run_id
+
+
 def controls() -> Iterator[Row]:
     def first_point(spec: dict[str, Any]) -> None:
-        run_id = server.create(spec, pace="auto")["id"]
-        with server.stream(run_id, **BROWSER) as stream:
-            while json.loads(stream.recv())["type"] != "metrics":
-                pass
-        stop_later.append(run_id)
+        stop_later.append(wait_for_first_point(server, spec))
 
     with serving() as server:
         stop_later: list[str] = []
