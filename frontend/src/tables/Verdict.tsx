@@ -42,7 +42,7 @@ function because({ rules: [first], value }: Schemas["Prediction"]) {
       ? "is the matching rules' weighted mean. The weightiest are"
       : "is the training rows' mean. No rule matches.";
   if (!first) return "by default. No rule matches in its favour.";
-  if (!first.number) return "mostly because of";
+  if (!first.number) return "wins the matching rules' vote. The weightiest are";
   return first.id === null ? "by the list's default" : `by rule ${first.number} of the list`;
 }
 
