@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[1] / "docs"
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
 def anchors(page):
@@ -16,15 +17,19 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize(
-    "page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
-    for link in re.findall(r'(?:\]\(|src(?:set)?=")(?!https?:)([^)"]+)', page.read_text("utf-8")):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text("utf-8")):
         name, _, anchor = link.partition("#")
         target = page.parent / (name or page.name)
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_every_picture_is_shown_with_alt_text():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    shown = re.findall(r"!\[[^]]+\]\((?:docs/)?images/([^)]+)", text)
+    assert set(shown) == {picture.name for picture in (DOCS / "images").iterdir()}
 
 
 @pytest.mark.parametrize(
