@@ -4,7 +4,7 @@ import pytest
 
 from tests.engine.making import BUILT_IN
 from tests.engine.tasks import orchard_table, pole
-from xcs_engine import Params, Run, RunSpec
+from xcs_engine import Params, Run, RunSpec, plugins
 from xcs_engine.limits import GA_OFF
 from xcs_engine.spec.relevance import idle_settings
 
@@ -104,3 +104,17 @@ def test_the_discount_counts_in_the_woods_and_a_memorys_size_only_with_a_memory(
     assert "params.gamma" not in idle_on("woods2")
     assert "environment.memory_size" in idle_on("woods2")
     assert "environment.memory_size" not in idle_on("woods101")
+
+
+@pytest.mark.usefixtures("forgetting_plugins")
+def test_a_parameter_counts_while_an_operator_that_reads_it_is_called():
+    plugins.mutation("reading")(lambda child, situation, rng, mu, reach=1: None)
+    plugins.mutation("ignoring")(lambda child, situation, rng: None)
+
+    def idle_with(**params):
+        idle = idle_settings(RunSpec(environment=BITS, params=params))
+        return {"params.mu", "params.reach"}.intersection(idle)
+
+    assert idle_with(mutation="reading") == set()
+    assert idle_with(mutation="ignoring") == {"params.mu"}
+    assert idle_with(mutation="reading", theta_ga=GA_OFF) == {"params.mu", "params.reach"}

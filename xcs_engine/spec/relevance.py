@@ -3,6 +3,7 @@
 from xcs_engine.model import hints_of
 from xcs_engine.spec.params import GA_GROUP, Params
 from xcs_engine.spec.plugins.hooks import CONTRACTS, Hook
+from xcs_engine.spec.plugins.operators import OPERATORS
 from xcs_engine.spec.plugins.recorded import operators_of
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.spec.supervision import ONLY_FOR_TRIAL_AND_ERROR
@@ -18,9 +19,10 @@ def idle_settings(spec: RunSpec) -> list[str]:
     idle = {name for name, counts in _conditions(spec).items() if not counts}
     if not params.has_ga:
         idle |= _OF_THE_GA
+    idle = (idle | set(params.model_extra or ())) - _read_by_operators(spec, idle)
     if params.supervised:
         idle |= ONLY_FOR_TRIAL_AND_ERROR.keys()
-    paths = [f"params.{name}" for name in idle | _of_idle_operators(spec, idle)]
+    paths = [f"params.{name}" for name in idle]
     return sorted(paths + [f"environment.{name}" for name in spec.environment.idle_settings()])
 
 
@@ -75,8 +77,12 @@ def _is_built_in(params: Params, hook: Hook) -> bool:
     return getattr(params, hook.parameter) in CONTRACTS[hook].built_in
 
 
-def _of_idle_operators(spec: RunSpec, idle: set[str]) -> set[str]:
-    """Plugins' own parameters, where no operator that is called takes them."""
+def _read_by_operators(spec: RunSpec, idle: set[str]) -> set[str]:
+    """The parameters, their own or the engine's, of the users' operators that are called."""
     called = tuple(f"{hook.key}:" for hook in Hook if hook.parameter not in idle)
-    taken = [use.parameters for key, use in spec.plugins.items() if key.startswith(called)]
-    return set(spec.params.model_extra or ()).difference(*taken)
+    return {
+        name
+        for key, use in spec.plugins.items()
+        if key.startswith(called)
+        for name in (*use.parameters, *(OPERATORS[key].requests if key in OPERATORS else ()))
+    }
