@@ -8,7 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from benchmarks.drawn_mazes import drawn_mazes
-from xcs_engine import Run, RunSpec, analysis
+from xcs_engine import Run, RunSpec, StateError, analysis
 from xcs_engine.encoding import unpack_bits
 from xcs_engine.environments.deck import ENDED
 from xcs_engine.environments.multi_step import MultiStepEnvironment
@@ -210,3 +210,13 @@ def test_a_users_task_can_have_memory(unit):
         "right/00",
         "left/01",
     ]
+
+
+@pytest.mark.parametrize("preset", ["recommended", "textbook"])
+def test_a_map_that_is_given_again_without_a_memory_takes_the_saved_runs(preset):
+    """So does the map in a pickled run from before there was memory."""
+    run = Run(spec_of(preset, map="woods101"))
+    opened = Run.from_bytes(run.to_bytes(), environment=Woods(map="woods101"))
+    assert opened.spec == run.spec
+    with pytest.raises(StateError, match="other settings"):
+        Run.from_bytes(run.to_bytes(), environment=Woods(map="woods101", memory="register"))

@@ -2,7 +2,7 @@
 
 import threading
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -92,6 +92,11 @@ class RememberingEnvironment(Environment):
 
     def as_task(self) -> Self:
         return self.model_copy(update={"memory": "none", "memory_size": None})
+
+    def as_saved(self, stored: Mapping[str, Any]) -> Self:
+        """A memory that was left to the preset is the one that the run got."""
+        given = {"memory": stored.get("memory", "none"), "memory_size": stored.get("memory_size")}
+        return self if self.memory else self.model_copy(update=given)
 
     def exam(self, data: bytes | None) -> Deck:
         return self.remembering().deck
