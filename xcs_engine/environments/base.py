@@ -49,6 +49,11 @@ class Environment(SpecModel):
             lacking = ", ".join(sorted(cls.__abstractmethods__))
             raise PluginError(f"The task {cls.__name__} should also define {lacking}")
 
+    @classmethod
+    def kept_under(cls, settings: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings without those that the changes replace under other names."""
+        return settings
+
     @abstractmethod
     def info(self) -> EnvironmentInfo: ...
 

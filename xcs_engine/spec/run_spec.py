@@ -19,7 +19,7 @@ from pydantic import (
 from xcs_engine import limits
 from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.parsing import AnyEnvironment, stand_in
-from xcs_engine.environments.registry import is_built_in
+from xcs_engine.environments.registry import KINDS, is_built_in
 from xcs_engine.errors import PluginError, refusal
 from xcs_engine.metrics import METRICS, PERFORMANCE, Metric
 from xcs_engine.model import SpecModel, setting
@@ -44,8 +44,6 @@ SOLVED_WINDOW = 1000
 SOLVED_ACCURACY = 0.99
 # A multi-step task is often learnt within a few hundred problems, so it is judged over fewer.
 MULTI_STEP_WINDOW = 100
-_LAYOUT_FIELDS = {"map", "rows"}
-_TABLE_FIELDS = {"source", "data"}
 
 
 def _resolved(title: str, description: str, *, primary: bool = False, **bounds: Any) -> Any:
@@ -321,11 +319,11 @@ def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
     for key, new in changes.items():
         old = merged.get(key)
         if isinstance(old, dict) and isinstance(new, dict):
-            is_other_kind = "kind" in old and new.get("kind", old["kind"]) != old["kind"]
-            if is_other_kind or new.keys() >= _TABLE_FIELDS:
+            kind = new.get("kind", old.get("kind"))
+            if old.get("kind", kind) != kind:
                 old = {}
-            elif not _LAYOUT_FIELDS.isdisjoint(new):
-                old = {name: value for name, value in old.items() if name not in _LAYOUT_FIELDS}
+            elif task := KINDS.get(str(kind)):
+                old = task.kept_under(old, new)
             new = old | new
         merged[key] = new
     return merged

@@ -5,6 +5,7 @@ Where the target is a number, there is one action, and that number is its payoff
 
 import math
 import operator
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -124,6 +125,10 @@ class Table(Environment):
     @property
     def _actions(self) -> int:
         return len(self.classes) or 1
+
+    @classmethod
+    def kept_under(cls, settings: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        return {} if changes.keys() >= {"source", "data"} else settings
 
     def info(self) -> EnvironmentInfo:
         return EnvironmentInfo(

@@ -64,3 +64,13 @@ def test_a_kind_cannot_be_taken_twice():
 def test_the_schema_lists_a_task_that_was_defined_after_the_spec():
     mapping = RunSpec.model_json_schema()["properties"]["environment"]["discriminator"]["mapping"]
     assert mapping[Contrary().kind].endswith("/Contrary")
+
+
+@pytest.mark.usefixtures("forgetting_plugins")
+def test_a_users_settings_may_be_named_as_those_of_the_woods_are():
+    class Board(Multiplexer):
+        map: str = "plain"
+        rows: int = 3
+
+    task = RunSpec(environment=Board(map="hilly")).changed({"environment": {"rows": 4}}).environment
+    assert (task.map, task.rows) == ("hilly", 4)

@@ -1,5 +1,6 @@
 """The woods: an animat that senses its eight neighbouring cells looks for food."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, Self
 
@@ -22,6 +23,7 @@ from xcs_engine.limits import MAX_STEPS
 from xcs_engine.model import setting
 
 FOOD_PAYOFF = 1000.0
+_LAYOUT = {"map", "rows"}
 
 
 class Woods(RememberingEnvironment):
@@ -64,6 +66,11 @@ class Woods(RememberingEnvironment):
         if "max_steps" not in self.model_fields_set:
             self.fill(max_steps=defaults.step_limit_for(self._farthest()))
         return self._settle_memory()
+
+    @classmethod
+    def kept_under(cls, settings: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        replaced = _LAYOUT if _LAYOUT & changes.keys() else ()
+        return {name: value for name, value in settings.items() if name not in replaced}
 
     def need(self) -> Need:
         return super().need() if self.grid.look_alikes else Need(0, optimum_of(self.grid).steps)
