@@ -49,3 +49,13 @@ def test_every_fault_in_a_csv_file_names_its_line(row):
     content = f"condition,action,fitness,id\n01####,0,1,5\n\n{row}\n"
     with pytest.raises(StateError, match=r"^Line 4: "):
         analysis.read_population(content.encode(), MUX6)
+
+
+def test_a_rule_that_is_typed_in_first_leaves_the_others_their_further_values(table):
+    document = json.loads(analysis.export_population(table))
+    typed = {"condition": "", "action": 0, "bounds": "0..1 0..1"}
+    document["rules"] = [typed, *document["rules"][:20]]
+    _, rules = analysis.read_population(json.dumps(document).encode())
+    ages = [rule.get("first_seen", 0) for rule in document["rules"]]
+    assert rules.first_seen.tolist() == ages
+    assert any(ages)

@@ -88,7 +88,9 @@ def _read_json(text: str) -> _Table:
         raise StateError('The file needs a list of objects under "rules"')
     names = {name: None for rule in rules for name in rule} if rules else _KNOWN_COLUMNS
     _check_names(list(names))
-    known = [name for name in names if _is_known(name) or name in rules[0]]
+    # An exported rule has every value that a plugin keeps, and one that was typed in may not.
+    fullest: dict[str, Any] = max(rules, key=len, default={})
+    known = [name for name in names if _is_known(name) or name in fullest]
     return _Table(
         {name: [rule.get(name) for rule in rules] for name in known}, document.get("spec")
     )
