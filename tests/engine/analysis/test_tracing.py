@@ -119,3 +119,8 @@ def test_a_ga_that_is_off_is_said_to_be_so():
     assert stage(analysis.trace(run), "waiting").title == "GA: off"
     with pytest.raises(ValueError, match="The GA is off"):
         analysis.trace(run, seek="ga")
+
+
+def test_a_new_supervised_rule_is_not_said_to_have_seen_a_row(table):
+    covering = stage(analysis.trace(Run(table.spec, table.data), seek="covering"), "covering")
+    assert "first_seen" not in [line.name for line in covering.working]

@@ -10,6 +10,7 @@ from xcs_engine.analysis.inspector.step import Moment, Step
 from xcs_engine.analysis.inspector.worksheet import Worksheet
 from xcs_engine.spec.plugins.hooks import Hook
 from xcs_engine.spec.plugins.operators import Operator
+from xcs_engine.spec.supervision import FIRST_SEEN
 from xcs_engine.state.population import Population
 
 ESTIMATES = ("prediction", "error", "fitness")
@@ -27,7 +28,7 @@ def list_own_changes(
     old, new = before.columns(), after.columns()
     return [
         f"{_as_words(name)}: {write_number(old[name][row])} → {write_number(new[name][row])}"
-        for name in (*more, *step.run.spec.extra_columns())
+        for name in (*more, *_kept_by_plugins(step))
         if old[name][row] != new[name][row]
     ]
 
@@ -36,7 +37,7 @@ def state_values(
     step: Step, sheet: Worksheet, rules: Population, row: int, names: Iterable[str]
 ) -> None:
     """Write down these values of a new rule, and those that plugins keep on it."""
-    for name in (*names, *step.run.spec.extra_columns()):
+    for name in (*names, *_kept_by_plugins(step)):
         sheet.given(_as_words(name).capitalize(), name, rules.columns()[name][row])
 
 
@@ -71,6 +72,10 @@ def tell_new_rule(step: Step, moments: Sequence[Moment], title: str, text: str) 
     return make_stage(
         step, "addition", title, text, sheet, rules, row=row, before=before, roles=roles
     )
+
+
+def _kept_by_plugins(step: Step) -> list[str]:
+    return [name for name in step.run.spec.extra_columns() if name not in FIRST_SEEN]
 
 
 def _as_words(name: str) -> str:
