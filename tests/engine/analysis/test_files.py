@@ -1,4 +1,3 @@
-import contextlib
 import csv
 import io
 import json
@@ -105,10 +104,12 @@ def test_a_faulty_file_is_refused_with_the_cause(content, message):
 
 
 def assert_refused_or_safe(content, spec=None):
-    with contextlib.suppress(StateError, ValidationError):
+    try:
         run = restarted(content, spec)
-        run.advance(5)
-        assert_sound(run)
+    except (StateError, ValidationError):
+        return
+    run.advance(5)
+    assert_sound(run)
 
 
 JSON = st.recursive(

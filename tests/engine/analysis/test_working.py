@@ -3,7 +3,6 @@
 import random
 import re
 from collections import Counter
-from typing import Literal, get_args, get_origin
 
 import gymnasium
 import numpy as np
@@ -15,6 +14,7 @@ from tests.engine.tasks import orchard_table
 from xcs_engine import Params, Run, analysis
 from xcs_engine.analysis.inspector.linear.evaluating import SPELT_WEIGHTS
 from xcs_engine.gym import from_gymnasium
+from xcs_engine.kernel.state.options import CHOICES
 from xcs_engine.spec.rule_columns import RULE_COLUMNS
 from xcs_engine.state.formulas import Formulas
 
@@ -178,10 +178,11 @@ def test_the_working_gives_what_the_kernel_does_and_the_stages_tell_every_change
 
 def test_the_cases_take_every_choice_of_every_option():
     taken = [Params(**params) for _, params in CASES]
+    for name, members in CHOICES.items():
+        assert {getattr(params, name).upper() for params in taken} == set(members.__members__), name
     for name, field in Params.model_fields.items():
-        if get_origin(field.annotation) is Literal or field.annotation is bool:
-            choices = get_args(field.annotation) or (False, True)
-            assert {getattr(params, name) for params in taken} == set(choices), name
+        if field.annotation is bool:
+            assert {getattr(params, name) for params in taken} == {False, True}, name
 
 
 def test_a_time_out_is_called_one_whether_or_not_the_problem_learns():
