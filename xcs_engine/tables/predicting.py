@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from xcs_engine.encoding import Words
 from xcs_engine.tables.environment import Table
 from xcs_engine.tables.explaining import formulas, reasons
-from xcs_engine.tables.explaining.doubts import read_inputs
+from xcs_engine.tables.explaining.doubts import Doubts, read_inputs
 from xcs_engine.tables.explaining.reasons import DecidingRule
 from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.drawing import choices_of
@@ -75,6 +75,16 @@ class Predictions(_Decided):
     rows: list[Prediction]
 
 
+class Answers(NamedTuple):
+    """The same by column, for a file that is written without an object for each row."""
+
+    predicted: list[str]
+    values: list[float] | None
+    rules: list[tuple[DecidingRule, ...]]
+    doubts: Doubts
+    size: int | None
+
+
 def _list_of(run: Run, by: Decider, size: int | None) -> DecisionList | None:
     if by == "list":
         return choices_of(run).of_size(size)
@@ -130,38 +140,41 @@ def predict_sheet(
     limit: int | None = None,
     by: Decider = "population",
     size: int | None = None,
-    brief: bool = False,
 ) -> Predictions:
+    found, id_column = answer_sheet(run, sheet, limit, by, size), _id_column(table_of(run), sheet)
+    ids = sheet.columns[id_column] if id_column else repeat(None)
+    columns = sheet.lines.tolist(), found.predicted, found.rules, ids, found.values or repeat(None)
+    return Predictions(
+        problems_done=run.problems_done,
+        size=found.size,
+        total=len(sheet.lines),
+        id_column=id_column,
+        notes=[*sheet.notes, *found.doubts.notes],
+        rows=[
+            Prediction(line, text, list(rules), found.doubts.of_row(at), id_, value)
+            for at, (line, text, rules, id_, value) in enumerate(zip(*columns, strict=False))
+        ],
+    )
+
+
+def answer_sheet(
+    run: Run, sheet: Sheet, limit: int | None, by: Decider, size: int | None, brief: bool = False
+) -> Answers:
     """If `brief`, each row gets only its weightiest rule, without that rule's share."""
     table, short = table_of(run), _list_of(run, by, size)
     inputs, doubts = read_inputs(table, sheet, limit)
-    numbers: list[Any] = [None] * len(inputs)
+    values = None
     if table.target:
-        numbers = predict_numbers(run, inputs).tolist()
-        texts = list(map(table.target.write, numbers))
+        values = predict_numbers(run, inputs).tolist()
+        texts = list(map(table.target.write, values))
         found = reasons.from_population(run, inputs, np.zeros(len(inputs), np.intp), brief)
         formulas.add_formulas(found, run, table.target, inputs)
         formulas.add_held_values(doubts, table, table.target, sheet, len(inputs))
     else:
         predicted, found = _classify(run, inputs, short, brief)
         texts = [table.classes[label] for label in predicted.tolist()]
-
     reasons.own_up(found, table, doubts.stand_ins)
-    id_column = _id_column(table, sheet)
-    ids = list(islice(sheet.columns[id_column], limit)) if id_column else [None] * len(inputs)
-    lines = sheet.lines.tolist()
-    rows = [
-        Prediction(lines[at], text, [*found.rules[at]], doubts.of_row(at), ids[at], numbers[at])
-        for at, text in enumerate(texts)
-    ]
-    return Predictions(
-        problems_done=run.problems_done,
-        size=None if short is None else len(short),
-        total=len(lines),
-        id_column=id_column,
-        notes=[*sheet.notes, *doubts.notes],
-        rows=rows,
-    )
+    return Answers(texts, values, found.rules, doubts, None if short is None else len(short))
 
 
 def _classify(

@@ -1,7 +1,7 @@
 """Score a table's run on held-out rows, and predict new ones."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -19,11 +19,13 @@ from xcs_dashboard.server.api.dependencies import (
     changes_nothing,
 )
 from xcs_dashboard.server.api.downloads import download, json_in_pieces, moment_name
+from xcs_engine.tables.explaining.reasons import DecidingRule
 from xcs_engine.tables.predicting import (
+    Answers,
     Confusion,
     Decider,
-    Prediction,
     Predictions,
+    answer_sheet,
     confusion,
     predict_sheet,
     read_rows,
@@ -58,7 +60,8 @@ def get_confusion(state: StateDep, by: Decider = "population", size: SizeQuery =
 def predict_rows(state: StateDep, file: TableFileDep, query: Asked) -> Response:
     """Predict each row of a file, and give the rules that decided it."""
     found = predict_sheet(state, read_rows(state, file, query), query.limit, query.by, query.size)
-    return json_in_pieces(found, "rows", _pieces(found))
+    pieces = (found.rows[at : at + ROWS_A_PIECE] for at in range(0, len(found.rows), ROWS_A_PIECE))
+    return json_in_pieces(found, "rows", pieces)
 
 
 @router.post("/{run_id}/predictions.csv", response_class=Response, openapi_extra=FILE_BODY)
@@ -68,28 +71,29 @@ def download_predictions(
 ) -> Response:
     """Each row's answer and the weightiest rule behind it, and then the file's own columns."""
     sheet = read_rows(state, file, query)
-    found = predict_sheet(state, sheet, query.limit, query.by, query.size, brief=True)
+    found = answer_sheet(state, sheet, query.limit, query.by, query.size, brief=True)
     decider = "" if found.size is None else f"list of {found.size}"
-    name = f"{moment_name(run, found.problems_done)} {decider} predictions"
-    return download(_saved(found, sheet), name, "csv", "text/csv")
+    name = f"{moment_name(run, state.problems_done)} {decider} predictions"
+    return download(_saved(found, sheet, state.problems_done), name, "csv", "text/csv")
 
 
-def _pieces(found: Predictions) -> Iterator[list[Prediction]]:
-    return (found.rows[at : at + ROWS_A_PIECE] for at in range(0, len(found.rows), ROWS_A_PIECE))
-
-
-def _saved(found: Predictions, sheet: Sheet) -> Iterator[str]:
+def _saved(found: Answers, sheet: Sheet, problems_done: int) -> Iterator[str]:
     own = (f"{name} (input)" if name in SAVED_COLUMNS else name for name in sheet.columns)
     yield MARK + to_csv([[*SAVED_COLUMNS, *map(as_text, own)]])
-    inputs = list(map(iter, sheet.columns.values()))
-    for rows in _pieces(found):
-        verdicts = zip(*(_verdict(row, found.problems_done) for row in rows), strict=True)
-        yield columns_as_csv([*verdicts, *(list(islice(cells, len(rows))) for cells in inputs)])
+    count = len(found.predicted)
+    columns = [
+        map(str, sheet.lines.tolist()),
+        iter(found.predicted),
+        (_worded(rules[0]) if rules else "" for rules in found.rules),
+        (str(rules[0].number or "") if rules else "" for rules in found.rules),
+        map("; ".join, map(found.doubts.of_row, range(count))),
+        repeat(str(problems_done)),
+        *map(iter, sheet.columns.values()),
+    ]
+    for done in range(0, count, ROWS_A_PIECE):
+        rows = min(ROWS_A_PIECE, count - done)
+        yield columns_as_csv([list(islice(cells, rows)) for cells in columns])
 
 
-def _verdict(row: Prediction, problems_done: int) -> tuple[str, ...]:
-    rule, number = (row.rules[0].condition, row.rules[0].number) if row.rules else ("", None)
-    if row.rules and row.rules[0].formula:
-        rule += f" → {row.rules[0].formula}"
-    doubts = "; ".join(row.doubts)
-    return str(row.line), row.predicted, rule, str(number or ""), doubts, str(problems_done)
+def _worded(rule: DecidingRule) -> str:
+    return f"{rule.condition} → {rule.formula}" if rule.formula else rule.condition
