@@ -170,3 +170,10 @@ def test_a_missing_method_is_named():
 
         class Unfinished(RealEnvironment):
             kind: Literal["unfinished"] = "unfinished"
+
+
+def test_a_task_of_many_bits_is_learned_with_its_defaults():
+    task = altered(CountTwo, parts=lambda self: {"counted": 2, "ignored": 28})
+    run = Run({"environment": task, "seed": 1, "target_performance": 0.99})
+    run.finish()
+    assert run.solved_at

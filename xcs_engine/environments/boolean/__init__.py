@@ -18,12 +18,14 @@ from xcs_engine.environments.written import (
     fault,
     right_or_wrong,
 )
-from xcs_engine.limits import MAX_PAYOFF
+from xcs_engine.limits import MAX_PAYOFF, MAX_POPULATION_BITS
 from xcs_engine.model import setting
 
 MAX_EXAM_BITS = 20
 MAX_OPTIMAL_CONDITIONS = 2048
 _EXAMPLES = 3
+# The textbook's values are for inputs of about this length.
+_TEXTBOOK_BITS = 11
 
 
 class BooleanWording(Wording):
@@ -122,6 +124,16 @@ class BooleanEnvironment(SingleStepEnvironment):
 
     def recommended_problems(self) -> int:
         return max(10_000, 2000 * self.length) * self.noise_slowdown()
+
+    def textbook_params(self) -> dict[str, Any]:
+        """Covered rules must be general enough to meet another input before they are deleted."""
+        if self.length <= _TEXTBOOK_BITS:
+            return {}
+        return {
+            "population_size": min(70 * self.length, MAX_POPULATION_BITS // (2 * self.length)),
+            "p_hash": round(1 - 7 / self.length, 4),
+            "mu": round(0.44 / self.length, 6),
+        }
 
     def recommended_params(self) -> dict[str, Any]:
         return self.noise_params()
