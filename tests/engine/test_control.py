@@ -72,3 +72,9 @@ def test_terms_are_in_the_units_of_the_observation():
     places = task.inputs(seen)
     values = [np.interp(places[term.input], term.places, term.values) for term in task.terms()]
     assert values == pytest.approx(seen, rel=0.05)
+
+
+def test_a_short_run_has_a_curve_that_reaches_its_end():
+    run = Run({"environment": {"kind": "gymnasium", "id": "CartPole-v1"}, "problems": 60})
+    run.finish()
+    assert run.metrics()["problems"].tolist() == [10, 20, 30, 40, 50, 60]

@@ -56,8 +56,8 @@ def cases():
         "checkerboard": case({"kind": "checkerboard"}, 5000, params=RARE_OPTIONS),
         "table": case(table.environment, 5000, table.data, record_every=500, params=BY_TRIAL),
         "supervised table": case(table.environment, 5000, table.data),
-        "gymnasium, bits": case(corridor(), 100),
-        "gymnasium, reals": case(pole(), 30),
+        "gymnasium, bits": case(corridor(), 100, record_every=50),
+        "gymnasium, reals": case(pole(), 30, record_every=30),
     }
 
 

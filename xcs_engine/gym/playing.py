@@ -41,6 +41,7 @@ class _BoxWording(ColumnWording):
 class GymTask(Environment):
     """Performance is the sum of a test episode's rewards."""
 
+    record_every: ClassVar[int] = 10
     step_seconds: ClassVar[float] = 25e-6
 
     @abstractmethod
