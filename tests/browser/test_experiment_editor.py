@@ -114,6 +114,12 @@ def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, ser
     grid.get_by_role("textbox").fill("0,100")
     expect(grid.get_by_role("alert")).to_contain_text("Put a space after each comma")
 
+    spec = {"base": {"environment": {"kind": "multiplexer", "bits": 37}}}
+    page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")
+    expect(cells(page, "Task")).to_have_text("37-multiplexer")
+    page.get_by_label("Vary a setting").select_option("params.mutation")
+    expect(cells(page, "Mutation$")).to_have_text(["Niche", "Informed"])
+
     tasks = [{"kind": "woods", "map": "woods101"}, {"kind": "carry"}]
     spec = {"base": {}, "grid": {"environment": tasks}}
     page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")

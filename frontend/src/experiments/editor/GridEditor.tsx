@@ -83,12 +83,11 @@ export function GridEditor({ draft, values: running, idle, errors, onChange }: G
     const { [path]: _, ...others } = grid;
     onChange(values ? { ...grid, [path]: values } : others);
   };
-  const add = ({ path, choices, default: usual }: SpecField) =>
-    set(
-      path,
-      choices?.slice(0, 2) ??
-        [running[path] ?? usual].filter((value) => value != null && value !== VARIES),
-    );
+  const add = ({ path, choices, default: usual }: SpecField) => {
+    const current = [running[path] ?? usual].filter((value) => value != null && value !== VARIES);
+    const pair = [...new Set([...current, ...(choices ?? [])])].slice(0, 2);
+    set(path, choices?.filter((choice) => pair.includes(choice)) ?? current);
+  };
   return (
     <div className="stack">
       {Object.entries(grid)
