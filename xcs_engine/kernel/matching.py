@@ -8,19 +8,17 @@ from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.numba_support.machine import (
     BLOCK_SLOTS,
     BLOCK_WORDS,
+    PLACES_AT_ONCE,
     WORD_SLOTS,
     block_without,
     blocks_overlap,
     count_bits,
     load_block,
-    lowest_bit,
     store_block,
-    without_lowest_bit,
+    take_places,
 )
 from xcs_engine.kernel.population.index import action_row
 from xcs_engine.kernel.state.learner import GROUP_VALUES, Learner, Slots
-
-_SLOTS_AT_ONCE = 4
 
 
 @inlined
@@ -53,21 +51,26 @@ def _drop_near_misses(xcs: Learner, situation: Words) -> None:
 
 
 @inlined
-def is_offered(xcs: Learner, action: int) -> bool:
-    """Whether any rule of [M] advocates the action."""
-    row = action_row(xcs, action)
-    for block in range(_used_blocks(xcs)):
-        if blocks_overlap(load_block(xcs.matched[block]), load_block(xcs.index[block, row])):
+def _any_in_row(xcs: Learner, row: int, blocks: int) -> bool:
+    for block in range(blocks):
+        members = xcs.index[block, np.uintp(row)]
+        if blocks_overlap(load_block(xcs.matched[block]), load_block(members)):
             return True
     return False
 
 
 @inlined
+def is_offered(xcs: Learner, action: int) -> bool:
+    """Whether any rule of [M] advocates the action."""
+    return _any_in_row(xcs, action_row(xcs, action), _used_blocks(xcs))
+
+
+@inlined
 def list_offered_actions(xcs: Learner) -> int:
-    count = 0
+    count, first_row, blocks = 0, action_row(xcs, 0), _used_blocks(xcs)
     for action in range(xcs.task.actions):
-        xcs.offered_actions[count] = action
-        count += is_offered(xcs, action)
+        xcs.offered_actions[np.uintp(count)] = action
+        count += _any_in_row(xcs, first_row + action, blocks)
     return count
 
 
@@ -85,19 +88,19 @@ def list_action_set(xcs: Learner, action: int) -> int:
 
 @compiled
 def _list_slots(xcs: Learner, row: int, slots: Slots) -> int:
-    count = 0
+    count, used = 0, xcs.census.used_slots
     for block in range(_used_blocks(xcs)):
+        marks, members = xcs.matched[block], xcs.index[block, np.uintp(row)]
         for word in range(BLOCK_WORDS):
-            bits = xcs.matched[block, word] & xcs.index[block, row, word]
             first_slot = block * BLOCK_SLOTS + word * WORD_SLOTS
-            end = count + count_bits(bits)
+            if first_slot >= used:
+                break
+            bits, at = marks[word] & members[word], count
+            count += count_bits(bits)
             # Writing a few too many is cheaper than a mispredicted branch after each one.
             while True:
-                for _ in range(_SLOTS_AT_ONCE):
-                    slots[np.uintp(count)] = first_slot + lowest_bit(bits)
-                    bits = without_lowest_bit(bits)
-                    count += 1
-                if bits == 0:
+                bits = take_places(slots, at, bits, first_slot)
+                if not bits:
                     break
-            count = end
+                at += PLACES_AT_ONCE
     return count

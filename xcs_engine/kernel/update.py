@@ -22,6 +22,8 @@ from xcs_engine.kernel.state.learner import MIN_FITNESS, Learner, Slots
 from xcs_engine.kernel.state.options import Accuracy, Site, UpdateOrder
 from xcs_engine.spec.plugins.hooks import Hook
 
+_USUAL_NU = 5
+
 
 @compiled
 def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words) -> None:
@@ -39,7 +41,7 @@ def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words)
 
 @inlined
 def _rate(beta: float, mam: bool, experience: int) -> float:
-    return max(beta, 1 / experience) if mam else beta
+    return max(beta, mam / experience)
 
 
 @for_lines
@@ -78,11 +80,11 @@ def _update_estimates(
         miss = errors[np.uintp(member)] if is_linear else payoff - prediction_of(xcs, slot, False)
         update_prediction(xcs, slot, payoff, step)
         miss = abs(miss if error_first else payoff - prediction_of(xcs, slot, is_linear))
-        rule.error = toward(rule.error, miss, rate)
+        error = toward(rule.error, miss, rate)
+        rule.error = errors[np.uintp(member)] = error
+        least_error = min(least_error, error)
         if sizes_here:
             rule.set_size += rate * (size - rule.set_size)
-        errors[np.uintp(member)] = rule.error
-        least_error = min(least_error, rule.error)
     return least_error
 
 
@@ -109,6 +111,8 @@ def _errors_to_accuracies(xcs: Learner, scores: NDArray[np.float64], least_error
         error = max(scores[member], threshold)
         if params.accuracy == Accuracy.EXPONENTIAL:
             accuracy = math.exp(params.log_alpha * (error - reference) / threshold)
+        elif whole_nu == _USUAL_NU:  # As a constant, it compiles to three multiplications.
+            accuracy = alpha * _whole_power(reference / error, _USUAL_NU)
         elif whole_nu:
             accuracy = alpha * _whole_power(reference / error, whole_nu)
         else:
@@ -139,13 +143,14 @@ def _update_fitness(xcs: Learner, action_set: Slots, accuracies: NDArray[np.floa
 
     scale, gained = 1 / accuracy_sum, 0.0
     for member in range(len(action_set)):
-        rule = xcs.rules[action_set[member]]
+        slot = action_set[member]
+        rule = xcs.rules[slot]
         fitness = max(
             rule.fitness + beta * (accuracies[member] * scale - rule.fitness), MIN_FITNESS
         )
         gained += fitness - rule.fitness
         rule.fitness = fitness
-        refresh_vote(xcs, action_set[member])
+        refresh_vote(xcs, slot)
     xcs.counters.fitness_sum += gained
 
 

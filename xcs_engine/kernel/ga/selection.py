@@ -8,6 +8,8 @@ from xcs_engine.kernel.state.options import Selection, TournamentForm
 from xcs_engine.kernel.state.random import failures_before_success, uniform
 from xcs_engine.spec.plugins.hooks import Hook
 
+_LONGEST_GAP = 10**9
+
 
 @compiled
 def select_parents(xcs: Learner, niche: Slots) -> tuple[int, int]:
@@ -67,7 +69,7 @@ def _hold_tournaments(xcs: Learner, niche: Slots) -> tuple[int, int]:
 def _winning_rank(xcs: Learner, copies: int) -> int:
     if xcs.params.tournament_form == TournamentForm.INDEPENDENT:
         # Going round again is the same as repeating a tournament that nobody entered.
-        return failures_before_success(xcs.rng, xcs.params.log_no_entry) % copies
+        return failures_before_success(xcs.rng, xcs.params.log_no_entry, _LONGEST_GAP) % copies
     entrants = max(int(xcs.params.tau * copies), 1)
     rank = 0
     while uniform(xcs.rng) * (copies - rank) > entrants:

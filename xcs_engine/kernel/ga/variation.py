@@ -31,7 +31,7 @@ def mutate(xcs: Learner, child: int, situation: Words) -> None:
     if call_on_pair(xcs, Hook.MUTATION, child, child, situation):
         return
     length, actions = xcs.task.input_length, xcs.task.actions
-    position = failures_before_success(xcs.rng, xcs.params.log_no_mutation)
+    position = failures_before_success(xcs.rng, xcs.params.log_no_mutation, length + 1)
     while position < length:
         if xcs.params.mutation == Mutation.GUIDED:
             guided.mutate_once(xcs, child, situation)
@@ -39,7 +39,9 @@ def mutate(xcs: Learner, child: int, situation: Words) -> None:
             informed.mutate_once(xcs, child, situation)
         else:
             mutate_at(xcs, child, position, situation)
-        position += 1 + failures_before_success(xcs.rng, xcs.params.log_no_mutation)
+        position += 1 + failures_before_success(
+            xcs.rng, xcs.params.log_no_mutation, length - position
+        )
     if position == length and actions > 1 and not xcs.params.supervised:
         rule = xcs.rules[child]
         rule.action = (rule.action + 1 + below(xcs.rng, actions - 1)) % actions

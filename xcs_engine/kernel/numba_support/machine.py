@@ -4,13 +4,18 @@ import ctypes
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, codegen, config, types
 from numba.extending import intrinsic, models, register_model
 
 WORD_SLOTS = 64
 BLOCK_WORDS = 8
 BLOCK_SLOTS = BLOCK_WORDS * WORD_SLOTS
 LANES = 4
+SUMS = 8
+
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_CAN_COMPRESS = {"+avx512vbmi2", "+bmi2"} <= set(_FEATURES.split(","))
+PLACES_AT_ONCE = 16 if _CAN_COMPRESS else 4
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
@@ -19,7 +24,7 @@ def address_of(callback: Any) -> int:
     return ctypes.cast(callback, ctypes.c_void_p).value or 0
 
 
-_WORD = ir.IntType(64)
+_FLAG, _NUMBER, _WORD = ir.IntType(1), ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, BLOCK_WORDS)
 _FLOATS = ir.VectorType(ir.DoubleType(), LANES)
 
@@ -33,6 +38,7 @@ class _VectorType(types.Type):
 
 
 _BLOCK, _LANES = _VectorType("Block", _VECTOR), _VectorType("Lanes", _FLOATS)
+_SUMS = _VectorType("Sums", ir.VectorType(ir.DoubleType(), SUMS))
 
 
 @register_model(_VectorType)
@@ -62,6 +68,7 @@ def _operation(result: Any, arity: int, emit: Any) -> Any:
         1: lambda _, first: typed(first),
         2: lambda _, first, second: typed(first, second),
         3: lambda _, first, second, third: typed(first, second, third),
+        4: lambda _, first, second, third, fourth: typed(first, second, third, fourth),
     }
     return intrinsic(typers[arity])
 
@@ -80,9 +87,9 @@ def _as_lanes(builder: Any, floats: Any, start: Any) -> Any:
     return builder.bitcast(builder.gep(floats, [start]), _FLOATS.as_pointer())
 
 
-def _repeat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_FLOATS(None), value, _WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+def _repeat(builder: Any, value: Any, times: int = LANES) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, times)(None), value, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_NUMBER, times)(None))
 
 
 def _dot(builder: Any, one: Any, other: Any) -> Any:
@@ -93,8 +100,7 @@ def _dot(builder: Any, one: Any, other: Any) -> Any:
 
 def _are_within(builder: Any, bounds: Any, values: Any, start: Any) -> Any:
     """Flipping the bits of an upper bound and its value makes it a lower bound like the others."""
-    number = ir.IntType(32)
-    singles, pairs = ir.VectorType(number, LANES), ir.VectorType(number, 2 * LANES)
+    singles, pairs = ir.VectorType(_NUMBER, LANES), ir.VectorType(_NUMBER, 2 * LANES)
 
     def load(numbers: Any, at: Any, layout: Any) -> Any:
         return builder.load(
@@ -109,16 +115,50 @@ def _are_within(builder: Any, bounds: Any, values: Any, start: Any) -> Any:
     return builder.icmp_unsigned("==", builder.bitcast(outside, flags), flags(0))
 
 
+def _intrinsic(builder: Any, name: str, *operands: Any) -> Any:
+    kind = ir.FunctionType(operands[0].type, [each.type for each in operands])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), operands)
+
+
+def _take_places_one_by_one(builder: Any, places: Any, at: Any, word: Any, first: Any) -> Any:
+    for step in range(PLACES_AT_ONCE):
+        place = builder.add(first, builder.cttz(word, _FLAG(0)))
+        target = builder.gep(places, [builder.add(at, _WORD(step))])
+        builder.store(builder.trunc(place, _NUMBER), target)
+        word = builder.and_(word, builder.sub(word, _WORD(1)))
+    return word
+
+
+def _take_places_together(builder: Any, places: Any, at: Any, word: Any, first: Any) -> Any:
+    """LLVM's stand-in for this instruction of AVX-512 would be far slower than the loop above."""
+    every = ir.VectorType(ir.IntType(8), WORD_SLOTS)(list(range(WORD_SLOTS)))
+    flags = builder.bitcast(word, ir.VectorType(_FLAG, WORD_SLOTS))
+    packed = _intrinsic(builder, "llvm.experimental.vector.compress.v64i8", every, flags, every)
+    numbers = ir.VectorType(_NUMBER, PLACES_AT_ONCE)
+    lowest = builder.shuffle_vector(packed, packed, numbers(list(range(PLACES_AT_ONCE))))
+    firsts = _repeat(builder, builder.trunc(first, _NUMBER), PLACES_AT_ONCE)
+    target = builder.bitcast(builder.gep(places, [at]), numbers.as_pointer())
+    builder.store(builder.add(builder.zext(lowest, numbers), firsts), target, align=4)
+    return _intrinsic(builder, "llvm.x86.bmi.pdep.64", _WORD(-1 << PLACES_AT_ONCE), word)
+
+
+def _add_to_lane(builder: Any, sums: Any, lane: Any, value: Any) -> Any:
+    flags = builder.trunc(builder.shl(_WORD(1), lane), ir.IntType(SUMS))
+    added = builder.fadd(sums, _repeat(builder, value, SUMS))
+    return builder.select(builder.bitcast(flags, ir.VectorType(_FLAG, SUMS)), added, sums)
+
+
 def _call(builder: Any, address: Any, first: Any, second: Any) -> Any:
     function = builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer())
     return builder.call(function, [first, second])
 
 
 count_bits = _operation(types.int64, 1, lambda builder, word: builder.ctpop(word))
-lowest_bit = _operation(types.int64, 1, lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
-without_lowest_bit = _operation(
-    types.int64, 1, lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1)))
+take_places = _operation(
+    types.int64, 4, _take_places_together if _CAN_COMPRESS else _take_places_one_by_one
 )
+"""From a position of a uint32 array on, write the places of a word's lowest set bits, each plus a
+number. It always writes `PLACES_AT_ONCE`, and returns the word without those bits."""
 
 load_block = _operation(
     _BLOCK, 1, lambda builder, words: builder.load(_as_block(builder, words), align=8)
@@ -151,6 +191,17 @@ scale_lanes = _operation(
 )
 add_lanes = _operation(_LANES, 2, lambda builder, one, other: builder.fadd(one, other))
 dot_lanes = _operation(types.float64, 2, _dot)
+
+# Adding to an array's elements in no order makes each addition wait for the last one's store.
+new_sums = _operation(_SUMS, 1, lambda builder, start: _repeat(builder, start, SUMS))
+add_to_sum = _operation(_SUMS, 3, _add_to_lane)
+store_sums = _operation(
+    types.none,
+    2,
+    lambda builder, floats, sums: builder.store(
+        sums, builder.bitcast(floats, sums.type.as_pointer()), align=8
+    ),
+)
 
 are_within = _operation(types.boolean, 3, _are_within)
 """Whether `LANES` uint32 from a position on each lie within their pair of bounds."""

@@ -39,6 +39,10 @@ class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         pass
 
     def _optimize_final_module(self) -> None:
+        # Knowing all of a function's callers, LLVM drops unused arguments and checks for errors.
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization, tuning.loop_interleaving = True, False
         # Tuned to a named processor, LLVM unrolls short loops until they are slow to compile and

@@ -28,7 +28,7 @@ def choose_victim(xcs: Learner) -> int:
     if call_on_pair(xcs, Hook.DELETION_VOTE, 0, 0, xcs.situation):
         return int(xcs.call.first)
     bound = xcs.counters.mean_fitness_bound
-    if not bound / _HEADROOM**2 < mean_fitness(xcs) <= bound:
+    if not bound / (_HEADROOM * _HEADROOM) < mean_fitness(xcs) <= bound:
         _rebound_votes(xcs)
     mean = mean_fitness(xcs)
     while True:

@@ -11,7 +11,13 @@ from xcs_engine.encoding import GRID_STEPS, Words
 from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.kernel.numba_support.bundle import Bundle, record, record_of
 from xcs_engine.kernel.numba_support.compiler import inlined
-from xcs_engine.kernel.numba_support.machine import BLOCK_SLOTS, BLOCK_WORDS, LANES
+from xcs_engine.kernel.numba_support.machine import (
+    BLOCK_SLOTS,
+    BLOCK_WORDS,
+    LANES,
+    PLACES_AT_ONCE,
+    SUMS,
+)
 from xcs_engine.kernel.state.lookups import guide_arrays, term_arrays
 from xcs_engine.kernel.state.options import params_record
 from xcs_engine.kernel.state.random import Generator
@@ -150,6 +156,7 @@ class Learner(Bundle):
     previous_action_set: Slots
     offered_actions: NDArray[np.uint32]
     predictions: NDArray[np.float64]
+    payoff_sums: NDArray[np.float64]
     fitness_sums: NDArray[np.float64]
     scores: NDArray[np.float64]
     centred_bits: NDArray[np.float32]
@@ -176,7 +183,14 @@ class Learner(Bundle):
 
     def reader(self) -> "Learner":
         """Share the rules but not the working space, so that many threads can predict at once."""
-        written = ("index_rows", "matched", "match_set", "predictions", "fitness_sums")
+        written = (
+            "index_rows",
+            "matched",
+            "match_set",
+            "predictions",
+            "payoff_sums",
+            "fitness_sums",
+        )
         fresh = {name: np.empty_like(getattr(self, name)) for name in written}
         return replace(self, terms=self.terms.copy(), **fresh)
 
@@ -199,7 +213,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
 
     def rule_set() -> Slots:
         # Listing a set writes a few entries past its end.
-        return np.empty(slots + BLOCK_WORDS, np.uint32)
+        return np.empty(slots + PLACES_AT_ONCE, np.uint32)
 
     return Learner(
         params=params_record(params),
@@ -236,7 +250,8 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         previous_action_set=rule_set(),
         offered_actions=np.zeros(info.actions, np.uint32),
         predictions=np.zeros(info.actions),
-        fitness_sums=np.zeros(info.actions),
+        payoff_sums=np.zeros(max(info.actions, SUMS)),
+        fitness_sums=np.zeros(max(info.actions, SUMS)),
         scores=np.empty(slots),
         centred_bits=np.empty(len(evidence["appeal"]), np.float32),
         appeal_edges=np.empty(len(evidence["appeal"])),

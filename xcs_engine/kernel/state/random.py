@@ -9,8 +9,6 @@ from xcs_engine.kernel.numba_support.compiler import inlined
 
 Generator = NDArray[np.uint64]
 
-_LONGEST_GAP = 1e9
-
 
 def seeded(seed: np.random.SeedSequence) -> Generator:
     return np.array(np.random.SFC64(seed).state["state"]["state"], np.uint64)
@@ -39,6 +37,10 @@ def below(rng: Generator, count: int) -> int:
 
 
 @inlined
-def failures_before_success(rng: Generator, log_failure_chance: float) -> int:
-    """One geometric draw, in place of a coin toss for each trial."""
-    return int(min(math.log(uniform(rng)) / log_failure_chance, _LONGEST_GAP))
+def failures_before_success(rng: Generator, log_failure_chance: float, most: int) -> int:
+    """One geometric draw, in place of a coin toss for each trial. It counts up to `most`."""
+    draw = uniform(rng)
+    # As log(x) < 2 (x - 1) / (x + 1) below 1, this often spares the logarithm.
+    if 2 * (draw - 1) <= (most + 0.01) * log_failure_chance * (draw + 1):
+        return most
+    return int(min(math.log(draw) / log_failure_chance, most))
