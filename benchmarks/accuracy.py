@@ -1,8 +1,10 @@
 """`XCSClassifier` beside a forest, a tree and RIPPER: `python -m benchmarks.accuracy`.
 
-RIPPER is Weka's JRip, so `java` must find Weka on the CLASSPATH.
+RIPPER is Weka's JRip, so `java` must find Weka on the CLASSPATH. Name `digits`, `tables` or `xor`
+to run only that part.
 """
 
+import argparse
 import subprocess
 import tempfile
 import time
@@ -13,9 +15,10 @@ import numpy as np
 import pandas as pd
 from rich.console import Console
 from rich.table import Table
+from sklearn.datasets import load_digits
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
@@ -108,8 +111,29 @@ def report_xor() -> None:
     Console().print(table)
 
 
+def report_digits() -> None:
+    """Many classes with little noise. The settings for such tables were chosen with it in view."""
+    rows, classes = load_digits(return_X_y=True)
+    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=0)
+    table = Table("Digits", "Accuracy", "Seconds a fit")
+    for model in (XCSClassifier(random_state=0), RandomForestClassifier(random_state=0)):
+        results = []
+        for train, test in folds.split(rows, classes):
+            started = time.process_time()
+            model.fit(rows[train], classes[train])
+            seconds = time.process_time() - started
+            results.append((model.score(rows[test], classes[test]), seconds))
+        table.add_row(type(model).__name__, *(f"{mean:.3f}" for mean in np.mean(results, axis=0)))
+    Console().print(table)
+
+
+PARTS = {"digits": report_digits, "tables": report_tables, "xor": report_xor}
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=PARTS)
+    part = parser.parse_args().part
     warm_up()
     with threadpool_limits(1):
-        report_tables()
-        report_xor()
+        for name in [part] if part else PARTS:
+            PARTS[name]()
