@@ -63,7 +63,7 @@ def explain(run: Run, rule_id: int) -> Explanation:
 
 def _is_sampled(rules: Rules) -> bool:
     return rules.info.single_step and bool(
-        {"compaction", "fit"} & {*rules.spec.environment.views()}
+        {"compaction", "fit", "table"} & {*rules.spec.environment.views()}
     )
 
 

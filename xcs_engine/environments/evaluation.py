@@ -68,11 +68,18 @@ def decide(
     return actions, best
 
 
+def classify(
+    predict: Predict, inputs: Words, default_class: int
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """As `decide`, by the classes' shares."""
+    return decide(lambda block: class_shares(predict(block)), inputs, default_class)
+
+
 def evaluate(deck: Deck, predict: Predict, measure: Measure = "accuracy") -> Evaluation:
     if measure == "error":
         return _evaluate_fit(deck, predict)
-    rate = (lambda inputs: class_shares(predict(inputs))) if deck.held_out else predict
-    actions, best = decide(rate, deck.inputs, deck.default_action)
+    choose = classify if deck.held_out else decide
+    actions, best = choose(predict, deck.inputs, deck.default_action)
     unmatched = int(np.isnan(best[deck.starts]).sum())
     problems = len(deck.starts)
     if deck.successors is None:

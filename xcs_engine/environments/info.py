@@ -164,6 +164,9 @@ class Target:
     name: str = "payoff"
     offset: float = 0.0
     scale: float = 1.0
+    thousands: str = ","
+    decimal: str = "."
+    """The marks in its formulas' numbers."""
 
     def value(self, payoffs: ArrayLike) -> NDArray[np.float64]:
         return self.offset + self.scale * np.asarray(payoffs, np.float64)

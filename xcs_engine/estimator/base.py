@@ -16,9 +16,8 @@ from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.tables.frames import encode_frame, is_mixed, read_frame
 from xcs_engine.tables.lists.influence import Influence
 from xcs_engine.tables.preparing import Fitted, PreparedTable, in_order
-from xcs_engine.tables.scores import Indices
 from xcs_engine.tables.sheets.cells.forms import PLAIN
-from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
+from xcs_engine.tables.sheets.columns import Column, Indices, NumericColumn, Reals
 from xcs_engine.tables.sheets.limits import MAX_COLUMNS, MAX_NAME_LENGTH
 from xcs_engine.tables.sheets.values import Numbers
 

@@ -19,8 +19,8 @@ from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.drawing import draw_lists
 from xcs_engine.tables.lists.report import listed_rules
 from xcs_engine.tables.preparing import PreparedTable, assemble
-from xcs_engine.tables.scores import Indices, training_rows, training_weights
-from xcs_engine.tables.sheets.columns import Reals
+from xcs_engine.tables.scores import training_rows, training_weights
+from xcs_engine.tables.sheets.columns import Indices, Reals
 from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH
 from xcs_engine.tables.sheets.options import TableOptions
 from xcs_engine.tables.sheets.values import fit_column

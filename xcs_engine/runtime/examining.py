@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.environments.deck import Deck
-from xcs_engine.environments.evaluation import balanced_accuracy, class_shares, decide, evaluate
+from xcs_engine.environments.evaluation import balanced_accuracy, classify, evaluate
 from xcs_engine.kernel.state.learner import Learner
 from xcs_engine.runtime import bridge
 from xcs_engine.spec.run_spec import SOLVED_ACCURACY, RunSpec
-
-Picks = NDArray[np.int64] | slice
 
 
 class Examiner:
@@ -32,32 +30,33 @@ class Examiner:
         return bridge.consult(self._xcs, inputs)[0]
 
     def score(self, most_rows: int | None = None) -> tuple[dict[str, float], float]:
-        """The performance with any further score by name, and the system error."""
-        picks: Picks = slice(None)
-        if most_rows and most_rows < len(self._exam.inputs):
-            rng = np.random.Generator(np.random.SFC64(int(self._xcs.counters.problems)))
-            picks = rng.integers(len(self._exam.inputs), size=most_rows)
-        return self._score_numbers(picks) if self._is_regression else self._score_classes(picks)
+        """The performance with any further score by name, and the system error.
 
-    def _score_numbers(self, picks: Picks) -> tuple[dict[str, float], float]:
-        exam = self._exam
-        sample = replace(exam, inputs=exam.inputs[picks], payoffs=exam.payoffs[picks])
-        error = evaluate(sample, self._predict, "error").performance
-        return {"performance": error}, error / self._xcs.task.payoff_range
-
-    def _score_classes(self, picks: Picks) -> tuple[dict[str, float], float]:
-        """The system error is the mean error of the chosen class's predicted share."""
-        assert self._exam.answers is not None
-        inputs, answers = self._exam.inputs[picks], self._exam.answers[picks]
-        classes, shares = decide(
-            lambda block: class_shares(self._predict(block)), inputs, self._exam.default_action
-        )
-        right = classes == answers
+        For classes, that is the mean error of the chosen class's predicted share.
+        """
+        exam = self._sample(most_rows)
+        if self._is_regression:
+            error = evaluate(exam, self._predict, "error").performance
+            return {"performance": error}, error / self._xcs.task.payoff_range
+        assert exam.answers is not None
+        classes, shares = classify(self._predict, exam.inputs, exam.default_action)
+        right = classes == exam.answers
         scores = {
             "performance": float(right.mean()),
-            "balanced_accuracy": balanced_accuracy(answers, right),
+            "balanced_accuracy": balanced_accuracy(exam.answers, right),
         }
         return scores, float(np.abs(right - np.nan_to_num(shares)).mean())
+
+    def _sample(self, most_rows: int | None) -> Deck:
+        exam = self._exam
+        if not most_rows or most_rows >= len(exam.inputs):
+            return exam
+        assert exam.answers is not None
+        rng = np.random.Generator(np.random.SFC64(int(self._xcs.counters.problems)))
+        at = rng.integers(len(exam.inputs), size=most_rows)
+        inputs, payoffs, answers = exam.inputs[at], exam.payoffs[at], exam.answers[at]
+        starts = exam.starts[:most_rows]
+        return replace(exam, inputs=inputs, payoffs=payoffs, answers=answers, starts=starts)
 
     def fill_in(self, point: NDArray[Any]) -> None:
         """Score the point that was just recorded, and note what the run has reached with it."""

@@ -81,10 +81,11 @@ class Formulas:
         sizes = [1.0, *(float(np.abs(term.values).max()) or 1.0 for term in self.terms)]
         decimals = [math.ceil(math.log10(size / (_RESOLUTION * self._range))) for size in sizes]
         factors = ["", *(f"·{_bracketed(term.name)}" for term in self.terms)]
+        marks = str.maketrans({",": self.target.thousands, ".": self.target.decimal})
         formulas = []
         for coefficients in self.coefficients(self._folded(weights, conditions)).tolist():
             parts = " ".join(
-                f"{'+' if value > 0 else '−'} {digits}{factor}"
+                f"{'+' if value > 0 else '−'} {digits.translate(marks)}{factor}"
                 for value, places, factor in zip(coefficients, decimals, factors, strict=True)
                 if (digits := _digits(abs(value), places))
             )

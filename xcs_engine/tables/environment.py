@@ -249,13 +249,11 @@ class Table(Environment):
         )
 
     def views(self) -> list[View]:
-        return ["regression", "fit"] if self.target else ["table", "regions", "compaction"]
+        """No compaction: the rule list is about as accurate as a cover, and far shorter."""
+        return ["regression", "fit"] if self.target else ["table", "regions"]
 
     def wording(self) -> TableWording:
-        facts = self.info(), self.columns, self.source.class_column, self.held_out_rows > 0
-        if self.target:
-            return RegressionWording(*facts, self.target)
-        return TableWording(*facts, self.has_row_weights or self.class_weight == "balanced")
+        return RegressionWording(self, self.target) if self.target else TableWording(self)
 
     def textbook_params(self) -> dict[str, Any]:
         if self.target:

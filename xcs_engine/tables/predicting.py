@@ -19,7 +19,6 @@ from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.drawing import choices_of
 from xcs_engine.tables.scores import (
     Accuracies,
-    Indices,
     ask_population,
     count_pairs,
     predict_numbers,
@@ -28,6 +27,7 @@ from xcs_engine.tables.scores import (
     table_of,
 )
 from xcs_engine.tables.sheets.cells.text import loosely
+from xcs_engine.tables.sheets.columns import Indices
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.new_rows import read_new_rows
 from xcs_engine.tables.sheets.options import FileFormat

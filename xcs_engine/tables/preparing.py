@@ -14,12 +14,12 @@ from xcs_engine.tables.learning.guiding import compare_neighbours
 from xcs_engine.tables.learning.inputs import fit_input
 from xcs_engine.tables.learning.sizing_up import size_up
 from xcs_engine.tables.learning.weighing import rare_classes
-from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
+from xcs_engine.tables.sheets.columns import Column, Indices, NumericColumn, Reals
 from xcs_engine.tables.sheets.limits import MAX_NAME_LENGTH, TableError
 from xcs_engine.tables.sheets.options import TableOptions
 from xcs_engine.tables.sheets.sheet import read_sheet
 from xcs_engine.tables.sheets.survey import INPUTS, Survey, survey_sheet
-from xcs_engine.tables.sheets.values import Indices, Numbers, fit_column
+from xcs_engine.tables.sheets.values import Numbers, fit_column
 from xcs_engine.tables.splitting import split_rows
 
 Fitted = Iterable[tuple[Column, Reals]]

@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from xcs_engine.encoding import Words
-from xcs_engine.environments.evaluation import balanced_accuracy, class_shares, decide
+from xcs_engine.environments.evaluation import balanced_accuracy, classify
 from xcs_engine.tables.environment import Table
+from xcs_engine.tables.sheets.columns import Indices, Reals
 from xcs_engine.tables.sheets.limits import TableError
 
 if TYPE_CHECKING:
     from xcs_engine import Run
-
-Indices = NDArray[np.intp]
 
 
 class Accuracies(BaseModel):
@@ -51,7 +50,7 @@ def training_rows(run: Run) -> LabelledRows:
     return _labelled(table.rows(run.data)[: table.training_rows])
 
 
-def training_weights(run: Run) -> NDArray[np.float64]:
+def training_weights(run: Run) -> Reals:
     return table_of(run).weights(run.data)
 
 
@@ -67,22 +66,18 @@ def _labelled(rows: Words) -> LabelledRows:
 
 def ask_population(run: Run, inputs: Words) -> tuple[Indices, NDArray[np.bool_]]:
     """Each row's class, and whether no rule matches it."""
-    classes, best = decide(
-        lambda block: class_shares(run.predict_packed(block)),
-        np.ascontiguousarray(inputs),
-        table_of(run).commonest_class,
-    )
+    classes, best = classify(run.predict_packed, inputs, table_of(run).commonest_class)
     return classes, np.isnan(best)
 
 
-def predict_numbers(run: Run, inputs: Words) -> NDArray[np.float64]:
+def predict_numbers(run: Run, inputs: Words) -> Reals:
     """Each row's target, or the training rows' mean where no rule matches."""
     target = table_of(run).target
     assert target
     return np.nan_to_num(run.predict_packed(inputs)[:, 0], nan=target.mean)
 
 
-def shares(parts: NDArray[np.intp], wholes: NDArray[np.intp]) -> list[float | None]:
+def shares(parts: Indices, wholes: Indices) -> list[float | None]:
     """None where the whole is 0."""
     pairs = zip(parts.tolist(), wholes.tolist(), strict=True)
     return [part / whole if whole else None for part, whole in pairs]

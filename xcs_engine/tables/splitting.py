@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from xcs_engine.tables.sheets.columns import Indices
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.options import TableOptions
-from xcs_engine.tables.sheets.values import Indices
 
 
 def split_rows(labels: Indices, options: TableOptions) -> tuple[Indices, Indices]:

@@ -1,12 +1,15 @@
 """A table's rows and rules in its own names and units."""
 
+from __future__ import annotations
+
 from bisect import bisect
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.encoding import GRID_STEPS, Words, pack_reals, unpack_intervals
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
 from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.environments.info import Target
 from xcs_engine.environments.wording import Scale, Wording, word_count
@@ -14,9 +17,12 @@ from xcs_engine.errors import suggest
 from xcs_engine.metrics import PERFORMANCE, Metric
 from xcs_engine.tables.learning.target import NumberTarget
 from xcs_engine.tables.sheets.cells.text import Cells
-from xcs_engine.tables.sheets.columns import Column, read_conditions
+from xcs_engine.tables.sheets.columns import Column, read_conditions, slots_taken
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import encode_column
+
+if TYPE_CHECKING:
+    from xcs_engine.tables.environment import Table
 
 _OR_MISSING = "†"
 _SAMPLE = "If the run's window is smaller than their number, it is of a sample of that size."
@@ -46,9 +52,9 @@ class ColumnWording(Wording):
         phrases = []
         for column, word in zip(self._columns, situation.tolist(), strict=True):
             slots = column.all_slots()
-            slot = slots[[np.abs(slots - word / GRID_STEPS).argmin()]]
-            [phrase] = column.read(slot, np.nextafter(slot, 1))
-            phrases.append(phrase or f"{column.name} is {column.read_value(slot[0])}")
+            slot = int(np.abs(slots - word / GRID_STEPS).argmin())
+            phrase = column.phrase(slot, slot + 1)
+            phrases.append(phrase or f"{column.name} is {column.read_value(slots[slot])}")
             if column.type == "numeric" and column.span:
                 phrases[-1] += f" (taken as {column.read_exactly(word / GRID_STEPS)})"
         return ", ".join(phrases)
@@ -63,11 +69,7 @@ class ColumnWording(Wording):
 
     def places(self, conditions: Words) -> NDArray[np.int32]:
         """The numbers of slots, since bounds between the same two slots mean the same."""
-        places = np.empty(conditions.shape, np.int32)
-        for position, column in enumerate(self._columns):
-            bounds = unpack_intervals(conditions[:, position])
-            places[:, position] = np.searchsorted(column.all_slots(), bounds) - [0, 1]
-        return places
+        return (slots_taken(self._columns, conditions) - [0, 1]).astype(np.int32)
 
     def scale(self, position: int) -> Scale:
         column = self._columns[position]
@@ -92,8 +94,8 @@ class ColumnWording(Wording):
     def briefs(self, conditions: Words) -> list[str] | None:
         if not any(column.gaps for column in self._columns):
             return None
-        places = self.places(conditions).swapaxes(0, 1)
-        by_rule = zip(*map(_brief_terms, self._columns, places), strict=True)
+        taken = slots_taken(self._columns, conditions).swapaxes(0, 1).tolist()
+        by_rule = zip(*map(_brief_terms, self._columns, taken), strict=True)
         return [" and ".join(filter(None, terms)) or "anything" for terms in by_rule]
 
 
@@ -104,16 +106,14 @@ def _category(column: Column, value: str) -> str:
     return value if value in names else spelt.get(value.replace(" ", "_").casefold(), value)
 
 
-def _brief_terms(column: Column, places: NDArray[np.int32]) -> list[str]:
+def _brief_terms(column: Column, taken: list[list[int]]) -> list[str]:
     """Word each interval as if no value were missing, and mark it if it takes the missing too."""
-    takes_gap = column.gaps & (places[:, 0] == 0) & (places[:, 1] >= 0)
-    bounds = np.maximum(places + np.array([0, 1]) - column.gaps, 0) / len(column.landmarks)
-    phrases = column.model_copy(update={"gaps": False}).read(*bounds.T)
-    terms = []
-    for phrase, (low, high), gap in zip(phrases, bounds.tolist(), takes_gap.tolist(), strict=True):
-        if gap and low >= high:
+    gapless, terms = column.model_copy(update={"gaps": False}), []
+    for first, end in taken:
+        gap = column.gaps and first == 0 < end
+        if gap and end == 1:
             terms.append(f"{column.name} is missing")
-        elif phrase:
+        elif phrase := gapless.phrase(max(first - column.gaps, 0), max(end - column.gaps, 0)):
             terms.append(phrase + _OR_MISSING * gap)
         else:
             terms.append(f"{column.name} is known" if column.gaps and not gap else "")
@@ -121,19 +121,10 @@ def _brief_terms(column: Column, places: NDArray[np.int32]) -> list[str]:
 
 
 class TableWording(ColumnWording):
-    def __init__(
-        self,
-        info: EnvironmentInfo,
-        columns: Sequence[Column],
-        class_column: str,
-        holds_out: bool,
-        is_weighted: bool = False,
-    ) -> None:
-        super().__init__(info, columns)
-        self._is_weighted = is_weighted
-        self._class_column = class_column
-        self._holds_out = holds_out
-        self._scored = "held-out rows" if holds_out else "the rows it learns from"
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.info(), table.columns)
+        self._table, self._class_column = table, table.source.class_column
+        self._scored = "held-out rows" if table.held_out_rows else "the rows it learns from"
 
     def performance(self) -> Metric:
         accuracy = super().performance()
@@ -144,12 +135,12 @@ class TableWording(ColumnWording):
         )
 
     def exam(self, problems: int) -> str:
-        if self._holds_out:
+        if self._table.held_out_rows:
             return word_count(problems, "held-out row")
         return f"the {word_count(problems, 'training row')}, since none is held out"
 
     def caveat(self) -> str:
-        if not self._is_weighted:
+        if not self._table.has_row_weights and self._table.class_weight == "none":
             return ""
         return "Rows are drawn by weight, so on the rows as they are it may do worse or better."
 
@@ -169,19 +160,15 @@ class TableWording(ColumnWording):
 
 
 class RegressionWording(TableWording):
-    def __init__(
-        self,
-        info: EnvironmentInfo,
-        columns: Sequence[Column],
-        class_column: str,
-        holds_out: bool,
-        target: NumberTarget,
-    ) -> None:
-        super().__init__(info, columns, class_column, holds_out)
+    def __init__(self, table: Table, target: NumberTarget) -> None:
+        super().__init__(table)
         self._target = target
 
     def target(self) -> Target:
-        return Target(self._class_column)
+        if self._target.form.decimal == ",":
+            return Target(self._class_column, thousands=".", decimal=",")
+        # Bare numbers are shown with a point, but who writes 2,5 would misread 1,250.
+        return Target(self._class_column, thousands="," * (self._table.source.decimal != ","))
 
     def amount(self, error: float) -> str:
         return self._target.write_error(error)

@@ -171,6 +171,11 @@ def test_the_inspector_gives_a_number_s_band_and_not_its_edge():
     assert edges.index(high) == edges.index(low) + 1
 
 
+def test_a_rules_reach_is_counted_on_the_training_rows(pay):
+    reach = analysis.explain(pay, pay.rules()[0]["id"]).matches
+    assert reach.endswith("sampled training inputs")
+
+
 def test_compaction_says_which_rows_it_used(pay):
     report, held_out = analysis.compact(pay), pay.spec.environment.held_out_rows
     assert report.after.measured_on == f"{held_out} held-out rows"

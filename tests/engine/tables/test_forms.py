@@ -2,11 +2,12 @@
 
 from datetime import date, timedelta
 
-import numpy as np
 import pytest
 
 from tests.engine.tables.files import learned, shown, text_of, with_class
+from xcs_engine.encoding import pack_reals
 from xcs_engine.tables import TableError
+from xcs_engine.tables.sheets.columns import read_conditions
 
 DAYS = [date(2024, 3, 2), date(2024, 3, 28), date(2024, 10, 5)]
 
@@ -65,7 +66,7 @@ def test_a_bound_on_dates_is_a_day_of_the_table():
     days = [str(date(2020, 1, 1) + timedelta(3 * row)) for row in range(400)]
     column = column_of(days)
     assert set(shown(column)) < set(days)
-    (phrase,) = column.read(np.array([0.5]), np.array([1.0]))
+    (phrase,) = read_conditions([column], pack_reals([[(0.5, 1)]]))
     assert phrase == f"x ≥ {days[200]}"
 
 

@@ -9,7 +9,8 @@ from pydantic import ValidationError
 from tests.engine.tables.files import learned, text_of
 from tests.houses import NOISE, houses, in_dollars
 from xcs_engine import Run, analysis
-from xcs_engine.encoding import GRID_STEPS
+from xcs_engine.encoding import GRID_STEPS, pack_reals
+from xcs_engine.state.formulas import Formulas
 from xcs_engine.tables import TableError, confusion, predict_file, rule_list
 from xcs_engine.tables.previewing import preview
 from xcs_engine.tables.sheets.options import ColumnChoices
@@ -202,6 +203,21 @@ def test_rows_are_predicted_before_any_rule_and_by_constants(tmp_path):
     assert (row.value, row.rules) == (TABLE.environment.target.mean, [])
     constant = run_of(params={"prediction": "constant"}, problems=500)
     assert re.fullmatch(r"price = [\d,]+", predict_file(constant, file).rows[0].rules[0].formula)
+
+
+@pytest.mark.parametrize(
+    ("cell", "formula"),
+    [
+        ("${}.50", "y = 1,250.5 + 2.25·x"),
+        ("{},50 €", "y = 1.250,5 + 2,25·x"),
+        ("{},5", "y = 1250.5 + 2.25·x"),
+    ],
+)
+def test_a_formula_has_the_marks_of_its_target(cell, formula):
+    x = [row * 7 % 31 for row in range(60)]
+    table = learned(text_of({"x": x, "y": [cell.format(value) for value in x]}, ";")).environment
+    formulas, anything = Formulas(table), pack_reals([[(0, 1)]])
+    assert formulas.write(formulas.weights(np.array([[1250.5, 2.25]])), anything) == [formula]
 
 
 def test_weighty_rows_count_for_more():

@@ -1,6 +1,5 @@
 """Short words for whole numbers, and marks on the new values that those words would belie."""
 
-import numpy as np
 import pytest
 
 from tests.engine.tables.files import learned, text_of, with_class
@@ -21,7 +20,7 @@ from xcs_engine.tables import predict_file, rule_list
 def test_a_band_reads_as_one_number_only_where_training_had_no_other_in_it(values, bands):
     column = learned(with_class(x=values * 4)).environment.columns[0]
     slots = column.all_slots()
-    assert column.read(slots, np.nextafter(slots, 1)) == bands
+    assert [column.phrase(slot, slot + 1) for slot in range(len(slots))] == bands
 
 
 def test_a_new_value_that_counts_as_another_is_marked(tmp_path):

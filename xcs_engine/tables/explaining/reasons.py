@@ -19,8 +19,8 @@ from xcs_engine.tables.lists.decision_list import (
     is_bounded,
     is_inside,
 )
-from xcs_engine.tables.scores import Indices, table_of
-from xcs_engine.tables.sheets.columns import read_terms
+from xcs_engine.tables.scores import table_of
+from xcs_engine.tables.sheets.columns import Indices, read_terms
 
 if TYPE_CHECKING:
     from xcs_engine import Run

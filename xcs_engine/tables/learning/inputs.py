@@ -4,8 +4,8 @@ import numpy as np
 
 from xcs_engine.limits import MAX_ESTIMATE
 from xcs_engine.tables.sheets.cells.labels import Categories
-from xcs_engine.tables.sheets.columns import Column, NumericColumn, Reals
-from xcs_engine.tables.sheets.values import Indices, Numbers, fit_column
+from xcs_engine.tables.sheets.columns import Column, Indices, NumericColumn, Reals
+from xcs_engine.tables.sheets.values import Numbers, fit_column
 
 # A category's mean is drawn toward that of all rows, as if it had this many more of them.
 _PRIOR_ROWS = 5

@@ -7,7 +7,8 @@ import numpy as np
 from xcs_engine.encoding import row_bytes
 from xcs_engine.state.population import Population
 from xcs_engine.tables.lists.edges import MOST_TERMS, Terms
-from xcs_engine.tables.lists.row_sets import Bits, Indices, RowSets, impurity
+from xcs_engine.tables.lists.row_sets import Bits, RowSets, impurity
+from xcs_engine.tables.sheets.columns import Indices
 
 _FITTEST_RULES = 500
 _TERMS_TRIED = 8

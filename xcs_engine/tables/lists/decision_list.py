@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xcs_engine.encoding import GRID_STEPS, Words
-from xcs_engine.tables.lists.row_sets import Floats, Indices
 from xcs_engine.tables.scores import LabelledRows
+from xcs_engine.tables.sheets.columns import Indices, Reals
 
 DEFAULT_CONDITION = "otherwise"
 
@@ -18,7 +18,7 @@ class DecisionList:
     conditions: Words
     origins: list[int]
     """The id of the population's rule that each was cut from."""
-    shares: Floats
+    shares: Reals
     """[rule, class]: by weight, among the training rows that it decides. The default's are last."""
 
     @classmethod
@@ -27,7 +27,7 @@ class DecisionList:
         conditions: Words,
         origins: list[int],
         rows: LabelledRows,
-        weights: Floats,
+        weights: Reals,
         classes: int,
     ) -> Self:
         totals = np.zeros((len(conditions) + 1, classes))
@@ -49,7 +49,7 @@ class DecisionList:
         """Each row's rule, from 0."""
         return _first_match(self.conditions, inputs)
 
-    def class_shares(self, inputs: Words) -> Floats:
+    def class_shares(self, inputs: Words) -> Reals:
         return self.shares[self.deciding(inputs)]
 
     def columns(self) -> Indices:

@@ -13,8 +13,9 @@ from xcs_engine.state.population import Population
 from xcs_engine.tables.lists.decision_list import DecisionList
 from xcs_engine.tables.lists.edges import MOST_TERMS, Edges
 from xcs_engine.tables.lists.growing import Grower, Rule, taken_by
-from xcs_engine.tables.lists.row_sets import Floats, RowSets
+from xcs_engine.tables.lists.row_sets import RowSets
 from xcs_engine.tables.scores import table_of, training_rows, training_weights
+from xcs_engine.tables.sheets.columns import Reals
 from xcs_engine.tables.sheets.limits import TableError
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def draw_lists(run: Run, most: int) -> Choices:
     return Choices([finished(grown[size]) for size in sizes], estimates.tolist())
 
 
-def _cross_validate(population: Population, rows: RowSets, most: int) -> Floats:
+def _cross_validate(population: Population, rows: RowSets, most: int) -> Reals:
     """For each size, draw lists without each fold in turn, and score them on it."""
     right = np.zeros(most + 1)
     for fold in rows.folds(_FOLDS):

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
-from xcs_engine.tables.sheets.columns import Column
+from xcs_engine.encoding import GRID_STEPS, Words
+from xcs_engine.tables.sheets.columns import Column, slots_taken
 
 Terms = NDArray[np.intp]
 """[..., term, (lower, upper)]. A term from one end of a column to the other says nothing."""
@@ -20,8 +20,8 @@ MOST_TERMS = 4
 
 class Edges:
     def __init__(self, columns: Sequence[Column]) -> None:
-        slots = [column.all_slots() for column in columns]
-        self.slots = np.array([len(each) for each in slots])
+        self._columns = columns
+        self.slots = np.array([len(column.all_slots()) for column in columns])
         self.first = np.cumsum(self.slots + 1) - self.slots - 1
         self.last = self.first + self.slots
         self.column = np.repeat(np.arange(len(columns)), self.slots + 1)
@@ -34,7 +34,6 @@ class Edges:
         """Whether only the slot of missing values lies below."""
         self.ends_gap[self.first + 1] = [column.gaps for column in columns]
 
-        self._middles = [pack_reals(each) for each in slots]
         self._words = np.concatenate([column.cuts() for column in columns])
 
     def above(self, column: int, words: Words) -> NDArray[np.intp]:
@@ -44,11 +43,7 @@ class Edges:
 
     def terms_of(self, conditions: Words) -> Terms:
         """A term for every column of packed conditions, which takes the same slots."""
-        terms = np.empty(conditions.shape, np.intp)
-        for column, middles in enumerate(self._middles):
-            terms[:, column, 0] = np.searchsorted(middles, conditions[:, column, 0], "left")
-            terms[:, column, 1] = np.searchsorted(middles, conditions[:, column, 1], "right")
-        return np.asarray(terms + self.first[:, None])
+        return np.asarray(slots_taken(self._columns, conditions) + self.first[:, None])
 
     def says_something(self, terms: Terms) -> NDArray[np.bool_]:
         return np.asarray(self.is_bound[terms[..., 0]] | self.is_bound[terms[..., 1]])

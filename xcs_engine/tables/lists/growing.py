@@ -15,7 +15,8 @@ from xcs_engine.encoding import row_bytes
 from xcs_engine.state.population import Population
 from xcs_engine.tables.lists.candidates import candidates_from
 from xcs_engine.tables.lists.edges import Edges, Terms
-from xcs_engine.tables.lists.row_sets import Bits, Floats, Indices, RowSets, impurity
+from xcs_engine.tables.lists.row_sets import Bits, RowSets, impurity
+from xcs_engine.tables.sheets.columns import Indices, Reals
 
 # A bound costs what the best of its rivals would gain by luck, which grows with the logarithm of
 # their number. These factors were chosen on `benchmarks.real_tables.TUNING`.
@@ -62,7 +63,7 @@ def taken_by(rules: list[Rule], among: Bits) -> Bits:
     return taken
 
 
-def _prices_of_bounds(edges: Edges, weights: Floats) -> Floats:
+def _prices_of_bounds(edges: Edges, weights: Reals) -> Reals:
     # What a split at random gains, on average. The more classes, the less that varies.
     luck = impurity(weights) / max(weights.sum(), _SLIGHT)
     luck = luck / max(int(np.count_nonzero(weights)) - 1, 1) ** 0.5
@@ -164,7 +165,7 @@ class Grower:
     def _open(self, rules: list[Rule]) -> Bits:
         return taken_by(rules, self._among)[:, -self._open_rules - 1 :]
 
-    def _gains(self, rows: Bits, taken: Bits) -> Floats:
+    def _gains(self, rows: Bits, taken: Bits) -> Reals:
         """[place, condition]: how far the impurity falls if it goes before the rule there."""
         before = self._rows.weigh(taken)[..., None]
         lost = self._rows.weigh(taken[:, :, None] & rows[:, None, :])
@@ -174,7 +175,7 @@ class Grower:
             lost[:, place - 1] += lost[:, place]
         return gains - self._own_weight * impurity(lost)
 
-    def _price(self, terms: Terms) -> Floats:
+    def _price(self, terms: Terms) -> Reals:
         lower, upper = terms[..., 0], terms[..., 1]
         plainer = self._edges.ends_gap[lower] & self._edges.is_bound[upper]
         below = np.where(plainer, -_PLAINNESS * self._prices[upper], self._prices[lower])

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xcs_engine.encoding import Words
-from xcs_engine.tables.lists.row_sets import Floats
 from xcs_engine.tables.scores import table_of, training_weights
+from xcs_engine.tables.sheets.columns import Reals
 
 if TYPE_CHECKING:
     from xcs_engine import Run
@@ -23,14 +23,14 @@ _ROWS = 2000
 
 
 class Influence:
-    def __init__(self, run: Run, class_shares: Callable[[Words], Floats]) -> None:
+    def __init__(self, run: Run, class_shares: Callable[[Words], Reals]) -> None:
         self._class_shares = class_shares
         weights = training_weights(run)
         picks = np.random.default_rng(0).choice(len(weights), _ROWS, p=weights / weights.sum())
         self._inputs = table_of(run).training_inputs(run.data)[picks]
         self._answers = class_shares(self._inputs)
 
-    def of_columns(self, columns: Iterable[int]) -> Floats:
+    def of_columns(self, columns: Iterable[int]) -> Reals:
         """Shares that sum to 1, or all 0 if the answer never changes. Other columns get 0."""
         changes = np.zeros(self._inputs.shape[1])
         for column in columns:
@@ -43,7 +43,7 @@ class Influence:
         variance = _ROWS * self._answers.var(axis=0).sum()
         return min(1.0, float(np.square(joint).sum() / 4 / (variance or 1)))
 
-    def _change(self, *columns: int) -> Floats:
+    def _change(self, *columns: int) -> Reals:
         shuffled = self._inputs.copy()
         for column in columns:
             # The rows are in random order, so a turn of its own shuffles each column.

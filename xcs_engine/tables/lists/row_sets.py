@@ -5,11 +5,10 @@ from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.tables.lists.edges import Edges, Terms
+from xcs_engine.tables.sheets.columns import Indices, Reals
 
 Bits = NDArray[np.uint64]
 """[word, ...], with a bit for each row."""
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
 
 # A larger table is sampled, which bounds time and memory.
 MOST_ROWS, MOST_CELLS = 8192, 2_000_000
@@ -21,7 +20,7 @@ class RowSets:
     """The rows in one word share a class and a weight, so that counting bits weighs them."""
 
     def __init__(
-        self, edges: Edges, inputs: Words, labels: Indices, weights: Floats, classes: int
+        self, edges: Edges, inputs: Words, labels: Indices, weights: Reals, classes: int
     ) -> None:
         self.edges, self.classes = edges, classes
         groups = _groups(labels, weights, min(MOST_ROWS, MOST_CELLS // inputs.shape[1]))
@@ -73,7 +72,7 @@ class RowSets:
             failed |= outside
         return np.asarray(~(failed_twice | failed & inside))
 
-    def weigh(self, sets: Bits) -> Floats:
+    def weigh(self, sets: Bits) -> Reals:
         """[class, ...]: the weight of each class in each set. The mean row weighs 1."""
         ones = np.bitwise_count(sets)
         totals = np.zeros((self.classes, *sets.shape[1:]))
@@ -82,7 +81,7 @@ class RowSets:
         return totals
 
 
-def _groups(labels: Indices, weights: Floats, most: int) -> list[tuple[int, float, Indices]]:
+def _groups(labels: Indices, weights: Reals, most: int) -> list[tuple[int, float, Indices]]:
     """Shuffled rows of one class and about one weight, and each one's share of all weight."""
     shuffled = np.random.default_rng(0).permutation(np.flatnonzero(weights > 0))
     groups = []
@@ -103,7 +102,7 @@ def _groups(labels: Indices, weights: Floats, most: int) -> list[tuple[int, floa
     ]
 
 
-def impurity(weights: Floats) -> Floats:
+def impurity(weights: Reals) -> Reals:
     """How mixed the classes along the first axis are, as Gini's index times the weight."""
     total = weights.sum(axis=0)
     return np.asarray(total - (weights * weights).sum(axis=0) / (total + 1e-9))

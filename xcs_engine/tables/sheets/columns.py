@@ -15,13 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from xcs_engine.encoding import GRID_STEPS, Words, pack_reals, unpack_intervals
+from xcs_engine.encoding import GRID_STEPS, Words, pack_reals
 from xcs_engine.model import SpecModel
 from xcs_engine.tables.sheets.cells.forms import PLAIN, Form
 from xcs_engine.tables.sheets.limits import MAX_CATEGORIES
 from xcs_engine.tables.sheets.options import Name
 
 Reals = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 QUANTILES = 100
 # However many slots there are, that of missing values must be wide enough for rules to find.
@@ -52,6 +53,15 @@ class _Column(SpecModel):
         """The packed place at which each slot begins, and then the grid's end."""
         middles = self.all_slots()
         return np.array([0, *pack_reals((middles[:-1] + middles[1:]) / 2).tolist(), GRID_STEPS])
+
+    def slots_taken(self, intervals: Words) -> Indices:
+        """[interval, (first, end)]: the slots whose middles lie in each packed interval."""
+        middles = pack_reals(self.all_slots())
+        return np.asarray(np.searchsorted(middles, intervals + np.array([0, 1])))
+
+    @abstractmethod
+    def phrase(self, first: int, end: int) -> str | None:
+        """Word the slots from `first` to just before `end`, or give None if that is all of them."""
 
     def _value_slots(self) -> Reals:
         return self.all_slots()[int(self.gaps) :]
@@ -167,18 +177,12 @@ class NumericColumn(_Column):
         low, high = np.interp(position + np.array([-2, 2]) / GRID_STEPS, places, values).tolist()
         return self.form.write(_shortest_between(low, high))
 
-    def read(self, lows: Reals, highs: Reals) -> list[str | None]:
-        """Word each interval, or give None where it takes every value."""
-        firsts, ends = (np.searchsorted(self._value_slots(), at).tolist() for at in (lows, highs))
-        gap = self.all_slots()[0]
-        takes_gap = self.gaps & (lows <= gap) & (gap < highs)
-        return list(map(self._phrase, firsts, ends, takes_gap.tolist()))
-
     def _slot_names(self) -> list[str]:
         return ["missing"] * self.gaps + [self.form.write(edge) for edge in self.quantiles]
 
-    def _phrase(self, first: int, end: int, takes_gap: bool) -> str | None:
-        name, edges = self.name, self.quantiles
+    def phrase(self, first: int, end: int) -> str | None:
+        name, edges, takes_gap = self.name, self.quantiles, self.gaps and first == 0 < end
+        first, end = max(first - self.gaps, 0), end - self.gaps
         if first >= end:
             return f"{name} is missing" if takes_gap else f"{name} is nothing"
         if first == 0 and end == len(edges):
@@ -234,9 +238,7 @@ class CategoricalColumn(_Column):
         return self.categories
 
     @classmethod
-    def fit(
-        cls, name: str, names: list[str], codes: NDArray[np.intp], labels: NDArray[np.intp]
-    ) -> Self:
+    def fit(cls, name: str, names: list[str], codes: Indices, labels: Indices) -> Self:
         """`codes` index `names`, with -1 for a missing value. `labels` are the rows' classes."""
         known = codes >= 0
         counts = np.zeros((len(names), labels.max() + 1))
@@ -251,26 +253,18 @@ class CategoricalColumn(_Column):
             usual=int(counts[seen].sum(axis=1).argmax()) if len(seen) else 0,
         )
 
-    def encode(self, names: list[str], codes: NDArray[np.intp]) -> Reals:
+    def encode(self, names: list[str], codes: Indices) -> Reals:
         slots = self._value_slots()
         slot_of = dict(zip(self.categories, slots, strict=True))
         gap = self.all_slots()[0] if self.gaps else slots[self.usual]
         return np.array([*(slot_of.get(name, slots[self.usual]) for name in names), gap])[codes]
 
-    def read(self, lows: Reals, highs: Reals) -> list[str | None]:
-        """Word each interval, or give None where it takes every value."""
-        names = self._slot_names()
-        slots = self.all_slots()
-        firsts, ends = (np.searchsorted(slots, bounds).tolist() for bounds in (lows, highs))
-        return [
-            self._phrase(names[first:end], names[:first] + names[end:])
-            for first, end in zip(firsts, ends, strict=True)
-        ]
-
     def _slot_names(self) -> list[str]:
         return ["missing"] * self.gaps + list(self.categories)
 
-    def _phrase(self, taken: list[str], left: list[str]) -> str | None:
+    def phrase(self, first: int, end: int) -> str | None:
+        names = self._slot_names()
+        taken, left = names[first:end], names[:first] + names[end:]
         if not left:
             return None
         if len(left) < len(taken):
@@ -282,7 +276,7 @@ def _either(names: list[str]) -> str:
     return f"({' or '.join(names)})" if len(names) > 1 else "".join(names) or "nothing"
 
 
-def _order_by_class_mix(counts: Reals) -> NDArray[np.intp]:
+def _order_by_class_mix(counts: Reals) -> Indices:
     """Sort categories along the first principal component of their class shares."""
     sizes = counts.sum(axis=1, keepdims=True)
     centred = counts / sizes - counts.sum(axis=0) / sizes.sum()
@@ -293,14 +287,20 @@ def _order_by_class_mix(counts: Reals) -> NDArray[np.intp]:
 Column = Annotated[NumericColumn | CategoricalColumn, Field(discriminator="type")]
 
 
+def slots_taken(columns: Sequence[Column], conditions: Words) -> Indices:
+    """[rule, column, (first, end)]"""
+    taken = [column.slots_taken(conditions[:, at]) for at, column in enumerate(columns)]
+    return np.stack(taken, axis=1)
+
+
 def read_terms(columns: Sequence[Column], conditions: Words) -> list[list[str]]:
     """Word each term of packed conditions in its column's name and units."""
     phrases: list[list[str]] = [[] for _ in conditions]
     for position, column in enumerate(columns):
-        lows, highs = unpack_intervals(conditions[:, position]).T
-        bounded = np.flatnonzero(highs - lows < 1)
-        for rule, phrase in zip(bounded, column.read(lows[bounded], highs[bounded]), strict=True):
-            if phrase:
+        taken = column.slots_taken(conditions[:, position])
+        bounded = np.flatnonzero(taken[:, 1] - taken[:, 0] < len(column.all_slots()))
+        for rule, (first, end) in zip(bounded.tolist(), taken[bounded].tolist(), strict=True):
+            if phrase := column.phrase(first, end):
                 phrases[rule].append(phrase)
     return phrases
 

@@ -8,8 +8,8 @@ import numpy as np
 from xcs_engine.limits import MAX_ACTIONS
 from xcs_engine.tables.sheets.cells.forms import PLAIN
 from xcs_engine.tables.sheets.cells.labels import FEW_CATEGORIES, Categories, too_many_categories
-from xcs_engine.tables.sheets.columns import Reals
-from xcs_engine.tables.sheets.values import Indices, Numbers
+from xcs_engine.tables.sheets.columns import Indices, Reals
+from xcs_engine.tables.sheets.values import Numbers
 
 _ID_NAME = re.compile(r"(?i:^id[\W_]|(^|[\W_])(id|uuid)$)|[a-z](ID|Id)$")
 _COUNTER_NAME = re.compile(r"(^|[\W_])(no|nr|number|index|key|row)\.?$|nummer$|#", re.IGNORECASE)

@@ -4,17 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xcs_engine.tables.sheets.cells.forms import PLAIN, Form, guess_form
 from xcs_engine.tables.sheets.cells.labels import Categories, match_labels, pool_rare
 from xcs_engine.tables.sheets.cells.numbers import parse_plain_numbers
 from xcs_engine.tables.sheets.cells.text import MISSING_NUMBER, is_gap
-from xcs_engine.tables.sheets.columns import CategoricalColumn, Column, NumericColumn, Reals
+from xcs_engine.tables.sheets.columns import (
+    CategoricalColumn,
+    Column,
+    Indices,
+    NumericColumn,
+    Reals,
+)
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.sheet import Sheet
-
-Indices = NDArray[np.intp]
 
 _HELD = {"percent": "percentages", "money": "money", "date": "dates", "time": "times"}
 
