@@ -69,8 +69,8 @@ export function Lines({ graph }: { graph: Schemas["Graph"] }) {
           <Sheet>
             {span}
             <path className="fit-actual" d={curve(actual)} />
-            <path className="fit-predicted" d={curve(predicted)} />
             {rules.map((rule) => stroke(rule, line(rule)))}
+            <path className="fit-predicted" d={curve(predicted)} pointerEvents="none" />
             {pickedRule && <path className="fit-picked" d={line(pickedRule)} />}
           </Sheet>
         </Frame>
