@@ -49,6 +49,15 @@ def test_the_theme_follows_the_system_until_it_is_switched(page, axe):
     expect(page.locator("html")).to_have_css("color-scheme", "light")
 
 
+def test_the_link_for_a_class_has_the_address_that_they_can_reach(page, start_server):
+    server = start_server("--public-url", "https://lab.example.org/", "--workers", 1)
+    page.goto(f"{server.url}/?token={server.token}#/experiments")
+    button(page, "Share a read-only link").click()
+    link = f"https://lab.example.org/?token={server.view_token}#/experiments"
+    expect(field(page, "Read-only link")).to_have_value(link)
+    assert link.partition("#")[0] in server.output
+
+
 def test_a_class_watches_through_a_proxy_and_has_no_controls(page, start_server):
     with running_proxy() as proxy:
         server = start_server("--public-url", proxy.url, "--workers", 1)

@@ -133,7 +133,15 @@ def _policy(settings: Settings, listener: socket.socket) -> AccessPolicy:
     if full and full == read_only:
         raise StartupError("XCS_DASHBOARD_READ_TOKEN must differ from XCS_DASHBOARD_TOKEN.")
     tokens = Tokens(full or new_token(), read_only or new_token())
-    return AccessPolicy(tokens, settings.public_url, port)
+    shared_url = _url(settings, port, socket.gethostname())
+    return AccessPolicy(tokens, settings.public_url, port, shared_url=shared_url)
+
+
+def _url(settings: Settings, port: int, name: str) -> str:
+    """A server that listens on every address goes by `name`."""
+    host = name if settings.host in EVERY_ADDRESS else settings.host
+    own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{(settings.public_url or own).rstrip('/')}/"
 
 
 def _workers(settings: Settings) -> int | Workers:
@@ -147,21 +155,13 @@ def _workers(settings: Settings) -> int | Workers:
 
 
 def _announce(settings: Settings, policy: AccessPolicy) -> None:
-    port = policy.port
-
-    def url_of(host: str) -> str:
-        own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        return f"{(settings.public_url or own).rstrip('/')}/"
-
-    everywhere = settings.host in EVERY_ADDRESS
-    link = url_of("localhost" if everywhere else settings.host)
+    link = _url(settings, policy.port, "localhost")
     lines = [f"XCS dashboard: {link}"]
     if tokens := policy.tokens:
         link += f"?token={quote(tokens.full)}"
-        shared = url_of(socket.gethostname() if everywhere else settings.host)
         lines = [
             f"XCS dashboard: {link}",
-            f"Read-only:     {shared}?token={quote(tokens.read_only)}",
+            f"Read-only:     {policy.shared_url}?token={quote(tokens.read_only)}",
         ]
     print(*lines, f"Runs are kept in {settings.data_dir}. Ctrl-C stops.", sep="\n", flush=True)
     if settings.browser:

@@ -6,8 +6,10 @@ import { Badge, CopyButton, Dialog, Field, IconButton, Notice } from "../ui";
 
 const OWN_MACHINE = /^(localhost|127\.|0\.0\.0\.0|\[::1?])/;
 
-function ReadOnlyLink({ token }: { token: string }) {
-  const link = apiUrl("/", { token }) + location.hash;
+function ReadOnlyLink({ token, sharedUrl }: { token: string; sharedUrl: string }) {
+  // An address by which this page came from another machine is known to work.
+  const url = new URL(OWN_MACHINE.test(location.hostname) ? sharedUrl : apiUrl("/"));
+  const link = `${url}?${new URLSearchParams({ token })}${location.hash}`;
   return (
     <>
       <p>Whoever has this link sees this view live, and every other run, but can change nothing.</p>
@@ -17,9 +19,9 @@ function ReadOnlyLink({ token }: { token: string }) {
       >
         <input readOnly value={link} onFocus={({ target }) => target.select()} />
       </Field>
-      {OWN_MACHINE.test(location.hostname) && (
+      {OWN_MACHINE.test(url.hostname) && (
         <Notice tone="warn">
-          Others need this machine's name or address in place of {location.hostname}.
+          The link works only on this machine. For others, start the server with --host 0.0.0.0.
         </Notice>
       )}
       <CopyButton variant="primary" className="push" text={link}>
@@ -38,8 +40,8 @@ export function Share() {
       <IconButton icon={Share2} label="Share a read-only link" onClick={() => setOpen(true)} />
       {open && (
         <Dialog title="Let others watch" onClose={() => setOpen(false)}>
-          {server?.view_token ? (
-            <ReadOnlyLink token={server.view_token} />
+          {server?.view_token && server.shared_url ? (
+            <ReadOnlyLink token={server.view_token} sharedUrl={server.shared_url} />
           ) : (
             <>
               <p>

@@ -34,6 +34,8 @@ class AccessPolicy:
     port: int = 0
     owner: int | None = None
     """The user id that alone may call, besides root, which could read the store anyway."""
+    shared_url: str | None = None
+    """Where those who are given a token reach the server."""
 
     @property
     def sub_path(self) -> str:

@@ -37,6 +37,7 @@ class ServerView(Model):
     workers: int = Field(description="How many slices can be computed at once.")
     read_only: bool = Field(description="Whether this request came through the read-only link.")
     view_token: str | None = Field(description="For sharing, if the server uses tokens.")
+    shared_url: str | None = Field(description="Where others reach it, if it uses tokens.")
     message: str | None = Field(description="What is wrong with the disk or the workers.")
     limits: dict[str, float] = LIMITS
 
@@ -49,12 +50,13 @@ async def health() -> Health:
 
 @router.get("/server")
 async def describe_server(lab: LabDep, request: Request) -> ServerView:
-    workers, tokens = lab.scheduler.workers, request.app.state.policy.tokens
+    workers, policy = lab.scheduler.workers, request.app.state.policy
     return ServerView(
         instance=INSTANCE,
         engine=workers.engine,
         workers=workers.capacity,
         read_only=request.scope[READ_ONLY],
-        view_token=tokens and tokens.read_only,
+        view_token=policy.tokens and policy.tokens.read_only,
+        shared_url=policy.shared_url,
         message=lab.job_cache.storage_problem or workers.message,
     )
