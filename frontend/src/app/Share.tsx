@@ -21,7 +21,8 @@ function ReadOnlyLink({ token, sharedUrl }: { token: string; sharedUrl: string }
       </Field>
       {OWN_MACHINE.test(url.hostname) && (
         <Notice tone="warn">
-          The link works only on this machine. For others, start the server with --host 0.0.0.0.
+          The link works only on this machine. Others need the server started with --host 0.0.0.0,
+          or with a --public-url that they can reach.
         </Notice>
       )}
       <CopyButton variant="primary" className="push" text={link}>
