@@ -21,7 +21,7 @@ def forgetting_plugins():
 def undrawn(monkeypatch):
     """A folder of results gets empty figures, since drawing takes longer than small runs do."""
     monkeypatch.setattr("xcs_dashboard.experiments.exports.files.draw_curves", lambda *_: b"")
-    monkeypatch.setattr("xcs_dashboard.experiments.exports.files.experiment_report", lambda *_: "")
+    monkeypatch.setattr("xcs_dashboard.experiments.exports.report.draw_chart", lambda *_: b"")
 
 
 @pytest.fixture(scope="session")

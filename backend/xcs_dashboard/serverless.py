@@ -93,17 +93,18 @@ async def _run(
     async with temporary_lab(workers) as lab:
         for table in tables:
             await lab.put_table(table.data)
-        return await _finish(lab, (await running.start(lab, spec)).id, show)
+        group = await running.start(lab, spec)
+        await running.follow(lab, group.id, show, draws=False)
+        return await _findings(lab, group.id)
 
 
 async def _run_in(folder: Path, batch: SpecFile, workers: int, show: Show) -> FinishedExperiment:
     async with working_in(folder, batch, workers) as work:
-        found = await _finish(work.lab, work.id, show)
+        await running.follow(work.lab, work.id, show, draws=True)
         await work.write_experiment()
-        return found
+        return await _findings(work.lab, work.id)
 
 
-async def _finish(lab: Lab, group_id: str, show: Show) -> FinishedExperiment:
-    await running.follow(lab, group_id, show)
+async def _findings(lab: Lab, group_id: str) -> FinishedExperiment:
     comparison = await running.comparison_of(lab, await lab.groups.get(group_id))
     return await off_loop(lambda: FinishedExperiment(comparison))

@@ -35,11 +35,15 @@ class Work:
     """Of the run or the experiment."""
     drafts: Path
     """Where to write the results. They move into the folder once all are whole."""
+    kept: frozenset[str]
+    """The folder's files that are up to date, and so need no draft."""
 
     async def write_experiment(self) -> Results:
-        results = await write_results(self.lab, await self.lab.groups.get(self.id), self.drafts)
-        with (self.drafts / EXPERIMENT_EXPORT).open("wb") as file:
-            await archive.export_group(self.lab, self.id, file)
+        group = await self.lab.groups.get(self.id)
+        results = await write_results(self.lab, group, self.drafts, self.kept)
+        if EXPERIMENT_EXPORT not in self.kept:
+            with (self.drafts / EXPERIMENT_EXPORT).open("wb") as file:
+                await archive.export_group(self.lab, self.id, file)
         return results
 
 
@@ -63,10 +67,11 @@ async def working_in(folder: Path, batch: SpecFile, workers: int | Workers) -> A
                 raise FolderTakenError(message) from None
             drafts = store / "results"
             drafts.mkdir(exist_ok=True)
-            yield Work(lab, current.id, drafts)
             has_news = not was_finished or _definition(current) != _definition(earlier)
+            kept = frozenset(() if has_news else (file.name for file in folder.iterdir()))
+            yield Work(lab, current.id, drafts, kept)
             for draft in drafts.iterdir():
-                if has_news or not (folder / draft.name).exists():
+                if draft.name not in kept:
                     draft.replace(folder / draft.name)
     except InUseError:
         raise FolderTakenError(f"Another command is at work in {folder}.") from None

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
 from xcs_dashboard.experiments.comparison import Comparison, group_variants
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
     from xcs_engine.display.progress import Show
 
-PROGRESS_SECONDS = 0.5
+PROGRESS_SECONDS = 0.1
 # An experiment has the first of these statuses that any of its runs has.
 _PRECEDENCE: tuple[Status, ...] = ("running", "queued", "paused", "stopped", "finished", "failed")
 
@@ -90,8 +91,13 @@ async def comparison_of(lab: Lab, group: Group) -> Comparison:
     return Comparison(lab, group.name, await group_variants(lab, group.id))
 
 
-async def follow(lab: Lab, group_id: str, show: "Show") -> None:
-    """Return once no run is queued or running, and show how far they are until then."""
+async def follow(lab: Lab, group_id: str, show: "Show", *, draws: bool) -> None:
+    """Return once no run is queued or running, and show how far they are until then.
+
+    This process has little to do meanwhile, so it loads what the results and figures will need.
+    """
+    modules = ["scipy.stats", *["matplotlib.figure"] * draws]
+    loading = asyncio.get_running_loop().run_in_executor(None, list, map(import_module, modules))
     while True:
         runs = await lab.groups.runs(group_id)
         done, total = _progress(runs)
@@ -99,8 +105,9 @@ async def follow(lab: Lab, group_id: str, show: "Show") -> None:
         words = f"{ended:,} of {len(runs):,} runs" if done or ended else "Preparing the engine"
         show(done, total, words)
         if ended == len(runs):
+            await loading
             return
-        await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 300))
+        await asyncio.sleep(PROGRESS_SECONDS * (1 + len(runs) / 60))
 
 
 async def wait_with_progress(lab: Lab, group_id: str, console: "Console") -> None:
@@ -114,7 +121,7 @@ async def wait_with_progress(lab: Lab, group_id: str, console: "Console") -> Non
         def show(done: int, total: int, words: str) -> None:
             bar.update(task, completed=done, total=total, description=words)
 
-        await follow(lab, group_id, show)
+        await follow(lab, group_id, show, draws=True)
 
 
 def _progress(runs: list[RunSummary]) -> tuple[int, int]:

@@ -10,7 +10,12 @@ from rich.text import Text
 
 from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.experiments.exports.drawing import FigureQuery, draw_curves
-from xcs_dashboard.experiments.exports.report import engines_of, experiment_report, render_page
+from xcs_dashboard.experiments.exports.report import (
+    Image,
+    engines_of,
+    experiment_report,
+    render_page,
+)
 from xcs_dashboard.experiments.results.content import METHOD
 from xcs_dashboard.experiments.results.table import Results, results_of
 from xcs_dashboard.reproduction.catalog import Figure
@@ -47,7 +52,7 @@ def figure_report(
     results: Results,
     spec: ExperimentSpec,
     notes: str,
-    drawing: FigureQuery,
+    images: list[Image],
 ) -> str:
     """An experiment's report, under the claims of the figure that it runs."""
     own = [variant for variant in comparison.variants if not variant.overlaid]
@@ -57,7 +62,7 @@ def figure_report(
         "judgement": judgement,
         "fit": judgement.fit and draw_fit(judgement.fit),
     }
-    return experiment_report(comparison, results, spec, notes, drawing, "figure.html", **claims)
+    return experiment_report(comparison, results, spec, notes, images, "figure.html", **claims)
 
 
 def _picture(each: Reproduced) -> bytes:

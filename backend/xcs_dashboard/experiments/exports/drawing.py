@@ -28,6 +28,7 @@ LINE_CHARACTERS = 84
 _POINTS_A_PIXEL = 0.75
 _STYLE: dict[Any, Any] = {
     "axes.titlesize": "medium",
+    "axes.titley": 1,  # Matplotlib would measure every tick to find room for a title.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -180,6 +181,8 @@ def _save(
     figure: "Figure", height: float, legend: Legend, unknown: set[str], image_format: ImageFormat
 ) -> bytes:
     """Put the legend above `height` inches of plots."""
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+
     labels = [wrapped(label, LINE_CHARACTERS - 20, unknown) for _, label in legend]
     lines = [line for label in labels for line in label.splitlines()]
     columns = min(4, LINE_CHARACTERS // (8 + max(map(cell_len, lines), default=0)))
@@ -190,5 +193,8 @@ def _save(
     file = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        # Left to itself, `savefig` draws everything twice: once only to lay it out.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(file, format=image_format, metadata=_NO_DATE[image_format])
     return file.getvalue()

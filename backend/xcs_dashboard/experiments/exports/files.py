@@ -1,11 +1,13 @@
 """An experiment's results as files in a folder."""
 
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
 from pathlib import Path
 
 from xcs_dashboard.experiments.comparison import off_loop
 from xcs_dashboard.experiments.exports.drawing import FigureQuery, draw_curves
 from xcs_dashboard.experiments.exports.latex import results_tex
-from xcs_dashboard.experiments.exports.report import experiment_report
+from xcs_dashboard.experiments.exports.report import experiment_report, report_images
 from xcs_dashboard.experiments.exports.spreadsheets import (
     curves_csv,
     ranks_csv,
@@ -20,27 +22,31 @@ from xcs_dashboard.service.lab import Lab
 from xcs_engine.metrics import MAIN_METRICS
 
 
-async def write_results(lab: Lab, group: Group, folder: Path) -> Results:
+async def write_results(lab: Lab, group: Group, folder: Path, skip: Collection[str]) -> Results:
+    """`skip` has the names of files that are not wanted."""
     comparison = await comparison_of(lab, group)
     spec = Definition.model_validate(group.definition).spec
+    results = await off_loop(lambda: results_of(comparison))
+    images = cache(lambda: report_images(comparison, FigureQuery()))
+    panels = FigureQuery(metric=list(MAIN_METRICS))
+    makers: dict[str, Callable[[], Iterable[str | bytes]]] = {
+        "figure.svg": lambda: [images()[0].svg],
+        "panels.pdf": lambda: [draw_curves(comparison, panels, "pdf")],
+        "report.html": lambda: [
+            experiment_report(comparison, results, spec, group.notes, images())
+        ],
+        "results.tex": lambda: [results_tex(comparison.name, results)],
+        "results.csv": lambda: [results_csv(results)],
+        "ranks.csv": lambda: [ranks_csv(results)],
+        "seeds.csv": lambda: [seeds_csv(comparison, ThresholdQuery())],
+        "curves.csv": lambda: curves_csv(comparison),
+    }
 
-    def write() -> Results:
-        results = results_of(comparison)
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "figure.svg").write_bytes(draw_curves(comparison, FigureQuery()))
-        panels = FigureQuery(metric=list(MAIN_METRICS))
-        (folder / "panels.pdf").write_bytes(draw_curves(comparison, panels, "pdf"))
-        texts = {
-            "report.html": [experiment_report(comparison, results, spec, group.notes)],
-            "results.tex": [results_tex(comparison.name, results)],
-            "results.csv": [results_csv(results)],
-            "ranks.csv": [ranks_csv(results)],
-            "seeds.csv": [seeds_csv(comparison, ThresholdQuery())],
-            "curves.csv": curves_csv(comparison),
-        }
-        for name, pieces in texts.items():
-            with (folder / name).open("w", encoding="utf-8", newline="") as file:
-                file.writelines(pieces)
-        return results
+    def write() -> None:
+        for name, make in makers.items():
+            if name not in skip:
+                with (folder / name).open("wb") as file:
+                    file.writelines(it.encode() if isinstance(it, str) else it for it in make())
 
-    return await off_loop(write)
+    await off_loop(write)
+    return results

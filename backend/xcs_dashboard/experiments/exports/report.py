@@ -3,7 +3,7 @@
 import base64
 import json
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xcs_dashboard.experiments.comparison import Comparison, Variant, differences
 from xcs_dashboard.experiments.curves.chart import chart_of, main_metrics
@@ -18,24 +18,34 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
+class Image(NamedTuple):
+    label: str
+    svg: bytes
+    variants: int
+
+
+def report_images(comparison: Comparison, drawing: FigureQuery) -> list[Image]:
+    """The figure that `drawing` asks for, then one of each main metric that is not in it."""
+
+    def image(query: FigureQuery) -> Image:
+        chart = chart_of(comparison, query)
+        label = ", ".join(chart.metrics[name].label for name in query.metric)
+        return Image(label, draw_chart(chart, query), len(chart.drawn))
+
+    others = (name for name in main_metrics(comparison.metrics()) if name not in drawing.metric)
+    queries = [drawing, *(drawing.model_copy(update={"metric": [name]}) for name in others)]
+    return list(map(image, queries))
+
+
 def experiment_report(
     comparison: Comparison,
     results: Results,
     spec: ExperimentSpec | None,
-    notes: str = "",
-    drawing: FigureQuery | None = None,
+    notes: str,
+    images: list[Image],
     template: str = "experiment.html",
     **more: Any,
 ) -> str:
-    """It has the figure that `drawing` asks for, then one of each main metric that is not in it."""
-    drawing = drawing or FigureQuery()
-    others = (name for name in main_metrics(comparison.metrics()) if name not in drawing.metric)
-    queries = [drawing, *(drawing.model_copy(update={"metric": [name]}) for name in others)]
-    charts = [chart_of(comparison, query) for query in queries]
-    images = [
-        (", ".join(chart.metrics[name].label for name in query.metric), draw_chart(chart, query))
-        for chart, query in zip(charts, queries, strict=True)
-    ]
     given = spec and spec.model_dump(mode="json")
     portable = given and with_file_names(given)
     return render_page(
@@ -44,7 +54,7 @@ def experiment_report(
         notes=notes,
         engines=engines_of([comparison]),
         images=images,
-        drawn=len(charts[0].drawn),
+        drawn=images[0].variants,
         results=results,
         shared=_shared_settings(comparison.variants, spec),
         plugins=sorted({key for variant in comparison.variants for key in variant.spec.plugins}),

@@ -21,7 +21,7 @@ from xcs_dashboard.experiments.exports.drawing import (
     draw_curves,
 )
 from xcs_dashboard.experiments.exports.latex import results_tex
-from xcs_dashboard.experiments.exports.report import experiment_report
+from xcs_dashboard.experiments.exports.report import experiment_report, report_images
 from xcs_dashboard.experiments.results.seeds import SeedResult, seed_results
 from xcs_dashboard.experiments.results.table import Results, ResultsQuery, results_of
 from xcs_dashboard.experiments.results.thresholds import ThresholdQuery, thresholds_of
@@ -173,12 +173,12 @@ def download_report(
     query: Annotated[ReportQuery, Query()],
 ) -> Response:
     """With the paper's claims and their verdicts, if this is a figure of the gallery."""
-    results = results_of(comparison, query)
+    results, images = results_of(comparison, query), report_images(comparison, query)
     definition = group and Definition.model_validate(group.definition)
     spec, notes = definition.spec if definition else None, group.notes if group else ""
     figure = figures().get(definition.figure) if definition and definition.figure else None
     if figure and spec and figure.experiment.is_same_but_for_seeds(spec):
-        page = figure_report(figure, comparison, results, spec, notes, query)
+        page = figure_report(figure, comparison, results, spec, notes, images)
     else:
-        page = experiment_report(comparison, results, spec, notes, query)
+        page = experiment_report(comparison, results, spec, notes, images)
     return download(page, name, "html", "text/html")
