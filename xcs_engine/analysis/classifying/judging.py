@@ -60,13 +60,15 @@ def _levels(payoffs: Floats, tolerance: float) -> NDArray[np.intp]:
 
 def _judge(conditions: Words, pieces: Words, levels: NDArray[np.intp]) -> tuple[Mask, Mask]:
     """Which conditions are accurate, and which are maximally general as well."""
-    care, value = conditions[:, None, :, 0], conditions[:, None, :, 1]
-    clashes = care & pieces[..., 0] & (value ^ pieces[..., 1])  # [rule, piece, word]
-    distances = np.bitwise_count(clashes).sum(axis=2, dtype=np.uint16)
+    # NumPy is slow along a short last axis, so the few words come first.
+    care, value = np.ascontiguousarray(conditions.T)[..., None]
+    piece_care, piece_value = np.ascontiguousarray(pieces.T)[:, :, None]
+    clashes = care & piece_care & (value ^ piece_value)  # [word, rule, piece]
+    distances = np.bitwise_count(clashes).sum(axis=0, dtype=np.uint16)
     meets = distances == 0
     pays_otherwise = levels != levels[meets.argmax(axis=1), None]
     accurate = ~(meets & pays_otherwise).any(axis=1)
     is_barrier = pays_otherwise & (distances == 1)
-    essential = np.bitwise_or.reduce(clashes * is_barrier[..., None], axis=1)
+    essential = np.bitwise_or.reduce(clashes * is_barrier, axis=2)
     # A rule that matches no input of the task is as overspecific as can be.
-    return accurate, accurate & meets.any(axis=1) & (essential == care[:, 0]).all(axis=1)
+    return accurate, accurate & meets.any(axis=1) & (essential == care[..., 0]).all(axis=0)
