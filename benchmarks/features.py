@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.experiments import BASE, Probe
 from benchmarks.server import WOODS, Row, ms, report, serving, timed, wait_for_first_point
 from tests.browser.chromium import LAPTOP, running_chromium
 from xcs_engine import Run, warm_up
@@ -114,11 +116,14 @@ def first_start() -> Iterator[Row]:
 
 
 def curves_csv() -> Iterator[Row]:
+    grid = {"params.beta": [0.1, 0.15, 0.2, 0.25]}
     with serving() as server:
-        spec = task("multiplexer", 2 * 10**6, bits=20) | {"record_every": 1}
-        path = f"/api/experiments/overlay/curves.csv?run={server.finish(spec)['id']}"
-        seconds = timed(lambda: server.http.get(path).raise_for_status())
-    yield "The CSV of two million points", f"{seconds:.1f} s", ""
+        spec = {"base": BASE, "grid": grid, "seeds": 250}
+        path = f"/api/experiments/{server.post('/api/experiments', spec)['id']}"
+        while server.get(path)["status"] != "finished":
+            time.sleep(1)
+        took = median(Probe(server).milliseconds(f"{path}/curves.csv") for _ in range(3))
+    yield "The CSV of 1,000 runs of 2,000 points, median of 3", f"{took:,.0f} ms", ""
 
 
 if __name__ == "__main__":

@@ -87,8 +87,8 @@ async def _run(work: Work, folder: Path, console: Console) -> RunReceipt:
     run = ending.result()
 
     metrics = await lab.metrics(run.id)
-    with (work.drafts / "metrics.csv").open("w", encoding="utf-8", newline="") as curves:
-        curves.write(to_csv([metrics]))
+    with (work.drafts / "metrics.csv").open("wb") as curves:
+        curves.write(to_csv([metrics]).encode())
         curves.writelines(points_csv(metrics, list(metrics)))
     failure = None if run.status == "finished" else f"The run is {run.status}: {run.message}"
     if not failure:

@@ -34,7 +34,7 @@ class Kept:
         if stem == "figure":
             return draw_curves(comparison, FigureQuery(**query), cast(ImageFormat, suffix))
         if stem == "curves":
-            return b"".join(piece.encode() for piece in spreadsheets.curves_csv(comparison))
+            return b"".join(spreadsheets.curves_csv(comparison))
         results = results_of(comparison, ResultsQuery(**query))
         if suffix == "tex":
             return results_tex(self._name, results).encode()

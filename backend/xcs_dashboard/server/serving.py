@@ -21,7 +21,7 @@ import uvicorn
 from uvicorn.server import HANDLED_SIGNALS
 
 from xcs_dashboard.errors import StartupError
-from xcs_dashboard.schemas.access import is_loopback
+from xcs_dashboard.schemas.access import TOKEN_VARIABLE, is_loopback
 from xcs_dashboard.server.access import accounts
 from xcs_dashboard.server.access.policy import AccessPolicy, Tokens, new_token
 from xcs_dashboard.server.launching import open_browser
@@ -124,7 +124,7 @@ def _policy(settings: Settings, listener: socket.socket) -> AccessPolicy:
     address, port = listener.getsockname()[:2]
     if settings.public_url and not re.fullmatch(r"https?://[^/?#]+[^?#]*", settings.public_url):
         raise StartupError("--public-url should look like https://lab.example.org/xcs/.")
-    full, read_only = map(os.environ.get, ("XCS_DASHBOARD_TOKEN", "XCS_DASHBOARD_READ_TOKEN"))
+    full, read_only = map(os.environ.get, (TOKEN_VARIABLE, "XCS_DASHBOARD_READ_TOKEN"))
     if is_loopback(address) and not (settings.public_url or full or read_only):
         if not accounts.are_told_apart():
             return AccessPolicy(port=port)

@@ -3,8 +3,8 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 
+import numpy as np
 from pydantic_core import to_json
 
 from xcs_dashboard.columns import Columns
@@ -17,18 +17,19 @@ from xcs_dashboard.schemas.csv_text import as_text
 from xcs_dashboard.schemas.settings import exact_text
 
 ROWS_A_PIECE = 2000
-_LINE_END = csv.excel.lineterminator
+_LINE_END = csv.excel.lineterminator.encode()
 # Without a byte-order mark, Excel garbles the β and σ in variants' names.
 MARK = "\ufeff"
 _NAMES_OF_A_ROW = ("task", "method", "against", "repeats")
 _OF_A_CELL = ("low", "high", "p", "uncorrected_p", "effect")
 
 
-def curves_csv(comparison: Comparison) -> Iterator[str]:
+def curves_csv(comparison: Comparison) -> Iterator[bytes]:
     """One row for each point of each run, in pieces, since the whole may be larger than memory."""
     names = ["problems", *comparison.metrics()]
     differing = differences(comparison.variants)
-    yield MARK + to_csv([["variant", *map(_column_name, differing), "seed", "status", *names]])
+    header = ["variant", *map(_column_name, differing), "seed", "status", *names]
+    yield (MARK + to_csv([header])).encode()
     for index, variant in enumerate(comparison.variants):
         labels = [
             as_text(variant.name),
@@ -40,17 +41,22 @@ def curves_csv(comparison: Comparison) -> Iterator[str]:
 
 def points_csv(
     points: Columns, names: Sequence[str], labels: Sequence[object] = ()
-) -> Iterator[str]:
+) -> Iterator[bytes]:
     """A row for each point, after the labels. A column that the points lack stays empty."""
-    before = to_csv([[*labels, ""]]).removesuffix(_LINE_END) if labels else ""
+    before = to_csv([[*labels, ""]]).encode().removesuffix(_LINE_END) if labels else b""
+    width = len(names)
     for start in range(0, len(points["problems"]), ROWS_A_PIECE):
-        piece = slice(start, start + ROWS_A_PIECE)
-        columns = [
-            points[name][piece].tolist() if name in points else repeat(None) for name in names
-        ]
+        piece = {name: values[start : start + ROWS_A_PIECE] for name, values in points.items()}
+        cells: list[float | None] = [None] * (width * len(piece["problems"]))
+        for place, name in enumerate(names):
+            if name in piece:
+                cells[place::width] = piece[name].tolist()
         # Pydantic writes a float as exactly as Python does, in a fraction of the time.
-        rows = to_json(list(zip(*columns, strict=False)))[2:-2].decode().replace("null", "")
-        yield before + rows.replace("],[", _LINE_END + before) + _LINE_END
+        text = bytearray(to_json(cells)[1:-1])
+        letters = np.frombuffer(text, np.uint8)
+        letters[np.flatnonzero(letters == ord(","))[width - 1 :: width]] = ord("\n")
+        lines = text if piece.keys() >= set(names) else text.replace(b"null", b"")
+        yield b"".join([before, lines.replace(b"\n", _LINE_END + before), _LINE_END])
 
 
 def seeds_csv(comparison: Comparison, query: ThresholdQuery) -> str:

@@ -1,5 +1,6 @@
 """Curves, results and files of an experiment, or of any runs laid over each other."""
 
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Response
@@ -39,6 +40,7 @@ router = APIRouter(
 )
 
 CSV = "text/csv; charset=utf-8"
+PIECES_TOGETHER = 8
 
 
 async def _group(
@@ -121,7 +123,10 @@ def get_seeds(comparison: ComparisonDep, query: Annotated[SeedsQuery, Query()]) 
 @router.get("/curves.csv", response_class=Response)
 def download_curves(comparison: ComparisonDep, name: NameDep) -> Response:
     """Every point of every run."""
-    return download(spreadsheets.curves_csv(comparison), f"{name} curves", "csv", CSV)
+    pieces = spreadsheets.curves_csv(comparison)
+    # Each piece passes between threads twice, so they go several at a time.
+    joined = iter(lambda: b"".join(islice(pieces, PIECES_TOGETHER)), b"")
+    return download(joined, f"{name} curves", "csv", CSV)
 
 
 @router.get("/seeds.csv", response_class=Response)
