@@ -1,5 +1,7 @@
 """Makes runs with chosen or Hypothesis-drawn rules and parameters, and checks their insides."""
 
+import re
+from contextlib import contextmanager
 from typing import Literal, get_args, get_origin
 
 import numpy as np
@@ -57,6 +59,14 @@ def events_of(run, problems, *happenings):
     run.advance(problems)
     run.observe(None)
     return [event for event in events if not happenings or event.happening in happenings]
+
+
+@contextmanager
+def failing_with(error, pattern):
+    """As `pytest.raises`, but deaf to a quoted line of the test, which may hold the pattern."""
+    with pytest.raises(error) as caught:
+        yield
+    assert re.search(pattern, re.sub(r" \(`.*`\)", "", str(caught.value))), caught.value
 
 
 def rules_in_slot_order(run):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import r2_score, root_mean_squared_error
 
+from tests.engine.making import failing_with
 from xcs_engine import Run, analysis
 from xcs_engine.environments.real.functions import Function, FunctionEnvironment
-from xcs_engine.errors import PluginError
 
 
 class Throw(FunctionEnvironment):
@@ -74,5 +74,5 @@ def test_a_users_function_is_learnt_read_and_searched_in_its_own_units():
 )
 def test_a_faulty_function_is_told_what_is_wrong(method, body, complaint):
     faulty = type("Faulty", (Throw,), {method: body, "__module__": __name__})
-    with pytest.raises((PluginError, ValueError), match=complaint):
+    with failing_with(ValueError, complaint):
         Run({"environment": faulty(kind="faulty")})

@@ -9,6 +9,7 @@ import pytest
 
 from examples.key_and_door import KeyAndDoor
 from tests.engine.environments.own_tasks import CountTwo, WarmAndDry
+from tests.engine.making import failing_with
 from xcs_engine import Run, analysis
 from xcs_engine.environments.multi_step import MultiStepEnvironment
 from xcs_engine.environments.real import RealEnvironment
@@ -126,7 +127,7 @@ def test_the_discount_does_not_favour_a_small_early_payoff():
     ],
 )
 def test_a_mistake_in_a_multi_step_task_is_explained(method, function, message):
-    with pytest.raises(ValueError, match=message):
+    with failing_with(ValueError, message):
         altered(KeyAndDoor, **{method: function})
 
 
@@ -140,11 +141,11 @@ def test_a_mistake_in_a_multi_step_task_is_explained(method, function, message):
         (lambda self, rows: np.full(len(rows), 3), "not 3"),
         (lambda self, rows: np.full(len(rows), 0.5), "not 0.5"),
         (lambda self, rows: np.full(len(rows), np.nan), "not nan"),
-        (lambda self, rows: rows[:, 9], r"line \d+ of test_written.py .*IndexError"),
+        (lambda self, rows: rows[:, 9], r"line \d+ of test_written.py. IndexError"),
     ],
 )
 def test_wrong_answers_are_explained(parent, answers, message):
-    with pytest.raises(PluginError, match=message):
+    with failing_with(PluginError, message):
         finished(altered(parent, answers=answers))
 
 
@@ -156,7 +157,7 @@ def test_wrong_answers_are_explained(parent, answers, message):
     ],
 )
 def test_wrong_payoffs_are_explained(payoffs, message):
-    with pytest.raises(PluginError, match=message):
+    with failing_with(PluginError, message):
         finished(altered(CountTwo, payoffs=payoffs))
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pytest
 
+from tests.engine.making import failing_with
 from xcs_engine import Run, plugins
 from xcs_engine.environments.boolean import BooleanEnvironment
 from xcs_engine.plugins import PluginError, PluginWarning
@@ -87,7 +88,7 @@ def test_a_task_that_draws_elsewhere_is_refused():
 def test_an_unknown_name_gets_a_hint(function, hint):
     plugins.accuracy("winning", rule_values={"wins": 0})(lambda rule: 1.0)
     plugins.selection("slip", compile=False)(function)
-    with pytest.raises(PluginError, match=hint):
+    with failing_with(PluginError, hint):
         finish(selection="slip")
 
 

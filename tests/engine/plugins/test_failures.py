@@ -8,6 +8,7 @@ import numba
 import numpy as np
 import pytest
 
+from tests.engine.making import failing_with
 from tests.engine.plugins.running import REALS, finished, outcome, started
 from xcs_engine import Run, plugins
 from xcs_engine.plugins import PluginError
@@ -154,7 +155,6 @@ def write(rule, name, value):
         ("selection", lambda niche, rng: 0.5, "It returned 0.5"),
         ("selection", lambda niche, rng: rng.integers(2, 2), "no whole number in this range"),
         ("selection", lambda niche, rng: write(niche[0], "mark", 1), "only reads rules"),
-        ("selection", lambda niche, rng: niche[0].copy(), "Only an after_update operator"),
         ("accuracy", lambda rule: -1, "It returned -1"),
         ("accuracy", lambda rule: write(rule, "error", 0), "Only a new rule"),
         ("accuracy", lambda rule: write(rule, "mark", math.inf), "a finite number"),
@@ -167,8 +167,15 @@ def write(rule, name, value):
 )
 def test_what_an_operator_may_not_do_is_refused(hook, function, words):
     getattr(plugins, hook)("faulty", rule_values={"mark": 0}, compile=False)(function)
-    with pytest.raises(PluginError, match=words):
+    with failing_with(PluginError, words):
         finished(covering="empty", **choosing(hook))
+
+
+def test_no_other_operator_copies_a_rule_where_an_after_update_operator_has_not():
+    plugins.after_update("idle", compile=False)(lambda action_set, situation, rng: None)
+    plugins.selection("faulty", compile=False)(lambda niche, rng: 0 * niche[0].copy().action)
+    with failing_with(PluginError, "Only an after_update operator"):
+        finished(after_update="idle", selection="faulty")
 
 
 @pytest.mark.parametrize(
