@@ -6,6 +6,7 @@ import pytest
 from tests.engine.making import events_of
 from tests.engine.tasks import orchard_table
 from xcs_engine import Run, plugins
+from xcs_engine.encoding import GRID_STEPS
 from xcs_engine.state.events import Happening
 
 TABLE = orchard_table()
@@ -60,3 +61,19 @@ def test_a_plugins_values_and_a_rules_age_are_kept_apart():
     run.advance(50)
     assert set(run.population().mark) == {-7}
     assert run.population().first_seen.max() > 0
+
+
+def test_a_contrast_rule_takes_the_place_of_another_in_a_full_population():
+    run = started(p_contrast=1, population_size=10, theta_ga=1e18)
+    run.advance(50)
+    assert run.population().numerosity.sum() == 10
+
+
+@pytest.mark.parametrize("happening", [Happening.COVERING, Happening.MUTATION])
+def test_guided_operators_are_called_when_they_are_chosen(happening):
+    """Only they keep to the cuts."""
+    guided = {"covering_rule": "guided", "mutation": "guided", "p_contrast": 0}
+    events = events_of(started(p_hash=0, theta_ga=0, mu=1, **guided), 20, happening)
+    edges = np.concatenate([event.rules.conditions for event in events]) + np.array([0, 1])
+    for column, cuts in enumerate(TABLE.environment.examples().guide().cuts):
+        assert {0, GRID_STEPS} < set(edges[:, column].flat) <= {0, *cuts, GRID_STEPS}

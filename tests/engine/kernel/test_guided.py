@@ -12,7 +12,7 @@ from xcs_engine.encoding import GRID_STEPS
 from xcs_engine.kernel.conditions import guided
 from xcs_engine.kernel.numba_support.compiler import entry_point
 
-cover, mutate_once = entry_point(guided.cover), entry_point(guided.mutate_once)
+cover, contrast, mutate_once = map(entry_point, (guided.cover, guided.contrast, guided.mutate_once))
 
 TABLE = orchard_table()
 SLOTS, OWN_SLOT, APPEAL = 8, 3, [0.1, 0.2, 0.3, 0.4]
@@ -90,3 +90,30 @@ def test_mutation_leaves_no_empty_interval_in_a_rule_that_missed_the_row():
 def test_covering_tries_a_bound_for_each_column_unless_it_draws_a_hash():
     results = outcomes(cover, ((3, 4),) * 4, p_hash=0.8)
     assert_drawn_in_proportion([results[OPEN], DRAWS - results[OPEN]], [0.8**4, 1 - 0.8**4])
+
+
+def contrasted(*others):
+    """Against rows of another class, each given as its slots."""
+    rows = np.array([[*np.multiply(row, WIDTH) + WIDTH // 2, 1] for row in others], np.uint32)
+    return outcomes(lambda xcs, slot, row: contrast(xcs, slot, row, rows), OPEN, p_contrast=1)
+
+
+def test_a_contrast_is_drawn_where_the_rows_differ_most_of_the_columns_compared():
+    missed = [(1 - sum(APPEAL[-widest:])) ** guided.COLUMNS_COMPARED for widest in (1, 2)]
+    chances = {
+        with_bound(OPEN, 3, 1, 5): 1 - missed[0],
+        with_bound(OPEN, 2, 0, 3): missed[0] - missed[1],
+        OPEN: missed[1],
+    }
+    assert_drawn_as(contrasted((3, 3, 2, 6)), Counter(chances))
+
+
+def test_a_row_that_no_cut_can_part_from_this_one_gets_no_bound():
+    assert set(contrasted((OWN_SLOT,) * 4)) == {OPEN}
+
+
+def test_either_of_two_rows_may_be_shut_out_first():
+    # Shutting out the first takes the second too, but seldom the other way round.
+    results = contrasted((3, 3, 4, 3), (3, 3, 4, 6))
+    alone = results[with_bound(OPEN, 2, 1, 4)]
+    assert_drawn_in_proportion([alone, DRAWS - alone], [1, 1])

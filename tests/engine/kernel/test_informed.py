@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.engine.making import assert_drawn_in_proportion, run_with
+from tests.engine.making import assert_drawn_in_proportion, events_of, run_with
 from xcs_engine import Run, RunSpec, StateError
-from xcs_engine.encoding import pack_bits, unpack_ternary
+from xcs_engine.encoding import pack_bits, unpack_bits, unpack_ternary
 from xcs_engine.kernel.conditions import informed
 from xcs_engine.kernel.ga import evidence
 from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.state.events import Happening
 from xcs_engine.state.snapshot import Snapshot
 
 gather = entry_point(evidence.gather_evidence)
@@ -50,7 +51,7 @@ def test_appeal_is_how_far_a_bit_and_its_pairs_stand_out_from_chance():
 
 
 def test_a_mutation_drops_or_flips_any_bit_or_adds_one_by_its_appeal():
-    parent, situation = "1" + "#" * 36 + "0#", "1" + "01" * 19
+    parent, situation = "1" + "#" * 36 + "0#", "110" * 13
     xcs = learner(parent)
     xcs.appeal[[0, 1, 38]] = 1000, 20, 45
     original, children = xcs.conditions[0].copy(), []
@@ -69,6 +70,48 @@ def test_a_mutation_drops_or_flips_any_bit_or_adds_one_by_its_appeal():
     seen = Counter(unpack_ternary(np.array(children), LENGTH))
     assert seen.keys() == chances.keys()
     assert_drawn_in_proportion([seen[child] for child in chances], list(chances.values()))
+
+
+def test_a_rule_with_no_bit_to_drop_or_flip_is_left_as_it_is():
+    xcs, unchanged = learner(), 0
+    for _ in range(2000):
+        xcs.conditions[0] = 0
+        mutate_once(xcs, 0, pack_bits([1] * LENGTH))
+        unchanged += not xcs.conditions[0].any()
+    assert_drawn_in_proportion([unchanged, 2000 - unchanged], [0.4, 0.6])
+
+
+def test_an_action_that_always_pays_alike_tells_nothing():
+    xcs, rng = learner(), np.random.default_rng(0)
+    for row in rng.integers(2, size=(evidence.STEPS_BETWEEN_WEIGHINGS, LENGTH)):
+        gather(xcs, pack_bits(row), 0, 0.0)
+        gather(xcs, pack_bits(row), 1, 1000.0 * row[4])
+    assert np.isfinite(xcs.appeal).all()
+    assert xcs.appeal.argmax() == 4
+
+
+def test_a_runs_offspring_gain_the_bits_with_appeal():
+    run = informed_run(PARITY, p_hash=1, theta_ga=0, mu=0.02)
+    run._learner.appeal[7] = 1e12
+    bred = np.concatenate([e.rules.conditions for e in events_of(run, 100, Happening.MUTATION)])
+    care = unpack_bits(bred[..., 0], PARITY["bits"])
+    # Only once a rule has had that bit can it gain another.
+    assert care[care.sum(axis=1) == 1, 7].mean() > 0.5
+
+
+def test_a_walks_target_is_evidence_about_the_input_that_led_to_it():
+    run = informed_run({"kind": "woods", "map": "woods1"}, update_on_exploit=False)
+    steps, credited = [], []
+    for event in events_of(run, 5):
+        if event.happening == Happening.PROBLEM:
+            steps = []
+        elif event.happening == Happening.ACTION:
+            steps.append(unpack_bits(event.situation, 16))
+        elif event.happening == Happening.AFTER_UPDATE:
+            credited.append((event.rules.action[0], steps.pop(0)))
+    for action, means in enumerate(run._learner.input_means):
+        seen = [bits for taken, bits in credited if taken == action]
+        assert means == pytest.approx(2 * np.mean(seen, axis=0) - 1, abs=1e-5)
 
 
 def test_a_run_gathers_from_its_explore_steps_alone():
