@@ -173,7 +173,14 @@ def test_what_an_operator_may_not_do_is_refused(hook, function, words):
 
 def test_no_other_operator_copies_a_rule_where_an_after_update_operator_has_not():
     plugins.after_update("idle", compile=False)(lambda action_set, situation, rng: None)
-    plugins.selection("faulty", compile=False)(lambda niche, rng: 0 * niche[0].copy().action)
+    copies = []
+
+    @plugins.selection("faulty", compile=False)
+    def copies_once(niche, rng):
+        if not copies:
+            copies.append(niche[0].copy())
+        return 0
+
     with failing_with(PluginError, "Only an after_update operator"):
         finished(after_update="idle", selection="faulty")
 
