@@ -15,7 +15,7 @@ def pinned(version):
     return json.loads((FOLDER / f"{version}.json").read_text())
 
 
-@pytest.mark.parametrize("name", pinned(ENGINE_VERSION))
+@pytest.mark.parametrize("name", CASES)
 def test_a_spec_gives_the_run_that_this_version_pinned(name):
     assert digest(finished(*CASES[name])) == pinned(ENGINE_VERSION)[name]["digest"], (
         "If this change is meant, raise ENGINE_VERSION and run tests.samples.trajectories"

@@ -18,6 +18,8 @@ PRESETS = get_args(RunSpec.model_fields["preset"].annotation)
 
 MULTIPLEXER = {"kind": "multiplexer", "bits": 11}
 WOODS = {"kind": "woods", "map": "woods2"}
+LOOK_ALIKES = {"kind": "woods", "map": "woods101"}
+LINES = {"prediction": "linear", "drift": 0.01}
 BY_TRIAL = {"p_explore": 0.5}
 RARE_OPTIONS = {
     "population_size": 150,
@@ -50,12 +52,16 @@ def cases():
         "parity": case({"kind": "hidden_parity"}, 3000),
         "carry": case({"kind": "carry"}, 3000),
         "majority": case({"kind": "majority_on"}, 5000, params=RARE_OPTIONS),
+        "lines": case({"kind": "checkerboard"}, 3000, preset="textbook", params=LINES),
+        "remembered views": case(LOOK_ALIKES | {"memory": "views"}, 300),
+        "register": case(LOOK_ALIKES | {"memory": "register"}, 300),
         "maze": case({"kind": "woods", "map": "maze5"}, 300),
         "time-outs": case(WOODS | {"max_steps": 3}, 5000, params=RARE_OPTIONS),
         "real multiplexer": case({"kind": "real_multiplexer"}, 5000),
         "checkerboard": case({"kind": "checkerboard"}, 5000, params=RARE_OPTIONS),
         "table": case(table.environment, 5000, table.data, record_every=500, params=BY_TRIAL),
         "supervised table": case(table.environment, 5000, table.data),
+        "contrast rules": case(table.environment, 1000, table.data, params={"p_contrast": 0.5}),
         "gymnasium, bits": case(corridor(), 100, record_every=50),
         "gymnasium, reals": case(pole(), 30, record_every=30),
     }
