@@ -7,6 +7,7 @@ import pytest
 
 from tests.orchard import orchard
 from tests.reference import MUX
+from xcs_dashboard.schemas.csv_text import from_text
 
 FILE = orchard().to_csv(index=False).replace("cider", "=cider()")
 
@@ -105,6 +106,20 @@ def test_the_list_is_saved_as_it_is_shown(server, run_path):
     assert saved["support"].astype(int).sum() == 300
     text = server.http.get(f"{run_path}/rule-list/export").text
     assert f" 1. If {rules[0]['condition']}: {rules[0]['predicted']}\n" in text
+
+
+def test_a_long_saved_file_agrees_with_the_shown_predictions_row_by_row(server, run_path):
+    sizes = [str(3 + row * 7 % 71 / 10) if row % 9 else "" for row in range(2500)]
+    rows = "size (cm),weight,colour,organic\n" + "".join(f"{size},100,red,1\n" for size in sizes)
+    asked = {"params": {"limit": 2222}, "content": rows}
+    shown = server.http.post(f"{run_path}/predictions", **asked).json()["rows"]
+    saved = read_saved(server.http.post(f"{run_path}/predictions.csv", **asked))
+
+    assert saved["size (cm)"].tolist() == sizes[:2222]
+    assert saved[["line", "predicted", "rule", "doubts"]].map(from_text).to_numpy().tolist() == [
+        [str(row["line"]), row["predicted"], row["rules"][0]["condition"], "; ".join(row["doubts"])]
+        for row in shown
+    ]
 
 
 def test_saved_predictions_hold_the_file_the_doubts_and_the_moment(server, run_path):

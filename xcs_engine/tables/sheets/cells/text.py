@@ -13,8 +13,9 @@ MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "#NV", "NaN", "nan", "
 MISSING_NUMBER = MISSING | {"-", "–", "—", "."}
 FORMULA_ERROR = re.compile(r"#[A-Z/0]{3,9}[!?]|(Err|Fehler):\d{3}")
 
-BLOCK_ROWS = 256
-_SAMPLED_BLOCKS = 20
+# Few enough that a block's cells stay in the processor's cache while they are read or written.
+BLOCK_ROWS = 64
+_SAMPLED_BLOCKS = 80
 BETWEEN = "\0"
 
 

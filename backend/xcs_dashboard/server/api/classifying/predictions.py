@@ -30,10 +30,11 @@ from xcs_engine.tables.predicting import (
     predict_sheet,
     read_rows,
 )
+from xcs_engine.tables.sheets.cells.text import BLOCK_ROWS
 from xcs_engine.tables.sheets.options import FileFormat
 from xcs_engine.tables.sheets.sheet import Sheet
 
-ROWS_A_PIECE = 512
+ROWS_A_PIECE = 2048
 SAVED_COLUMNS = ("line", "predicted", "rule", "rule_number", "doubts", "problems_done")
 
 router = APIRouter(prefix="/runs", tags=["tables"], route_class=CostlyRoute)
@@ -90,9 +91,10 @@ def _saved(found: Answers, sheet: Sheet, problems_done: int) -> Iterator[str]:
         repeat(str(problems_done)),
         *map(iter, sheet.columns.values()),
     ]
-    for done in range(0, count, ROWS_A_PIECE):
-        rows = min(ROWS_A_PIECE, count - done)
-        yield columns_as_csv([list(islice(cells, rows)) for cells in columns])
+    sizes = (min(BLOCK_ROWS, count - done) for done in range(0, count, BLOCK_ROWS))
+    blocks = (columns_as_csv([list(islice(cells, size)) for cells in columns]) for size in sizes)
+    while piece := "".join(islice(blocks, ROWS_A_PIECE // BLOCK_ROWS)):
+        yield piece
 
 
 def _worded(rule: DecidingRule) -> str:
