@@ -8,6 +8,7 @@ import pytest
 from tests.live import eventually, messages_until
 from tests.own_metric import ADAPTIVE
 from tests.reference import MUX
+from xcs_dashboard.client import Client
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +33,16 @@ def test_the_legend_describes_every_column_of_the_curves_and_the_rules(plugged, 
         values = [(rule["extras"] if column["is_extra"] else rule)[name] for rule in rules]
         assert values == sorted(values)
     assert "rate" in legend["main_rule_columns"]
+
+
+@pytest.mark.parametrize("spec", [ADAPTIVE, {"environment": {"kind": "function"}, "problems": 500}])
+def test_the_clients_rules_have_a_column_for_each_number_of_a_rule(plugged, spec):
+    run = Client(plugged.url).run(plugged.finish(spec)["id"])
+    rules = run.rules()
+    served = plugged.get(f"/api/runs/{run.id}/population")["rules"][-1]
+    own = served["extras"] | served["coefficients"]
+    assert own
+    assert dict(rules.loc[served["id"], list(own)]) == own
 
 
 def test_a_task_words_its_own_performance(plugged):

@@ -17,6 +17,7 @@ from xcs_engine.tables.lists.report import RuleList
 from xcs_engine.tables.predicting import Decider
 
 _RULES_A_PAGE = 10_000
+_NOT_COLUMNS = ("brief", "extras", "coefficients", "sensors", "intervals")
 _FIGURE_POINTS = 4000
 _FILLER_COLUMN = "(filler)"
 
@@ -78,8 +79,9 @@ class RemoteRun(Remote):
                 break
             # Later pages must come from the same population, though the run goes on.
             at = page["problems_done"]
-        frame = pd.DataFrame(rules, columns=list(Rule.model_fields))
-        return frame.drop(columns=["brief", "extras", "sensors", "intervals"]).set_index("id")
+        columns = [name for name in Rule.model_fields if name not in _NOT_COLUMNS]
+        own = [rule["extras"] | rule["coefficients"] for rule in rules]
+        return pd.DataFrame(rules, columns=columns).join(pd.DataFrame(own)).set_index("id")
 
     def kinds(self, copies: bool = False) -> pd.DataFrame:
         """The rules of each kind, or their copies, by problems done. The server replays the run."""
