@@ -64,7 +64,11 @@ class StartupError(DashboardError):
     """The data directory, the port or the cluster cannot be used."""
 
 
-class InUseError(StartupError):
+class UnusableStoreError(StartupError):
+    """The store cannot be opened. The command knows how another can be chosen."""
+
+
+class InUseError(UnusableStoreError):
     """Another process has the store open."""
 
 

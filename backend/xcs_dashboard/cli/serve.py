@@ -10,7 +10,7 @@ import typer
 
 from xcs_dashboard import limits
 from xcs_dashboard.cli.plugins import Plugins, load_plugins
-from xcs_dashboard.errors import StartupError
+from xcs_dashboard.errors import StartupError, UnusableStoreError
 from xcs_dashboard.loading import loading_for_good
 
 DATA_DIR = platformdirs.user_data_path("xcs-dashboard", appauthor=False)
@@ -49,7 +49,8 @@ def command(
     try:
         serve(Settings(host, port, data_dir, workers, dask, public_url, browser))
     except StartupError as error:
-        typer.echo(error, err=True)
+        advice = " You can choose another folder with --data-dir."
+        typer.echo(f"{error}{advice * isinstance(error, UnusableStoreError)}", err=True)
         raise typer.Exit(1) from None
     # All is saved. A thread that is still compiling or replaying must not hold up the exit.
     sys.stdout.flush()

@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import filelock
 
-from xcs_dashboard.errors import InUseError, StartupError, StorageError
+from xcs_dashboard.errors import InUseError, StorageError, UnusableStoreError
 
 # The script `formats/N.sql` takes a store from format N − 1 to N.
 FORMAT_VERSION = 2
@@ -96,23 +96,18 @@ def open_database(data_dir: Path) -> Iterator[Database]:
             _prepare(path)
             database = stack.enter_context(closing(Database(path)))
         except filelock.Timeout:
-            raise InUseError(
-                f"Another xcs-dashboard is using {data_dir}. Stop it, or give this one "
-                "its own --data-dir."
-            ) from None
+            raise InUseError(f"Another xcs-dashboard is using {data_dir}.") from None
         except (OSError, sqlite3.Error) as error:
-            raise StartupError(
-                f"Cannot open the store {path}: {error}. Choose another folder with --data-dir."
-            ) from error
+            raise UnusableStoreError(f"Cannot open the store {path}: {error}.") from error
         yield database
 
 
 def _prepare(path: Path) -> None:
     version = _format_version(path) if path.exists() else 0
     if version > FORMAT_VERSION:
-        raise StartupError(
+        raise UnusableStoreError(
             f"{path} has format {version}, from a newer xcs-dashboard; this one reads up to "
-            f"format {FORMAT_VERSION}. Upgrade, or choose another --data-dir."
+            f"format {FORMAT_VERSION}. Upgrade to open it."
         )
     _keep_private(path)
     for step in range(version + 1, FORMAT_VERSION + 1):
