@@ -1,6 +1,9 @@
 """The server's limits. Those on a spec (population size, input length) belong to the engine."""
 
 MAX_QUEUED_RUNS = 20_000
+# The seeds of a figure from the papers: as they have it, and at most.
+PAPERS_SEEDS = 10
+MAX_FIGURE_SEEDS = 200
 MAX_UPLOAD_BYTES = 256 * 2**20
 # Parsed JSON takes many times its size in memory, so it gets a lower limit than files do.
 MAX_JSON_BYTES = 16 * 2**20

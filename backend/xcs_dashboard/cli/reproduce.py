@@ -8,6 +8,7 @@ import typer
 
 from xcs_dashboard.cli.interruption import run_resumably
 from xcs_dashboard.errors import DashboardError, InUseError, NotFoundError
+from xcs_dashboard.limits import MAX_FIGURE_SEEDS, PAPERS_SEEDS
 
 if TYPE_CHECKING:
     from xcs_dashboard.reproduction.catalog import Figure
@@ -18,7 +19,9 @@ def command(
         list[str] | None,
         typer.Argument(help="Figures' ids, such as wilson-4.", show_default="all"),
     ] = None,
-    seeds: Annotated[int, typer.Option(help="Runs of each variant.", min=1, max=200)] = 10,
+    seeds: Annotated[
+        int, typer.Option(help="Runs of each variant.", min=1, max=MAX_FIGURE_SEEDS)
+    ] = PAPERS_SEEDS,
     workers: Annotated[
         int | None, typer.Option(help="Worker processes.", min=1, show_default="one a core")
     ] = None,

@@ -13,9 +13,6 @@ from xcs_dashboard.schemas.runs import Model
 from xcs_engine.errors import suggest
 from xcs_engine.spec.run_spec import overlay
 
-PAPERS_SEEDS = 10
-MAX_SEEDS = 200
-
 SeedMeasure = Literal["performance", "macroclassifiers", "solved_share", "solved_at", "random_walk"]
 RuleMeasure = Literal["rules", "fit_rules", "fitness", "numerosity", "overlap"]
 FitMeasure = Literal["exponent", "constant", "r_squared"]

@@ -11,7 +11,8 @@ from xcs_dashboard.errors import ConflictError, NotFoundError
 from xcs_dashboard.experiments import running
 from xcs_dashboard.experiments.comparison import off_loop
 from xcs_dashboard.experiments.exports.drawing import MEDIA_TYPES, ImageFormat
-from xcs_dashboard.reproduction.catalog import MAX_SEEDS, PAPERS_SEEDS, Figure, figures, find_figure
+from xcs_dashboard.limits import MAX_FIGURE_SEEDS, PAPERS_SEEDS
+from xcs_dashboard.reproduction.catalog import Figure, figures, find_figure
 from xcs_dashboard.reproduction.scaling import draw_fit
 from xcs_dashboard.reproduction.verdicts import Judgement, judge
 from xcs_dashboard.schemas.experiments import Experiment, ExperimentSummary
@@ -23,7 +24,7 @@ from xcs_dashboard.service.lab import Lab
 
 router = APIRouter(prefix="/figures", tags=["figures"], route_class=CostlyRoute)
 
-Seeds = Annotated[int, Query(ge=1, le=MAX_SEEDS)]
+Seeds = Annotated[int, Query(ge=1, le=MAX_FIGURE_SEEDS)]
 
 
 class Exhibit(Model):
