@@ -23,7 +23,7 @@ def term_arrays(spec: RunSpec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     terms = spec.environment.terms() if spec.params.prediction == "linear" else []
     knots = np.zeros((len(terms), 2, max((len(term.places) for term in terms), default=0)))
     for (places, values), term in zip(knots, terms, strict=True):
-        places[:], values[:] = term.places[-1], term.scaled(term.values[-1])
+        places[:] = term.places[-1]
         places[: len(term.places)] = term.places
         values[: len(term.places)] = term.scaled(term.values)
     inputs = np.array([term.input for term in terms], np.int64)
