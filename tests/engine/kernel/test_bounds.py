@@ -36,12 +36,14 @@ TERNARY = [
     {"kind": "woods", "max_steps": 1},
     {"kind": "woods", "map": "woods14", "max_steps": 30},
     {"kind": "woods", "rows": [".F"]},
+    {"kind": "woods", "map": "woods101", "memory": "register", "memory_size": 1, "max_steps": 5},
 ]
 INTERVALS = [
     {"kind": "real_multiplexer", "inputs": 3},
     {"kind": "real_multiplexer", "inputs": 11},
     {"kind": "checkerboard", "dimensions": 1},
     {"kind": "checkerboard", "dimensions": 5, "divisions": 2},
+    {"kind": "function", "function": "friedman"},
 ]
 
 

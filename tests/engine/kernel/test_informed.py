@@ -12,6 +12,7 @@ from xcs_engine.encoding import pack_bits, unpack_bits, unpack_ternary
 from xcs_engine.kernel.conditions import informed
 from xcs_engine.kernel.ga import evidence
 from xcs_engine.kernel.numba_support.compiler import entry_point
+from xcs_engine.limits import MAX_TARGET
 from xcs_engine.state.events import Happening
 from xcs_engine.state.snapshot import Snapshot
 
@@ -88,6 +89,15 @@ def test_an_action_that_always_pays_alike_tells_nothing():
         gather(xcs, pack_bits(row), 1, 1000.0 * row[4])
     assert np.isfinite(xcs.appeal).all()
     assert xcs.appeal.argmax() == 4
+
+
+def test_appeal_is_the_same_however_vast_the_payoffs_are():
+    plain, vast = learner(), learner()
+    rows = np.random.default_rng(0).integers(2, size=(evidence.STEPS_BETWEEN_WEIGHINGS, LENGTH))
+    for row in rows:
+        gather(plain, pack_bits(row), 0, 1.0 * row[4])
+        gather(vast, pack_bits(row), 0, MAX_TARGET * row[4])
+    assert vast.appeal == pytest.approx(plain.appeal, rel=1e-3)
 
 
 def test_a_runs_offspring_gain_the_bits_with_appeal():

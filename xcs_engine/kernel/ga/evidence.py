@@ -51,7 +51,8 @@ def _weigh_evidence(xcs: Learner) -> None:
         squares = xcs.payoff_tallies[action, SQUARES]
         for one in range(len(appeal) if squares else 0):
             for other in range(one + 1):
-                total = float(xcs.pair_sums[action, one, other])
+                # Compiled, float() would keep 32 bits, in which the square can overflow.
+                total = np.float64(xcs.pair_sums[action, one, other])
                 excess = total * total / squares - 1
                 appeal[one] += excess
                 appeal[other] += excess if other < one else 0.0
