@@ -1,5 +1,7 @@
 """The choice of an action: at random to explore, or the best of the prediction array."""
 
+import numpy as np
+
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.operators.calling import call_on_pair, has_operator
 from xcs_engine.kernel.prediction import UNOFFERED
@@ -22,15 +24,15 @@ def select_action(xcs: Learner, explored_moves: int) -> int:
             candidates = _list_moves_with_best_write(xcs, explored_moves)
     else:
         candidates = _list_best_actions(xcs)
-    return int(xcs.offered_actions[below(xcs.rng, candidates)])
+    return int(xcs.offered_actions[np.uintp(below(xcs.rng, candidates))])
 
 
 @inlined
 def _list_best_actions(xcs: Learner) -> int:
     """Write the actions that tie for the best over `xcs.offered_actions`, and count them."""
     highest, ties = highest_prediction(xcs), 0
-    for action in range(len(xcs.predictions)):
-        xcs.offered_actions[ties] = action
+    for action in range(xcs.task.actions):
+        xcs.offered_actions[np.uintp(ties)] = action
         ties += xcs.predictions[action] == highest
     return ties
 

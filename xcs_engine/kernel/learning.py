@@ -21,7 +21,7 @@ from xcs_engine.state.events import Happening
 
 @inlined
 def learn_in_action_set(xcs: Learner, payoff: float) -> None:
-    step, rules = xcs.step, xcs.action_set[: xcs.step.action_set_size]
+    step, rules = xcs.step, xcs.action_sets[xcs.step.turn][: xcs.step.action_set_size]
     if step.learns:
         if step.number > 1:  # Only the previous set's GA can have come in between.
             rules = rules[: drop_departed(xcs, rules, step.next_id)]
@@ -30,7 +30,7 @@ def learn_in_action_set(xcs: Learner, payoff: float) -> None:
 
 @inlined
 def learn_in_previous_action_set(xcs: Learner, payoff: float) -> None:
-    step, rules = xcs.step, xcs.previous_action_set[: xcs.step.previous_size]
+    step, rules = xcs.step, xcs.action_sets[1 - xcs.step.turn][: xcs.step.previous_size]
     if step.learns:
         rules = rules[: drop_departed(xcs, rules, step.previous_next_id)]
         _learn(xcs, rules, payoff, xcs.previous_situation)

@@ -1,6 +1,7 @@
 """Matching: find the rules whose conditions accept an input, 512 rules at a time."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.conditions import group_value, interval
@@ -44,7 +45,15 @@ def match(xcs: Learner, situation: Words) -> None:
 
 @compiled
 def _drop_near_misses(xcs: Learner, situation: Words) -> None:
-    for slot in xcs.match_set[: list_match_set(xcs)]:
+    """Check the bounds of the rules that have one in the same bin as the input."""
+    for block in range(_used_blocks(xcs)):
+        rows, matched = xcs.index[block], load_block(xcs.matched[block])
+        certain = matched
+        for row in xcs.index_rows:
+            certain = block_without(certain, load_block(rows[np.uint32(row - 1)]))
+            certain = block_without(certain, load_block(rows[np.uint32(row + 1)]))
+        store_block(xcs.doubted[block], block_without(matched, certain))
+    for slot in xcs.match_set[: _list_slots(xcs, xcs.doubted, xcs.task.live_row, xcs.match_set)]:
         missed = int(not interval.matches(xcs, slot, situation))
         words = xcs.matched[slot // BLOCK_SLOTS]
         words[slot // WORD_SLOTS % BLOCK_WORDS] ^= missed << slot % WORD_SLOTS
@@ -77,20 +86,21 @@ def list_offered_actions(xcs: Learner) -> int:
 @inlined
 def list_match_set(xcs: Learner) -> int:
     """Write [M] to `xcs.match_set` and return its length."""
-    return _list_slots(xcs, xcs.task.live_row, xcs.match_set)
+    return _list_slots(xcs, xcs.matched, xcs.task.live_row, xcs.match_set)
 
 
 @inlined
-def list_action_set(xcs: Learner, action: int) -> int:
-    """Write [A] to `xcs.action_set` and return its length."""
-    return _list_slots(xcs, action_row(xcs, action), xcs.action_set)
+def list_action_set(xcs: Learner, action: int, slots: Slots) -> int:
+    """Write [A] to `slots` and return its length."""
+    return _list_slots(xcs, xcs.matched, action_row(xcs, action), slots)
 
 
 @compiled
-def _list_slots(xcs: Learner, row: int, slots: Slots) -> int:
+def _list_slots(xcs: Learner, marked: NDArray[np.int64], row: int, slots: Slots) -> int:
+    """Those that are both marked and in a row of the index."""
     count, used = 0, xcs.census.used_slots
     for block in range(_used_blocks(xcs)):
-        marks, members = xcs.matched[block], xcs.index[block, np.uintp(row)]
+        marks, members = marked[block], xcs.index[block, np.uintp(row)]
         for word in range(BLOCK_WORDS):
             first_slot = block * BLOCK_SLOTS + word * WORD_SLOTS
             if first_slot >= used:

@@ -73,16 +73,17 @@ def discounted_payoff(xcs: Learner) -> float:
 
 @inlined
 def generate_action_set(xcs: Learner, action: int) -> None:
-    step = xcs.step
-    step.action_set_size = list_action_set(xcs, action) if step.learns or is_tracing(xcs) else 0
-    trace_set(xcs, Happening.ACTION, xcs.action_set[: step.action_set_size], float(action))
+    step, rules = xcs.step, xcs.action_sets[xcs.step.turn]
+    is_needed = step.learns or is_tracing(xcs)
+    step.action_set_size = list_action_set(xcs, action, rules) if is_needed else 0
+    trace_set(xcs, Happening.ACTION, rules[: step.action_set_size], float(action))
 
 
 @inlined
 def keep_as_previous(xcs: Learner, payoff: float) -> None:
     step = xcs.step
-    copy_into(xcs.action_set[: step.action_set_size], xcs.previous_action_set)
     copy_into(xcs.situation, xcs.previous_situation)
+    step.turn = 1 - step.turn
     step.previous_size = step.action_set_size
     step.previous_next_id = step.next_id
     step.previous_payoff = payoff

@@ -3,27 +3,34 @@
 from xcs_engine.encoding import GRID_STEPS, WORD_BITS, Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.numba_support.machine import LANES, are_within
-from xcs_engine.kernel.state.learner import GROUP_BITS, GROUP_VALUES, Learner
+from xcs_engine.kernel.state.learner import GROUP_VALUES, Learner
 from xcs_engine.kernel.state.options import Mutation
 from xcs_engine.kernel.state.random import uniform
 
 LOWER, UPPER = 0, 1
 TOP = GRID_STEPS - 1
 CLEARING_CHANCE = 1 / 3
-# The index sorts each input into 16 bins. `matches` then settles the bins at an interval's ends.
-_BIN_SHIFT = WORD_BITS - GROUP_BITS
+# The index sorts an input into bins 1 to 14. Bins 0 and 15 lie beyond the ends of the range, and
+# only an interval that reaches an end touches them. So one that touches both neighbours of a bin
+# always holds the whole bin.
+_BINS = GROUP_VALUES - 2
+
+
+@inlined
+def _bin(value: int) -> int:
+    return 1 + (value * _BINS >> WORD_BITS)
 
 
 @inlined
 def group_value(situation: Words, group: int) -> int:
-    return int(situation[group]) >> _BIN_SHIFT
+    return _bin(situation[group])
 
 
 @inlined
 def rejected_values(xcs: Learner, slot: int, group: int) -> int:
-    bounds = xcs.conditions[slot, group]
-    touched = (2 << (int(bounds[UPPER]) >> _BIN_SHIFT)) - (1 << (int(bounds[LOWER]) >> _BIN_SHIFT))
-    return ~touched & ((1 << GROUP_VALUES) - 1)
+    lower, upper = xcs.conditions[slot, group, LOWER], xcs.conditions[slot, group, UPPER]
+    first, last = _bin(lower) - (lower == 0), _bin(upper) + (upper == TOP)
+    return ~((2 << last) - (1 << first)) & ((1 << GROUP_VALUES) - 1)
 
 
 @inlined

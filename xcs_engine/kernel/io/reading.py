@@ -18,6 +18,6 @@ def read_predictions(xcs: Learner, situations: Words, predictions: NDArray[np.fl
         match(xcs, situations[row])
         size = list_match_set(xcs)
         fill_prediction_array(xcs, xcs.match_set[:size], situations[row])
-        for action, prediction in enumerate(xcs.predictions):
+        for action, prediction in enumerate(xcs.predictions[: xcs.task.actions]):
             predictions[row, action] = np.nan if prediction == UNOFFERED else prediction
     return size

@@ -148,6 +148,20 @@ def _add_to_lane(builder: Any, sums: Any, lane: Any, value: Any) -> Any:
     return builder.select(builder.bitcast(flags, ir.VectorType(_FLAG, SUMS)), added, sums)
 
 
+def _divide_or(builder: Any, sums: Any, divisors: Any, otherwise: Any) -> Any:
+    is_zero = builder.fcmp_ordered("==", divisors, divisors.type(None))
+    return builder.select(is_zero, _repeat(builder, otherwise, SUMS), builder.fdiv(sums, divisors))
+
+
+def _store_and_find_highest(builder: Any, floats: Any, sums: Any) -> Any:
+    builder.store(sums, builder.bitcast(floats, sums.type.as_pointer()), align=8)
+    for distance in (4, 2, 1):
+        order = ir.VectorType(_NUMBER, SUMS)([lane ^ distance for lane in range(SUMS)])
+        others = builder.shuffle_vector(sums, sums, order)
+        sums = builder.select(builder.fcmp_ordered(">", others, sums), others, sums)
+    return builder.extract_element(sums, _WORD(0))
+
+
 def _call(builder: Any, address: Any, first: Any, second: Any) -> Any:
     function = builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer())
     return builder.call(function, [first, second])
@@ -195,13 +209,9 @@ dot_lanes = _operation(types.float64, 2, _dot)
 # Adding to an array's elements in no order makes each addition wait for the last one's store.
 new_sums = _operation(_SUMS, 1, lambda builder, start: _repeat(builder, start, SUMS))
 add_to_sum = _operation(_SUMS, 3, _add_to_lane)
-store_sums = _operation(
-    types.none,
-    2,
-    lambda builder, floats, sums: builder.store(
-        sums, builder.bitcast(floats, sums.type.as_pointer()), align=8
-    ),
-)
+divide_sums = _operation(_SUMS, 3, _divide_or)
+"""Each of the first by the second, with the third argument where that is 0."""
+store_and_find_highest = _operation(types.float64, 2, _store_and_find_highest)
 
 are_within = _operation(types.boolean, 3, _are_within)
 """Whether `LANES` uint32 from a position on each lie within their pair of bounds."""

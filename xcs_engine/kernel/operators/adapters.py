@@ -81,7 +81,7 @@ def adapter_for(
         raise ValueError
 
     def choose_action(xcs: Learner) -> None:
-        copy_into(xcs.predictions, xcs.given_predictions)
+        copy_into(xcs.predictions[: xcs.task.actions], xcs.given_predictions)
         action = _position(call(xcs, xcs.given_predictions, Random(xcs)), xcs.task.actions)
         if xcs.predictions[action] == UNOFFERED:
             raise ValueError

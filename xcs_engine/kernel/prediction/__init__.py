@@ -8,7 +8,7 @@ import numpy as np
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
-from xcs_engine.kernel.numba_support.machine import SUMS, add_to_sum, new_sums, store_sums
+from xcs_engine.kernel.numba_support.machine import SUMS, add_to_sum, divide_sums, new_sums, store_and_find_highest
 from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.prediction import linear
 from xcs_engine.kernel.state.learner import Learner, Slots
@@ -96,55 +96,53 @@ def fill_prediction_array(xcs: Learner, match_set: Slots, situation: Words) -> f
     if xcs.params.supervised:
         return _fill_with_votes(xcs, match_set)
     if attend_to(xcs, situation):
-        _sum_lines(xcs, match_set)
-    elif xcs.task.actions <= SUMS:
-        _sum_in_registers(xcs, match_set)
-    else:
-        _sum_by_action(xcs, match_set, False)
-    best = UNOFFERED
-    for action in range(len(xcs.predictions)):
-        weight = xcs.fitness_sums[action]
-        xcs.predictions[action] = mean = xcs.payoff_sums[action] / weight if weight else UNOFFERED
-        best = max(best, mean)
+        return _fill_from_lines(xcs, match_set)
+    if xcs.task.actions > SUMS:
+        return _fill_for_many_actions(xcs, match_set)
+    payoffs = weights = new_sums(0.0)
+    for slot in match_set:
+        rule = xcs.rules[slot]
+        payoffs = add_to_sum(payoffs, rule.action, rule.prediction * rule.fitness)
+        weights = add_to_sum(weights, rule.action, rule.fitness)
+    best: float = store_and_find_highest(xcs.predictions, divide_sums(payoffs, weights, UNOFFERED))
     return best
 
 
 @linear.for_lines
-def _sum_lines(xcs: Learner, match_set: Slots) -> None:
-    _sum_by_action(xcs, match_set, True)
+def _fill_from_lines(xcs: Learner, match_set: Slots) -> float:
+    return _fill_with_means(xcs, match_set, True)
+
+
+@on_demand(lambda xcs: xcs.task.actions > SUMS)
+def _fill_for_many_actions(xcs: Learner, match_set: Slots) -> float:
+    return _fill_with_means(xcs, match_set, False)
 
 
 @inlined
-def _sum_by_action(xcs: Learner, match_set: Slots, is_linear: bool) -> None:
-    payoff_sums, fitness_sums = xcs.payoff_sums, xcs.fitness_sums
+def _fill_with_means(xcs: Learner, match_set: Slots, is_linear: bool) -> float:
+    predictions, fitness_sums = xcs.predictions, xcs.fitness_sums
     lowest, highest = xcs.counters.lowest_target, xcs.counters.highest_target
     for action in range(xcs.task.actions):
-        payoff_sums[action] = fitness_sums[action] = 0.0
+        predictions[action] = fitness_sums[action] = 0.0
     for slot in match_set:
         rule, prediction = xcs.rules[slot], prediction_of(xcs, slot, is_linear)
         if is_linear and lowest <= highest:
             prediction = min(max(prediction, lowest), highest)
         action, fitness = rule.action, rule.fitness
-        payoff_sums[action] += prediction * fitness
+        predictions[action] += prediction * fitness
         fitness_sums[action] += fitness
-
-
-@inlined
-def _sum_in_registers(xcs: Learner, match_set: Slots) -> None:
-    """The same sums, bit for bit, for constant predictions and few actions."""
-    payoff_sums = fitness_sums = new_sums(0.0)
-    for slot in match_set:
-        rule = xcs.rules[slot]
-        payoff_sums = add_to_sum(payoff_sums, rule.action, rule.prediction * rule.fitness)
-        fitness_sums = add_to_sum(fitness_sums, rule.action, rule.fitness)
-    store_sums(xcs.payoff_sums, payoff_sums)
-    store_sums(xcs.fitness_sums, fitness_sums)
+    best = UNOFFERED
+    for action in range(xcs.task.actions):
+        weight = fitness_sums[action]
+        predictions[action] = predictions[action] / weight if weight else UNOFFERED
+        best = max(best, predictions[action])
+    return best
 
 
 @on_demand(lambda xcs: xcs.params.supervised)
 def _fill_with_votes(xcs: Learner, match_set: Slots) -> float:
     """Share the payoff out among the classes, by their rules' votes."""
-    votes, full = xcs.predictions, xcs.task.payoff_range
+    votes, full = xcs.predictions[: xcs.task.actions], xcs.task.payoff_range
     for action in range(len(votes)):
         votes[action] = 0.0
     for slot in match_set:

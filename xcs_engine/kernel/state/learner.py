@@ -66,6 +66,7 @@ STEP = np.dtype(
         ("number", np.int64),
         ("offered_actions", np.int64),
         ("match_set_size", np.int64),
+        ("turn", np.int64),
         ("action_set_size", np.int64),
         ("next_id", np.int64),
         ("highest_prediction", np.float64),
@@ -151,12 +152,14 @@ class Learner(Bundle):
     previous_situation: Words
     index_rows: NDArray[np.uint32]
     matched: NDArray[np.int64]
+    doubted: NDArray[np.int64]
+    """The part of `matched` whose bounds the index cannot settle."""
     match_set: Slots
-    action_set: Slots
-    previous_action_set: Slots
+    action_sets: Slots
+    """Row `step.turn` is [A], and the other is the previous step's."""
     offered_actions: NDArray[np.uint32]
     predictions: NDArray[np.float64]
-    payoff_sums: NDArray[np.float64]
+    """One for each action, and then padding."""
     fitness_sums: NDArray[np.float64]
     scores: NDArray[np.float64]
     centred_bits: NDArray[np.float32]
@@ -183,14 +186,7 @@ class Learner(Bundle):
 
     def reader(self) -> "Learner":
         """Share the rules but not the working space, so that many threads can predict at once."""
-        written = (
-            "index_rows",
-            "matched",
-            "match_set",
-            "predictions",
-            "payoff_sums",
-            "fitness_sums",
-        )
+        written = ("index_rows", "matched", "doubted", "match_set", "predictions", "fitness_sums")
         fresh = {name: np.empty_like(getattr(self, name)) for name in written}
         return replace(self, terms=self.terms.copy(), **fresh)
 
@@ -210,10 +206,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
     weights = spec.weights_a_rule()
     padded = -(-weights // LANES) * LANES
     fan_out = 1 << int(task.vote_shift)
-
-    def rule_set() -> Slots:
-        # Listing a set writes a few entries past its end.
-        return np.empty(slots + PLACES_AT_ONCE, np.uint32)
+    longest_set = slots + PLACES_AT_ONCE  # Listing a set writes a few entries past its end.
 
     return Learner(
         params=params_record(params),
@@ -245,13 +238,12 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         previous_situation=np.zeros(words, np.uint32),
         index_rows=np.zeros(task.groups, np.uint32),
         matched=_cache_aligned((blocks, BLOCK_WORDS), np.int64),
-        match_set=rule_set(),
-        action_set=rule_set(),
-        previous_action_set=rule_set(),
+        doubted=_cache_aligned((blocks, BLOCK_WORDS), np.int64),
+        match_set=np.empty(longest_set, np.uint32),
+        action_sets=np.empty((2, longest_set), np.uint32),
         offered_actions=np.zeros(info.actions, np.uint32),
-        predictions=np.zeros(info.actions),
-        payoff_sums=np.zeros(max(info.actions, SUMS)),
-        fitness_sums=np.zeros(max(info.actions, SUMS)),
+        predictions=_cache_aligned((max(info.actions, SUMS),), np.float64),
+        fitness_sums=np.zeros(info.actions),
         scores=np.empty(slots),
         centred_bits=np.empty(len(evidence["appeal"]), np.float32),
         appeal_edges=np.empty(len(evidence["appeal"])),
@@ -268,7 +260,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
         given_predictions=np.zeros(info.actions),
         rng_before_call=rng.copy(),
         trace=record(TRACE),
-        traced=rule_set(),
+        traced=np.empty(longest_set, np.uint32),
     )
 
 
