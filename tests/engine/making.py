@@ -162,7 +162,11 @@ def _choices():
             yield (
                 name,
                 st.sampled_from(
-                    [each for each in BUILT_IN[name] if each not in ("guided", "informed")]
+                    [
+                        each
+                        for each in BUILT_IN[name]
+                        if each not in ("guided", "informed", "self_adaptive")
+                    ]
                 ),
             )
         elif field.annotation is bool:

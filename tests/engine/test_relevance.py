@@ -35,6 +35,7 @@ CASES = {
     "woods": ({"kind": "woods", "map": "woods1"}, {}),
     "no GA": (pole, {"theta_ga": GA_OFF, "prediction": "linear", "p_hash": 0}),
     "reals": (REALS, {"mam": False, "epsilon_0": 200}),
+    "self-adaptive": (REALS, {"mutation": "self_adaptive"}),
     "function": (
         {"kind": "function", "function": "diagonal_sine"},
         {"epsilon_0": 0.2, "mam": False},

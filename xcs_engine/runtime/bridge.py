@@ -80,7 +80,9 @@ def read_event(xcs: Learner, spec: RunSpec, happening: int, size: int) -> Event:
         value=float(xcs.trace.value),
         clock=int(xcs.counters.clock),
         situation=xcs.situation.copy(),
-        predictions=np.where(xcs.predictions == UNOFFERED, np.nan, xcs.predictions)[: xcs.task.actions],
+        predictions=np.where(xcs.predictions == UNOFFERED, np.nan, xcs.predictions)[
+            : xcs.task.actions
+        ],
         terms=xcs.terms[: max(xcs.models.shape[1] - 1, 0)].copy(),
     )
 

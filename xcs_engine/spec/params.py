@@ -296,8 +296,14 @@ class Params(OpenParams):
         "Mutation",
         "Niche mutation keeps an offspring matching the current input. So does guided mutation, "
         "which favours a table's telling columns. Informed mutation favours the bits that have "
-        "told most about the payoff so far.",
-        choices_only_with={"guided": _ON_A_TABLE, "informed": ("task.conditions", "ternary")},
+        "told most about the payoff so far. Under self-adaptive mutation, each rule evolves its "
+        "own chance, from μ up, and its own step.",
+        labels={"self_adaptive": "Self-adaptive"},
+        choices_only_with={
+            "guided": _ON_A_TABLE,
+            "informed": ("task.conditions", "ternary"),
+            "self_adaptive": _ON_REALS,
+        },
     )
     mutation_spread: float = _ga(
         0.1,
@@ -393,6 +399,10 @@ class Params(OpenParams):
     @property
     def is_informed(self) -> bool:
         return self.mutation == "informed"
+
+    @property
+    def is_self_adaptive(self) -> bool:
+        return self.mutation == "self_adaptive"
 
     @property
     def has_ga(self) -> bool:

@@ -63,7 +63,7 @@ def _conditions(spec: RunSpec) -> dict[str, bool]:
         "crossover": varies and params.chi > 0,
         "mu": varies and _is_built_in(params, Hook.MUTATION),
         "mutation": could_mutate or not _is_built_in(params, Hook.MUTATION),
-        "mutation_spread": on_reals and mutates,
+        "mutation_spread": on_reals and mutates and not params.is_self_adaptive,
         "ga_subsumption": params.has_ga,
         "theta_sub": params.action_set_subsumption
         or (params.has_ga and params.ga_subsumption != "off"),

@@ -93,6 +93,16 @@ RULE_COLUMNS: dict[str, Column] = {
     name: field.metadata[0] for name, field in RuleValues.model_fields.items()
 }
 
+ADAPTED = {
+    "mutation_chance": Column(
+        "Mutation chance", "Its own chance that mutation changes an input", 0, 1, start=0.5
+    ),
+    "mutation_step": Column(
+        "Mutation step", "How far its own mutation may move a bound", 0, 1, start=0.5
+    ),
+}
+"""What a rule holds under self-adaptive mutation."""
+
 # What a rule has besides its columns, for an operator, a search or a file.
 _OF_A_RULE = (
     "condition conditions lower upper bounds generality copy insert spec extras accurate "

@@ -36,7 +36,7 @@ from xcs_engine.spec.presets import (
     preset_params,
 )
 from xcs_engine.spec.recording import default_spacing, default_window
-from xcs_engine.spec.rule_columns import RULE_COLUMNS, Column
+from xcs_engine.spec.rule_columns import ADAPTED, RULE_COLUMNS, Column
 from xcs_engine.spec.supervision import FIRST_SEEN, ONLY_FOR_TRIAL_AND_ERROR, check_supervision
 
 # A run has solved a single-step task when this many test problems are first this accurate.
@@ -210,6 +210,8 @@ class RunSpec(SpecModel):
             raise refusal("params.prediction", "A linear prediction needs real inputs", "linear")
         if self.params.is_informed:
             _check_informed_mutation(info)
+        if self.params.is_self_adaptive:
+            _check_self_adaptation(info, self._users_columns())
         weights = self.weights_a_rule()
         largest = limits.MAX_POPULATION_BITS // (info.condition_bits + 64 * weights * (weights + 1))
         if size > largest:
@@ -252,12 +254,15 @@ class RunSpec(SpecModel):
 
     def extra_columns(self) -> dict[str, Column]:
         """Further numbers that each rule of this run holds. Offspring inherit them."""
-        users = {
+        adapted = ADAPTED if self.params.is_self_adaptive else {}
+        return self._users_columns() | adapted | (FIRST_SEEN if self.params.supervised else {})
+
+    def _users_columns(self) -> dict[str, Column]:
+        return {
             name: Column(title_of(name), f"Kept by {key}", start=start)
             for key, use in self.plugins.items()
             for name, start in use.rule_values.items()
         }
-        return users | FIRST_SEEN if self.params.supervised else users
 
     def rule_columns(self) -> dict[str, Column]:
         return RULE_COLUMNS | self.extra_columns()
@@ -293,6 +298,15 @@ class RunSpec(SpecModel):
         if isinstance(changes.get("environment"), dict):
             fields["environment"] = dict(self.environment)
         return RunSpec.model_validate(overlay(fields, changes))
+
+
+def _check_self_adaptation(info: EnvironmentInfo, users_columns: dict[str, Column]) -> None:
+    if info.conditions != "interval":
+        message = "Self-adaptive mutation needs real inputs"
+        raise refusal("params.mutation", message, "self_adaptive")
+    if taken := users_columns.keys() & ADAPTED:
+        message = f"Self-adaptive mutation keeps {min(taken)} on each rule, and so does a plugin"
+        raise refusal("params.mutation", message, "self_adaptive")
 
 
 def _check_informed_mutation(info: EnvironmentInfo) -> None:

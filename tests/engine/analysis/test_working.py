@@ -44,6 +44,7 @@ CASES = [
     (MUX, {"ga_site": "match_set", "set_size_from": "match_set", "action_set_subsumption": True}),
     (REALS, {"action_set_subsumption": True, "generality_bonus": 1}),
     (REALS, {"mutation": "free", "mu": 0.3, "initial_prediction": -20}),
+    (REALS, {"mutation": "self_adaptive"}),
     (SURFACE, LINEAR | {"drift": 0.01, "initial_gain": 1}),
     (REALS, LINEAR | {"update_order": "prediction_first", "offspring_values": "crossover"}),
     (TABLE, LINEAR | {"ga_site": "match_set", "chi": 0.5}),

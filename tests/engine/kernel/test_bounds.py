@@ -110,8 +110,10 @@ if CHECKED:
         play(spec)
 
     @settings(quick, max_examples=60)
-    @given(specs_for(INTERVALS), st.booleans())
-    def test_nor_does_one_with_intervals(spec, is_linear):
+    @given(specs_for(INTERVALS), st.booleans(), st.booleans())
+    def test_nor_does_one_with_intervals(spec, is_linear, adapts):
+        if adapts:
+            spec["params"]["mutation"] = "self_adaptive"
         if is_linear:
             spec["params"] |= {"prediction": "linear", "gradient": False}
         play(spec)

@@ -15,9 +15,9 @@ cover, contains, mutate_at, swap_range = map(
     entry_point, (interval.cover, interval.contains, interval.mutate_at, interval.swap_range)
 )
 
-# The index cuts each input into sixteenths, so mistakes would lie at their edges.
+# The index cuts each input into fourteenths, so mistakes would lie at their edges.
 edges = st.builds(
-    lambda k, off: (k * 2**28 + off) % GRID_STEPS, st.integers(0, 15), st.integers(-1, 1)
+    lambda k, off: (k * GRID_STEPS // 14 + off) % GRID_STEPS, st.integers(0, 13), st.integers(-1, 1)
 )
 words = edges | st.integers(0, GRID_STEPS - 1)
 intervals = st.tuples(words, words).map(lambda ends: tuple(sorted(ends))) | st.just(
@@ -43,6 +43,17 @@ def test_a_rule_matches_the_points_inside_its_bounds(bounds, point):
         if all(low <= x <= high for (low, high), x in zip(condition, point, strict=True))
     ]
     assert run_with(bounds).matching_packed(np.array(point, np.uint32)).id.tolist() == expected
+
+
+def test_bounds_and_inputs_at_every_edge_of_the_index_match_exactly():
+    ends = sorted(
+        {(k * GRID_STEPS // 14 + off) % GRID_STEPS for k in range(14) for off in (-1, 0, 1)}
+    )
+    pairs = [(low, high) for low in ends for high in ends if low <= high]
+    run = run_with([[pair, (0, interval.TOP)] for pair in pairs])
+    for x in ends:
+        expected = [number for number, (low, high) in enumerate(pairs) if low <= x <= high]
+        assert run.matching_packed(np.array([x, x], np.uint32)).id.tolist() == expected
 
 
 @quick
@@ -110,7 +121,7 @@ def test_crossover_swaps_whole_intervals():
     assert xcs.conditions[:2].tolist() == [[[1, 2], [7, 8]], [[5, 6], [3, 4]]]
 
 
-@pytest.mark.parametrize("mutation", ["niche", "free"])
+@pytest.mark.parametrize("mutation", ["niche", "free", "self_adaptive"])
 def test_an_interval_run_stays_sound_and_survives_saving(mutation):
     params = {"mutation": mutation, "action_set_subsumption": True}
     spec = {"environment": {"kind": "real_multiplexer"}, "params": params, "seed": 1}

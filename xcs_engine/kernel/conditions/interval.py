@@ -29,7 +29,7 @@ def group_value(situation: Words, group: int) -> int:
 @inlined
 def rejected_values(xcs: Learner, slot: int, group: int) -> int:
     lower, upper = xcs.conditions[slot, group, LOWER], xcs.conditions[slot, group, UPPER]
-    first, last = _bin(lower) - (lower == 0), _bin(upper) + (upper == TOP)
+    first, last = _bin(lower) - int(lower == 0), _bin(upper) + int(upper == TOP)
     return ~((2 << last) - (1 << first)) & ((1 << GROUP_VALUES) - 1)
 
 
@@ -71,7 +71,7 @@ def contains(xcs: Learner, general: int, specific: int) -> bool:
 
 
 @inlined
-def _set_bounds(xcs: Learner, slot: int, position: int, one: float, other: float) -> None:
+def set_bounds(xcs: Learner, slot: int, position: int, one: float, other: float) -> None:
     xcs.conditions[slot, position, LOWER] = int(min(max(min(one, other), 0.0), TOP))
     xcs.conditions[slot, position, UPPER] = int(min(max(max(one, other), 0.0), TOP))
 
@@ -81,11 +81,11 @@ def cover(xcs: Learner, slot: int, situation: Words) -> None:
     spread = xcs.params.cover_spread * GRID_STEPS
     for position in range(len(situation)):
         if uniform(xcs.rng) < xcs.params.p_hash:
-            _set_bounds(xcs, slot, position, 0.0, float(TOP))
+            set_bounds(xcs, slot, position, 0.0, float(TOP))
         else:
             lower = situation[position] - spread * uniform(xcs.rng)
             upper = situation[position] + spread * uniform(xcs.rng)
-            _set_bounds(xcs, slot, position, lower, upper)
+            set_bounds(xcs, slot, position, lower, upper)
 
 
 @compiled
@@ -115,7 +115,7 @@ def mutate_at(xcs: Learner, slot: int, position: int, situation: Words) -> None:
         lower = min(_mutate_bound(xcs, lower, 0.0, value), value)
     else:
         upper = max(_mutate_bound(xcs, upper, float(TOP), value), value)
-    _set_bounds(xcs, slot, position, lower, upper)
+    set_bounds(xcs, slot, position, lower, upper)
 
 
 @inlined

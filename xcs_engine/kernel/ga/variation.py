@@ -1,7 +1,14 @@
 """Crossover and mutation, for either kind of condition."""
 
 from xcs_engine.encoding import Words
-from xcs_engine.kernel.conditions import guided, informed, mutate_at, swap_at_random, swap_range
+from xcs_engine.kernel.conditions import (
+    adaptive,
+    guided,
+    informed,
+    mutate_at,
+    swap_at_random,
+    swap_range,
+)
 from xcs_engine.kernel.numba_support.compiler import inlined
 from xcs_engine.kernel.operators.calling import call_on_pair
 from xcs_engine.kernel.state.learner import Learner
@@ -32,6 +39,9 @@ def mutate(xcs: Learner, child: int, situation: Words) -> None:
         return
     length, actions = xcs.task.input_length, xcs.task.actions
     position = failures_before_success(xcs.rng, xcs.params.log_no_mutation, length + 1)
+    if xcs.params.mutation == Mutation.SELF_ADAPTIVE and xcs.params.mu > 0:
+        adaptive.mutate(xcs, child)
+        position += length  # Only the action is left.
     while position < length:
         if xcs.params.mutation == Mutation.GUIDED:
             guided.mutate_once(xcs, child, situation)

@@ -8,7 +8,13 @@ import numpy as np
 
 from xcs_engine.encoding import Words
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
-from xcs_engine.kernel.numba_support.machine import SUMS, add_to_sum, divide_sums, new_sums, store_and_find_highest
+from xcs_engine.kernel.numba_support.machine import (
+    SUMS,
+    add_to_sum,
+    divide_sums,
+    new_sums,
+    store_and_find_highest,
+)
 from xcs_engine.kernel.numba_support.on_demand import on_demand
 from xcs_engine.kernel.prediction import linear
 from xcs_engine.kernel.state.learner import Learner, Slots

@@ -22,7 +22,7 @@ from xcs_engine.kernel.state.lookups import guide_arrays, term_arrays
 from xcs_engine.kernel.state.options import params_record
 from xcs_engine.kernel.state.random import Generator
 from xcs_engine.spec.plugins.hooks import Hook
-from xcs_engine.spec.rule_columns import RULE_COLUMNS
+from xcs_engine.spec.rule_columns import ADAPTED, RULE_COLUMNS
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.state.evidence import no_evidence
 from xcs_engine.state.snapshot import Counters
@@ -197,7 +197,7 @@ def new_learner(spec: RunSpec, rng: Generator) -> Learner:
     # Covering and the GA add rules before they delete any.
     blocks = -(-(params.population_size + max(2, info.actions)) // BLOCK_SLOTS)
     slots = blocks * BLOCK_SLOTS
-    task = _task_record(info, slots, params.prediction == "linear")
+    task = _task_record(spec, info, slots)
     words = info.input_words
     index_rows = int(task.live_row) + 1 + info.actions
     cuts, appeal_totals = guide_arrays(spec)
@@ -270,12 +270,13 @@ def copy_into(source: NDArray[Any], target: NDArray[Any]) -> None:
         target[position] = source[position]
 
 
-def _task_record(info: EnvironmentInfo, slots: int, is_linear: bool) -> Any:
+def _task_record(spec: RunSpec, info: EnvironmentInfo, slots: int) -> Any:
     is_interval = info.conditions == "interval"
     groups = info.input_length if is_interval else -(-info.input_length // GROUP_BITS)
     return record_of(
         is_interval=is_interval,
-        is_linear=is_linear,
+        is_linear=spec.params.prediction == "linear",
+        adapted_column=[*spec.extra_columns(), *ADAPTED].index("mutation_chance"),
         input_length=info.input_length,
         actions=info.actions,
         payoff_range=float(info.payoff_range),

@@ -64,6 +64,7 @@ class Mutation(IntEnum):
     FREE = auto()
     GUIDED = auto()
     INFORMED = auto()
+    SELF_ADAPTIVE = auto()
 
 
 class OffspringValues(IntEnum):

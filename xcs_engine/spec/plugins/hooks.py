@@ -49,7 +49,9 @@ CONTRACTS = {
         ("first", "second", "rng"), "change two offspring", ("one_point", "two_point", "uniform")
     ),
     Hook.MUTATION: Contract(
-        ("child", "situation", "rng"), "change the child", ("niche", "free", "guided", "informed")
+        ("child", "situation", "rng"),
+        "change the child",
+        ("niche", "free", "guided", "informed", "self_adaptive"),
     ),
     Hook.COVERING_RULE: Contract(
         ("rule", "situation", "rng"),

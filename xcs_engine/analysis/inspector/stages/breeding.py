@@ -35,11 +35,16 @@ _MUTATIONS = {
         "Elsewhere it goes to the end one time in three, or moves by up to m₀ = {spread:g}."
     ),
     ("interval", "free"): "Each of the two bounds moves by up to m₀ = {spread:g}.",
+    ("interval", "self_adaptive"): "With μ = 0, a rule's own chance is not used either.",
     ("interval", "guided"): (
         "Three times in ten a bound is dropped, and twice one moves by up to m₀ = {spread:g}. "
         "Otherwise one is added, on a column that is drawn by how much it tells."
     ),
 }
+_SELF_ADAPTATION = (
+    "Each offspring multiplies its own mutation chance and step by factors from 1/5 to 5. "
+    "With that chance for each input, one bound then moves by up to that step."
+)
 
 
 @dataclass
@@ -87,6 +92,12 @@ def tell_mutation(step: Step, family: Family, moment: Moment) -> Stage:
         return _tell_change(step, family, "mutation", text, _LEFT_ALIKE, sheet, moment)
 
     changes_action = info.actions > 1 and not params.supervised
+    if params.is_self_adaptive and params.mu > 0:
+        text += _SELF_ADAPTATION
+        if changes_action:
+            sheet.let("Chance of another action", "switch", "mu")
+        return _tell_change(step, family, "mutation", text, _LEFT_ALIKE, sheet, moment)
+
     chances = "L inputs, and the action," if changes_action else "L inputs"
     text += f"Each of the {chances} brings a change with chance μ = {params.mu:g}."
     places = "(L + 1)" if changes_action else "L"
