@@ -18,6 +18,17 @@ from xcs_engine import warm_up
 
 DIE = "os.kill(os.getpid(), 9)"
 CAUSE = "exited with code 9" if WINDOWS else "was killed by SIGKILL"
+SWALLOWING = """
+import contextlib, signal, sys
+
+def press_ctrl_c(event, arguments):
+    if event == "import" and arguments[0] == "numpy":
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(press_ctrl_c)
+"""
 
 
 def command(folder, *arguments, env=None):
@@ -178,3 +189,11 @@ def test_ctrl_c_during_a_slow_request_prints_no_traceback(start_server):
         server.stop()
     assert "Cancel 1 running task" in server.output
     assert "Traceback" not in server.output
+
+
+@pytest.mark.skipif(WINDOWS, reason="Ctrl-C goes to a whole console")
+@pytest.mark.parametrize("arguments", [("run", "spec.json"), ("--no-browser", "--port", "0")])
+def test_ctrl_c_counts_although_a_library_swallows_it_as_it_loads(tmp_path, arguments):
+    env = at_start(tmp_path, SWALLOWING) | {"XCS_DASHBOARD_DATA_DIR": str(tmp_path / "data")}
+    ended = command(tmp_path, *arguments, env=env)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (130, "", "")

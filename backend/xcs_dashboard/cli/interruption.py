@@ -1,14 +1,40 @@
 """What a command says when it is cut off."""
 
-from collections.abc import Coroutine
+import signal
+import threading
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import typer
 
 from xcs_dashboard.batch.stopping import run_until_stopped
 
 Result = TypeVar("Result")
+
+
+@contextmanager
+def heeding_ctrl_c() -> Iterator[None]:
+    """For imports. NumPy's compiled modules swallow any exception at some points of loading."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    was_pressed = False
+
+    def interrupt(*_: object) -> NoReturn:
+        nonlocal was_pressed
+        was_pressed = True
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if was_pressed:
+        raise KeyboardInterrupt
 
 
 def run_resumably(work: Coroutine[Any, Any, Result], kept_in: Path) -> Result:

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from xcs_dashboard.cli.interruption import run_resumably
+from xcs_dashboard.cli.interruption import heeding_ctrl_c, run_resumably
 from xcs_dashboard.cli.plugins import REFUSED, Plugins, load_plugins
 from xcs_dashboard.errors import DashboardError, FolderTakenError
 from xcs_dashboard.loading import loading_for_good
@@ -37,7 +37,7 @@ def command(
     plugins: Plugins = None,
 ) -> None:
     """Run a spec file without a server, and write its results to a folder."""
-    with loading_for_good():
+    with heeding_ctrl_c(), loading_for_good():
         from pydantic import ValidationError
         from rich.console import Console
 

@@ -9,6 +9,7 @@ import platformdirs
 import typer
 
 from xcs_dashboard import limits
+from xcs_dashboard.cli.interruption import heeding_ctrl_c
 from xcs_dashboard.cli.plugins import Plugins, load_plugins
 from xcs_dashboard.errors import StartupError, UnusableStoreError
 from xcs_dashboard.loading import loading_for_good
@@ -40,7 +41,7 @@ def command(
     plugins: Plugins = None,
 ) -> None:
     """Serve the dashboard. XCS_DASHBOARD_PORT and the like set options too."""
-    with loading_for_good():
+    with heeding_ctrl_c(), loading_for_good():
         from xcs_dashboard.server.serving import Settings, serve
         from xcs_dashboard.workers.interrupting import limit_plugin_calls
 
