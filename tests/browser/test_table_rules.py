@@ -1,10 +1,13 @@
 """A table's rules on the page: many classes, long conditions, and a rule picked in the picture."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.pages import field
+from tests.reference import upload_table
 
 LONG = "noise with a name so long that a few such fill several lines"
 CUT_OFF = """grid => [...grid.querySelectorAll(".worded")]
@@ -54,3 +57,12 @@ def test_twelve_classes_and_their_rules_can_be_read(page, server, axe):
     page.goto(f"/#/runs/{run['id']}")
     grid.get_by_role("button", name=f"+{first['alike'][0]} alike").first.click()
     expect(page.locator(".rule-count")).to_contain_text(f"{first['alike'][0] + 1} of")
+
+
+def test_the_inspector_names_the_class_of_a_contrast_rule(page, server):
+    spec = upload_table(server)[0] | {"params": {"p_contrast": 1}}
+    run_id = server.create(spec, paused=True)["id"]
+    stages = server.get(f"/api/runs/{run_id}/trace")["stages"]
+    place = [stage["title"] for stage in stages].index("Contrast rule")
+    page.goto(f"/#/runs/{run_id}/step?stage={place}")
+    expect(page.locator(".stage tbody tr")).to_contain_text(re.compile("cider|juice|table"))

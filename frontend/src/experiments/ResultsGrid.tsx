@@ -15,7 +15,7 @@ function Entry({ heading, entry, onOpen }: EntryProps) {
   return (
     <td className="num estimate" data-key={heading.key} data-label={heading.short}>
       {onOpen ? (
-        <button type="button" className="seeds-link" title="Show each seed" onClick={onOpen}>
+        <button type="button" className="bare seeds-link" title="Show each seed" onClick={onOpen}>
           {entry?.text}
         </button>
       ) : (

@@ -66,7 +66,7 @@ export interface SpecField {
   group?: string;
 }
 
-export interface EnvironmentKind {
+interface EnvironmentKind {
   kind: string;
   title: string;
   description: string;

@@ -16,7 +16,7 @@ const STAMPS = "action,numerosity,time_stamp";
 const COLUMNS_OF: Partial<Record<Stage["kind"], string>> = {
   set_size: "action,numerosity,experience,set_size",
   update: ESTIMATES,
-  addition: ESTIMATES,
+  addition: `action,${ESTIMATES}`,
   waiting: STAMPS,
   trigger: STAMPS,
   selection: "action,fitness,numerosity",

@@ -4,7 +4,7 @@ import { isOnMap, moved, type Place, sizeOf, stepOf, wrapped } from "./geometry"
 import { hasEnded, type Stride } from "./useWalker";
 
 /** The creature itself, one cell large, around the origin and facing north. */
-export function Creature() {
+function Creature() {
   return (
     <g className="creature">
       <path className="feelers" d="M-.09-.3Q-.12-.46-.25-.5M.09-.3Q.12-.46.25-.5" />

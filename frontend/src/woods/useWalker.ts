@@ -8,7 +8,7 @@ const REMEMBERED_WALKS = 24;
 const TRAIL_LENGTH = 16;
 const MS = { appear: 500, deliberate: 520, hurried: 130, rest: 650, retry: 2000, paused: 100 };
 
-export type Outcome = "food" | "stuck" | "timed out";
+type Outcome = "food" | "stuck" | "timed out";
 
 export interface Stride {
   move: Schemas["Move"];

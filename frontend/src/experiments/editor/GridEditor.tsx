@@ -48,7 +48,7 @@ function Axis({ path, field, values, error, onChange }: AxisProps) {
       hint={!field?.choices && "Several values, such as 0.1, 0.2"}
     >
       {field?.choices ? (
-        <fieldset className="axis-choices row" aria-label={label}>
+        <fieldset className="row" aria-label={label}>
           {field.choices.map((choice) => (
             <Button
               key={String(choice)}
