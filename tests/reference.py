@@ -9,6 +9,7 @@ from xcs_engine.tables.preparing import prepare_table
 from xcs_engine.tables.sheets.options import TableOptions
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 3000, "seed": 1}
+SHORT = {"environment": {"kind": "multiplexer", "bits": 6}, "problems": 300}
 WOODS = {"environment": {"kind": "woods", "map": "woods2"}, "problems": 600, "seed": 1}
 ENDLESS = MUX | {"problems": 10**10, "record_every": 10_000}
 # The command line gives a run of this size a process of its own.

@@ -1,4 +1,7 @@
-"""What several browser tests do on the run page."""
+"""What several browser tests do on the pages."""
+
+import json
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -40,3 +43,20 @@ def expect_status(page, status):
 def open_run_id(page):
     page.wait_for_url("**/#/runs/*")
     return page.url.split("#/runs/")[1].split("?")[0]
+
+
+def finish_open_run(page, server):
+    """Let the run that the page has started go flat out, and return it once it has finished."""
+    run_id = open_run_id(page)
+    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
+    return server.wait(run_id)
+
+
+def open_form(page, path, spec):
+    page.goto(f"/#{path}?{urlencode({'spec': json.dumps(spec)})}")
+
+
+def upload(page, name, content, within="main"):
+    buffer = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": buffer}
+    page.locator(within).locator("input[type=file]").set_input_files(file)

@@ -6,7 +6,7 @@ from itertools import groupby
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, open_run_id
+from tests.browser.pages import button, finish_open_run
 from tests.reference import WOODS
 
 # Notes what the card says in every frame in which the animat is there.
@@ -36,9 +36,7 @@ def test_a_start_shows_the_animat_lost_however_late_its_card_opens(page, server)
     page.evaluate(WATCH)
     with page.expect_request("**/woods"):
         page.get_by_role("button", name="Start Woods2").click()
-    run_id = open_run_id(page)
-    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
-    server.wait(run_id)
+    run_id = finish_open_run(page, server)["id"]
     expect(button(page, "Run longer")).to_be_visible()
     for route in held:
         route.continue_()

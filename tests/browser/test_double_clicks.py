@@ -1,31 +1,30 @@
 """A double click on a button that makes something makes one."""
 
-import json
 import re
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, choose, expect_status
-
-SHORT = {"environment": {"kind": "multiplexer", "bits": 6}, "problems": 300}
+from tests.browser.pages import button, choose, expect_status, open_form
+from tests.reference import SHORT
 
 
 def posts_after_two_clicks(page, target):
     """Both clicks come before the page can draw again. Nothing reaches the server."""
     posts = []
 
+    def starts(request):
+        return request.method == "POST" and not request.url.endswith(("/resolve", "/plan"))
+
     def hold(route):
-        request = route.request
-        is_check = request.method != "POST" or request.url.endswith(("/resolve", "/plan"))
-        route.continue_() if is_check else posts.append(request.url)
+        posts.append(route.request.url) if starts(route.request) else route.continue_()
 
     expect(target).to_be_enabled()
     page.route("**/api/**", hold)
-    target.evaluate("button => { button.click(); button.click(); }")
+    with page.expect_request(starts):
+        target.evaluate("button => { button.click(); button.click(); }")
     expect(target).to_be_disabled()
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(300)  # for a second one
     return posts
 
 
@@ -51,7 +50,7 @@ def test_two_clicks_start_one_fork(page, server):
 
 
 def test_a_late_second_click_presses_nothing_on_the_next_page(page):
-    page.goto(f"/#/new?{urlencode({'spec': json.dumps(SHORT | {'problems': 10**6})})}")
+    open_form(page, "/new", SHORT | {"problems": 10**6})
     button(page, "Start run").click()
     expect_status(page, "running")
     button(page, "Stop").dispatch_event("click", {"detail": 2})

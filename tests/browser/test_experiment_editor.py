@@ -1,12 +1,10 @@
 """What the editor of experiments shows is what runs, and ends as panels, tests and LaTeX."""
 
-import json
 import re
-from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, choose
+from tests.browser.pages import button, choose, open_form
 from tests.experiments import STUDY
 from tests.orchard import orchard
 
@@ -98,7 +96,7 @@ def test_two_schemes_on_three_tasks_run_as_shown_gain_seeds_and_end_as_latex(pag
 
 def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, server):
     spec = server.get("/api/figures/wilson-4")["figure"]["experiment"]
-    page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")
+    open_form(page, "/experiments/new", spec)
     expect(cells(page, "GA subsumption").first).to_have_text("Off")
     variant = page.get_by_role("group", name="Variant 1")
     variant.get_by_label("Change a setting").select_option("params.ga_subsumption")
@@ -115,14 +113,14 @@ def test_a_variants_field_shows_its_own_value_and_faults_are_explained(page, ser
     expect(grid.get_by_role("alert")).to_contain_text("Put a space after each comma")
 
     spec = {"base": {"environment": {"kind": "multiplexer", "bits": 37}}}
-    page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")
+    open_form(page, "/experiments/new", spec)
     expect(cells(page, "Task")).to_have_text("37-multiplexer")
     page.get_by_label("Vary a setting").select_option("params.mutation")
     expect(cells(page, "Mutation$")).to_have_text(["Niche", "Informed"])
 
     tasks = [{"kind": "woods", "map": "woods101"}, {"kind": "carry"}]
     spec = {"base": {}, "grid": {"environment": tasks}}
-    page.goto(f"/#/experiments/new?spec={quote(json.dumps(spec))}")
+    open_form(page, "/experiments/new", spec)
     memory = page.get_by_role("group", name="Task 1").get_by_role("combobox", name="Memory")
     expect(memory).to_have_value("views")
     page.get_by_label("Preset", exact=True).select_option("textbook")

@@ -1,11 +1,8 @@
 """A function's run: its form, the fit, its formulas and the inspector."""
 
-import json
-from urllib.parse import quote
-
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, field
+from tests.browser.pages import button, field, open_form
 
 
 def function(name, problems=3000):
@@ -44,7 +41,7 @@ def test_a_surface_is_drawn_and_the_form_offers_lines_only_for_real_inputs(page,
     expect(page.locator(".fit-surfaces .picked")).to_have_count(4)
     axe()
 
-    page.goto("/#/new?spec=" + quote('{"environment": {"kind": "function"}}'))
+    open_form(page, "/new", {"environment": {"kind": "function"}})
     expect(field(page, "Error threshold")).to_be_visible()
     expect(page.locator("option", has_text="Linear").first).to_be_attached()
     page.get_by_label("Environment", exact=True).select_option("multiplexer")
@@ -52,8 +49,7 @@ def test_a_surface_is_drawn_and_the_form_offers_lines_only_for_real_inputs(page,
     expect(page.get_by_text("Initial gain")).to_have_count(0)
 
     for kind, count in (("function", 1), ("multiplexer", 0)):
-        draft = json.dumps({"base": {"environment": {"kind": kind}}})
-        page.goto(f"/#/experiments/new?spec={quote(draft)}")
+        open_form(page, "/experiments/new", {"base": {"environment": {"kind": kind}}})
         settings = page.get_by_label("Vary a setting").locator("option")
         expect(settings.filter(has_text="Learning rate")).to_have_count(1)
         expect(settings.filter(has_text="Initial gain")).to_have_count(count)

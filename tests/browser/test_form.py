@@ -1,11 +1,10 @@
 """The form for a new run, which is made from the spec's schema."""
 
-import json
 import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, choose, expect_status, field, open_run_id
+from tests.browser.pages import button, choose, expect_status, field, open_form, open_run_id
 from tests.reference import MUX
 
 
@@ -95,7 +94,7 @@ def test_every_offered_environment_can_start_as_it_is(page):
 def test_defaults_follow_the_settings_that_decide_them_in_the_form_and_in_a_copy(page, server):
     task = {"environment": {"kind": "multiplexer", "bits": 37}}
     informed = server.post("/api/spec/resolve", task)["spec"]["params"]
-    page.goto(f"/#/new?spec={json.dumps(task)}")
+    open_form(page, "/new", task)
     page.get_by_text("more settings").click()
     page.get_by_role("combobox", name="Mutation", exact=True).select_option("niche")
     field(page, "Record every").fill("100")

@@ -84,8 +84,8 @@ def test_the_probe_says_nothing_of_the_population_until_it_has_an_answer(page, r
     with page.expect_request("**/probe?*"):
         page.goto(f"/#/runs/{run_id}")
     panel = page.get_by_role("region", name="Ask the population")
-    expect(panel).not_to_contain_text(re.compile("No answer|Match set: 0"), timeout=2000)
     expect(panel).to_contain_text("Asking the population")
+    assert not re.search("No answer|Match set: 0", panel.inner_text())
     page.unroute("**/probe?*")
     expect(page.get_by_test_id("answer")).to_contain_text("XCS answers")
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button
+from tests.browser.pages import button, upload
 
 SPEC = {"environment": {"kind": "multiplexer", "bits": 11}, "problems": 3050, "record_every": 100}
 
@@ -49,7 +49,8 @@ def test_rules_fade_while_another_moment_loads_go_if_it_fails_and_come_later(
     expect(page.locator("tr[data-rule]").first).to_be_visible()
     held = []
     page.route("**/population?*sort=*", lambda route: held.append(route))
-    rewind_to_start(page)
+    with page.expect_request("**/population?*sort=*"):
+        rewind_to_start(page)
     expect(page.get_by_role("grid", name="Rules")).to_have_css("opacity", "0.3")
 
     held[-1].abort()
@@ -65,9 +66,7 @@ def test_rules_fade_while_another_moment_loads_go_if_it_fails_and_come_later(
 def test_predictions_follow_the_moment(page):
     page.goto("/#/tables")
     rows = "size,kind\n" + "".join(f"{n},{'big' if n > 49 else 'wee'}\n" for n in range(99))
-    page.locator("input[type=file]").set_input_files(
-        {"name": "sizes.csv", "mimeType": "text/csv", "buffer": rows.encode()}
-    )
+    upload(page, "sizes.csv", rows)
     button(page, "Start run").click()
     expect(page.get_by_role("slider", name="History")).to_be_enabled()
     button(page, "Stop").click()

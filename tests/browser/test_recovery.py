@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.pages import button, choose, expect_status, field, wait_for_curve
 from tests.experiments import STUDY, finish_experiment
+from tests.reference import SHORT
 
-SHORT = {"environment": {"kind": "multiplexer", "bits": 6}, "problems": 300}
 BRIEF_STUDY = STUDY | {"base": SHORT, "seeds": 1}
 
 

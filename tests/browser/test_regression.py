@@ -4,18 +4,13 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, field
+from tests.browser.pages import button, field, finish_open_run, upload
 from tests.houses import houses, in_dollars
-
-
-def choose(page, frame, within="main"):
-    file = {"name": "houses.csv", "mimeType": "text/csv", "buffer": in_dollars(frame).encode()}
-    page.locator(within).locator("input[type=file]").set_input_files(file)
 
 
 def test_a_price_is_learned_and_predicted(page, server, axe):
     page.goto("/#/tables")
-    choose(page, houses())
+    upload(page, "houses.csv", in_dollars(houses()))
     page.get_by_label("Class column").select_option("price")
     expect(page.get_by_label("Read price as")).to_have_value("numeric")
     expect(page.get_by_label("Class weights")).to_have_count(0)
@@ -28,10 +23,7 @@ def test_a_price_is_learned_and_predicted(page, server, axe):
     expect(field(page, "Supervised")).to_have_count(0)
     expect(field(page, "Gradient update")).to_have_count(0)
     button(page, "Start run").click()
-    page.wait_for_url(re.compile("#/runs/"))
-    run_id = page.url.rpartition("/")[2]
-    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
-    server.wait(run_id)
+    run_id = finish_open_run(page, server)["id"]
 
     error = server.get(f"/api/runs/{run_id}/fit")["error_text"]
     assert error.startswith("$")
@@ -51,7 +43,7 @@ def test_a_price_is_learned_and_predicted(page, server, axe):
     reasons = re.compile(r"^\$[\d,]+is the matching.*price = .*which gives \$")
     expect(page.get_by_role("list", name="Predictions")).to_contain_text(reasons)
     axe()
-    choose(page, houses(60, seed=1), within=".environment")
+    upload(page, "houses.csv", in_dollars(houses(60, seed=1)), within=".environment")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save 60 predictions").click()
     assert saved.value.path().read_text("utf-8-sig").count(" → price = ") == 60

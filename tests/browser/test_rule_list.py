@@ -3,7 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, choose
+from tests.browser.pages import button, choose, upload
 from tests.orchard import orchard
 
 
@@ -19,9 +19,7 @@ def test_the_list_is_read_resized_saved_and_asked(page, server, axe):
     rules = page.get_by_role("table", name="The list's rules").locator("tbody tr")
     expect(rules).to_have_count(1)
     new = orchard(60, seed=1).assign(tag=lambda frame: frame.index + 100).replace("red", "blue")
-    page.locator(".environment input[type=file]").set_input_files(
-        {"name": "new.csv", "mimeType": "text/csv", "buffer": new.to_csv(index=False).encode()}
-    )
+    upload(page, "new.csv", new.to_csv(index=False), within=".environment")
     verdicts = page.get_by_role("list", name="Predictions")
     expect(verdicts).to_contain_text("tag 100")
     expect(verdicts).to_contain_text("colour is blue (never seen")

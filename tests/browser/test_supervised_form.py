@@ -2,16 +2,13 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, field
+from tests.browser.pages import button, field, upload
 from tests.orchard import orchard
 
 
 def test_the_form_shows_the_way_of_learning_that_runs_and_every_row_is_scored(page):
-    content = orchard(2400).to_csv(index=False).encode()
     page.goto("/#/tables")
-    page.locator("main input[type=file]").set_input_files(
-        {"name": "orchard.csv", "mimeType": "text/csv", "buffer": content}
-    )
+    upload(page, "orchard.csv", orchard(2400).to_csv(index=False))
     button(page, "Change settings").click()
     page.get_by_text("more settings").click()
     supervised, nu = field(page, "Supervised"), field(page, "Accuracy exponent")

@@ -1,16 +1,10 @@
 """Each doubt about a file is settled on the page, and no choice is lost on the way."""
 
-import re
-
 from playwright.sync_api import expect
 
+from tests.browser.pages import finish_open_run, upload
 from tests.orchard import orchard
 from tests.samples.spreadsheets import FOLDER
-
-
-def choose(page, name, content, within="main"):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator(within).locator("input[type=file]").set_input_files(file)
 
 
 def chosen(page, label):
@@ -25,7 +19,7 @@ def test_each_fault_of_a_file_is_cured_and_every_choice_is_kept(page, axe):
     content = (frame.to_csv(index=False) + "1,2\n").encode("windows-1252")
     start, alert = page.get_by_role("button", name="Start run"), page.get_by_role("alert")
     page.goto("/#/tables")
-    choose(page, "orchard.csv", content)
+    upload(page, "orchard.csv", content)
 
     cures = {"Encoding": "Windows, Western", "Ragged rows": "Skipped", "Date order": "Day first"}
     for label, cure in cures.items():
@@ -65,7 +59,7 @@ def test_each_fault_of_a_file_is_cured_and_every_choice_is_kept(page, axe):
 def test_a_workbook_shows_its_types_and_predicts_in_them(page, server, axe):
     content = (FOLDER / "orders-us.xlsx").read_bytes()
     page.goto("/#/tables")
-    choose(page, "orders.xlsx", content)
+    upload(page, "orders.xlsx", content)
     types = {"Order no": "ID", "Ordered": "Dates", "Discount": "Percentages", "Price": "Money"}
     for name, kind in types.items():
         expect(chosen(page, f"Read {name} as")).to_have_text(kind)
@@ -75,10 +69,7 @@ def test_a_workbook_shows_its_types_and_predicts_in_them(page, server, axe):
     expect(page.get_by_text("30 rows · 9 columns")).to_be_visible()
     axe()
     page.get_by_role("button", name="Start run").click()
-    page.wait_for_url(re.compile("#/runs/"))
-    run_id = page.url.rpartition("/")[2]
-    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
-    server.wait(run_id)
+    finish_open_run(page, server)
 
     page.get_by_role("tab", name="Predict").click()
     page.get_by_label("Ordered", exact=True).fill("2024-07-02")
@@ -86,7 +77,7 @@ def test_a_workbook_shows_its_types_and_predicts_in_them(page, server, axe):
     page.get_by_role("button", name="Predict this row").click()
     predictions = page.get_by_role("list", name="Predictions")
     expect(predictions).to_contain_text("Ordered ≥ 2024-0")
-    choose(page, "orders.xlsx", content, within=".environment")
+    upload(page, "orders.xlsx", content, within=".environment")
     page.get_by_label("Sheet").select_option("New")
     expect(page.get_by_role("button", name="Save 3 predictions")).to_be_visible()
     expect(predictions).to_contain_text("Order no 1003")

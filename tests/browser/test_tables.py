@@ -4,30 +4,23 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.pages import finish_open_run, upload
 from tests.orchard import orchard
 
 AS_EXCEL_SAVES = {"index": False, "sep": ";", "decimal": ",", "lineterminator": "\r\n"}
 
 
-def choose(page, text, encoding="utf-8-sig", within="main"):
-    file = {"name": "orchard.csv", "mimeType": "text/csv", "buffer": text.encode(encoding)}
-    page.locator(within).locator("input[type=file]").set_input_files(file)
-
-
 def test_a_table_is_uploaded_learned_and_asked(page, server, axe):
     frame = orchard().replace("cider", "<b>cider</b>")
     page.goto("/#/tables")
-    choose(page, "Harvest;;;;\r\n" + frame.to_csv(**AS_EXCEL_SAVES))
+    upload(page, "orchard.csv", "\ufeffHarvest;;;;\r\n" + frame.to_csv(**AS_EXCEL_SAVES))
 
     expect(page.get_by_text("400 rows · 5 columns")).to_be_visible()
     expect(page.get_by_label("Class column")).to_have_value("use")
     page.get_by_label("Read organic as").select_option("Left out")
     axe()
     page.get_by_role("button", name="Start run").click()
-    page.wait_for_url(re.compile("#/runs/"))
-    run_id = page.url.rpartition("/")[2]
-    server.http.put(f"/api/runs/{run_id}/pace", json={"pace": None})
-    assert server.wait(run_id)["environment"]["input_length"] == 3
+    assert finish_open_run(page, server)["environment"]["input_length"] == 3
 
     expect(page.locator(".table-score")).to_contain_text(re.compile(r"^(9\d|100)\.\d%"))
     expect(page.get_by_role("rowheader", name="<b>cider</b>")).to_be_visible()
@@ -43,7 +36,7 @@ def test_a_table_is_uploaded_learned_and_asked(page, server, axe):
     predictions.get_by_role("button").first.click()
     expect(page).to_have_url(re.compile(r"rule=\d+"))
 
-    choose(page, orchard(60, seed=1).to_csv(index=False), within=".environment")
+    upload(page, "orchard.csv", orchard(60, seed=1).to_csv(index=False), within=".environment")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save 60 predictions").click()
     assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 61

@@ -1,19 +1,11 @@
 """The pages say what is so, in their own words, on any screen."""
 
-import json
-from urllib.parse import urlencode
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import button, choose, field, wait_for_curve
+from tests.browser.pages import button, choose, field, open_form, wait_for_curve
+from tests.reference import SHORT
 from xcs_engine import RunSpec
-
-SHORT = {"environment": {"kind": "multiplexer", "bits": 6}, "problems": 300}
-
-
-def open_form(page, path, spec):
-    page.goto(f"/#{path}?{urlencode({'spec': json.dumps(spec)})}")
 
 
 def open_run(page, run):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.live import eventually
+from tests.experiments import finish_experiment
 from xcs_engine import Run
 
 RIDGE = {
@@ -55,8 +55,7 @@ def test_an_experiment_compares_errors_of_which_less_is_better(server):
         "grid": {"params.prediction": ["constant", "linear"]},
         "seeds": 2,
     }
-    path = f"/api/experiments/{server.post('/api/experiments', spec)['id']}"
-    eventually(lambda: server.get(path)["status"] == "finished")
+    path = f"/api/experiments/{finish_experiment(server, spec)['id']}"
     constant, linear = server.get(f"{path}/results", threshold=0.01)["rows"]
     assert (constant["reached"], linear["reached"]) == (0, 2)
     assert linear["performance"]["value"] < 0.01 < constant["performance"]["value"]

@@ -5,7 +5,8 @@ import io
 import pandas as pd
 import pytest
 
-from tests.live import eventually, messages_until
+from tests.experiments import finish_experiment, import_file
+from tests.live import messages_until
 from tests.own_metric import ADAPTIVE
 from tests.reference import MUX
 from xcs_dashboard.client import Client
@@ -17,10 +18,7 @@ def run_id(plugged):
 
 
 def moved(run_id, source, target):
-    exported = source.http.get(f"/api/runs/{run_id}/export").content
-    response = target.http.post("/api/import", content=exported)
-    assert response.is_success, response.text
-    return target.get("/api/runs")["runs"][0]["id"]
+    return import_file(target, source.http.get(f"/api/runs/{run_id}/export").content)
 
 
 def test_the_legend_describes_every_column_of_the_curves_and_the_rules(plugged, run_id):
@@ -100,9 +98,8 @@ def test_a_run_is_imported_where_its_task_is_missing(plugged, server, bits, know
 def test_an_experiment_averages_and_exports_it_for_the_variants_that_have_it(plugged):
     base = {"environment": MUX["environment"], "problems": 200}
     variants = [{"name": "Plain"}, {"name": "Adaptive", "params": ADAPTIVE["params"]}]
-    made = plugged.post("/api/experiments", {"base": base, "variants": variants, "seeds": 2})
+    made = finish_experiment(plugged, {"base": base, "variants": variants, "seeds": 2})
     path = f"/api/experiments/{made['id']}"
-    eventually(lambda: plugged.get(path)["status"] == "finished")
 
     points = pd.read_csv(io.BytesIO(plugged.http.get(f"{path}/curves.csv").content))
     means = points.groupby(["variant", "problems"])["mean_rate"].mean()

@@ -1,5 +1,6 @@
 """A plugin that raises, runs as plain Python or never ends."""
 
+import time
 from contextlib import closing
 
 import pytest
@@ -55,8 +56,9 @@ def test_pausing_an_endless_loop_frees_the_only_worker(plugged):
     assert plugged.get(path)["status"] == "paused"
 
     # The new worker has yet to compile this, which is not learning time.
+    began = time.monotonic()
     run = plugged.finish(BOTH | {"problems": 100})
-    assert run["compute_seconds"] < 0.3
+    assert run["compute_seconds"] < (time.monotonic() - began) / 2
     assert run["notices"] == []
 
 

@@ -1,7 +1,8 @@
 """Stored runs and experiments whose plugin is missing or changed."""
 
 from tests.dashboard.plugins.specs import BOTH, COIN, copy_idea
-from tests.live import LiveServer, eventually
+from tests.experiments import finish_experiment, import_file
+from tests.live import LiveServer
 from tests.reference import assert_undisturbed
 
 GRID = {
@@ -12,15 +13,9 @@ GRID = {
 MISSING = "selection 'fittest' is not loaded"
 
 
-def add_export(server, content):
-    answer = server.http.post("/api/import", content=content)
-    assert answer.is_success, answer.text
-    return answer.json()["id"]
-
-
 def copy_over(source, target, path):
     export = source.http.get(f"{path}/export")
-    return f"{path.rpartition('/')[0]}/{add_export(target, export.content)}"
+    return f"{path.rpartition('/')[0]}/{import_file(target, export.content)}"
 
 
 def assert_refused(answer, status, words):
@@ -61,8 +56,7 @@ def test_a_run_is_shown_without_its_plugin_and_says_why_it_cannot_go_on(plugged,
 
 
 def test_an_experiment_is_shown_without_its_plugin(plugged, server):
-    there = f"/api/experiments/{plugged.post('/api/experiments', GRID)['id']}"
-    eventually(lambda: plugged.get(there)["status"] == "finished")
+    there = f"/api/experiments/{finish_experiment(plugged, GRID)['id']}"
     path = copy_over(plugged, server, there)
     for view in ("results", "curves"):
         assert server.get(f"{path}/{view}") == plugged.get(f"{there}/{view}")
