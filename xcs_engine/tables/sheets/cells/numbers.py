@@ -76,7 +76,7 @@ def parse_number(text: str, decimal: DecimalMark) -> float | None:
 
 
 def parse_plain_numbers(cells: Cells, decimal: DecimalMark) -> NDArray[np.float64]:
-    """Bare numbers and gaps, forty times as fast. Raises ValueError for anything else."""
+    """Bare numbers and gaps, a column at once. Raises ValueError for anything else."""
     text = cells.joined().encode()
     # The library would also read True, or 1.234 as a fraction where it means thousands.
     if text.translate(None, _PLAIN_BYTES + decimal.encode()):
