@@ -4,16 +4,13 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
-
 
 @contextmanager
 def loading_for_good() -> Iterator[None]:
-    """What is made in here is never walked again: not in a slice or a request, nor at the exit."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    """What is made in here is never walked: not in a slice or a request, nor at the exit."""
+    gc.disable()
     try:
         yield
     finally:
         gc.freeze()
-        gc.set_threshold(*usual)
+        gc.enable()
