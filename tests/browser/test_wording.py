@@ -107,3 +107,16 @@ def test_a_small_phone_fits_the_run_page_and_is_not_told_to_drag(browser, server
         expect(page.locator(".curves-axis")).to_have_text("Problems explored", use_inner_text=True)
         assert page.evaluate("document.body.scrollWidth - document.body.clientWidth") == 0
         assert page.locator(".top-bar nav").evaluate("nav => nav.scrollWidth <= nav.clientWidth")
+
+
+def test_on_a_phone_the_servers_notice_leaves_the_start_button_in_view(page):
+    def compiling(route):
+        route.fulfill(json=route.fetch().json() | {"engine": "compiling"})
+
+    page.route("**/api/server", compiling)
+    page.set_viewport_size({"width": 390, "height": 800})
+    open_form(page, "/new", SHORT)
+    expect(page.locator(".form-footer")).to_contain_text("300 problems")
+    notice = page.get_by_text("Preparing the engine").bounding_box()
+    assert notice["y"] + notice["height"] < page.locator(".form-footer").bounding_box()["y"]
+    page.unroute_all(behavior="ignoreErrors")

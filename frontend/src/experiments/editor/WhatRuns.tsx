@@ -60,8 +60,8 @@ export function WhatRuns({ plan, stale }: { plan: Plan | undefined; stale: boole
       <div className="stack" aria-busy={stale}>
         {settings.some(isUnasked) && (
           <Notice tone="warn">
-            You did not ask for the marked differences: they come with a task or a preset. To hold a
-            setting fixed, give it under Base settings.
+            You did not ask for the marked differences: they come with a task, a preset or another
+            setting. To hold a setting fixed, give it under Base settings.
           </Notice>
         )}
         {plan.warning && <Notice tone="warn">{plan.warning}</Notice>}
