@@ -3,12 +3,20 @@ import { Dices, Pause, Play } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { api, type Schemas } from "../api/client";
 import type { Run } from "../api/runs";
-import { formatPayoff } from "../population/columns";
 import { actionName } from "../population/rules";
 import { useLive } from "../population/useLive";
 import { useMoment } from "../run/HistorySlider";
 import { Slider } from "../run/Slider";
-import { Answered, Card, formatCount, Help, IconButton, prefersStill, useUrlNumber } from "../ui";
+import {
+  Answered,
+  Card,
+  formatCount,
+  formatPrecise,
+  Help,
+  IconButton,
+  prefersStill,
+  useUrlNumber,
+} from "../ui";
 
 const LAST_FRAME_MS = 1200;
 /** A task that is slow by nature would take minutes over a long episode. */
@@ -64,7 +72,7 @@ function Player({ run, episode, paused, onPause, onEnd }: PlayerProps) {
         }}
       />
       <p className="small muted num" data-testid="episode-score">
-        Reward so far {formatPayoff(frame.payoff, info)}
+        Reward so far {formatPrecise(frame.payoff)}
         {frame.action !== null && `, after action ${actionName(info, frame.action)}`}
         {isLast && (ended ? ". The episode ends here." : ". It is cut off here.")}
       </p>
