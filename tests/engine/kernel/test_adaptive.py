@@ -10,13 +10,14 @@ from tests.engine.tasks import orchard_table
 from xcs_engine import Run, RunSpec, plugins
 from xcs_engine.encoding import pack_reals, unpack_intervals
 from xcs_engine.kernel.conditions import adaptive
+from xcs_engine.kernel.ga import variation
 from xcs_engine.kernel.numba_support.compiler import entry_point
 
 ADAPTS = {"mutation": "self_adaptive"}
 BOARD = {"kind": "checkerboard", "divisions": 3}
 START = ((0.3, 0.6), (0.2, 0.8))
 
-mutate = entry_point(adaptive.mutate)
+mutate, vary = entry_point(adaptive.mutate), entry_point(variation.mutate)
 
 
 def offspring(chance, step):
@@ -55,6 +56,17 @@ def test_one_bound_of_an_input_moves_by_the_new_chance_and_step():
     counts = np.histogram((shifts / steps[:, None, None])[moved], 4, (-1, 1))[0]
     assert counts.sum() == moved.sum()
     assert_drawn_in_proportion(counts, [1] * 4)
+
+
+def test_only_the_action_still_changes_with_chance_mu():
+    run = run_with(pack_reals([START]), mu=0.3).fork({"params": ADAPTS})
+    xcs, actions = run._learner, []
+    for _ in range(2000):
+        xcs.conditions[0], xcs.extras[0], xcs.rules["action"][0] = pack_reals(START), 0, 0
+        vary(xcs, 0, xcs.situation)
+        actions.append(xcs.rules["action"][0])
+        assert unpack_intervals(xcs.conditions[0]) == pytest.approx(np.array(START), abs=1e-3)
+    assert_drawn_in_proportion(np.bincount(actions, minlength=2), [0.7, 0.3])
 
 
 def finished(**params):

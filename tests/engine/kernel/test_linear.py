@@ -144,12 +144,15 @@ def test_rules_that_are_moved_down_keep_their_models():
     assert np.array_equal(kept.models, rules.models[kept.id])
 
 
-def test_predicting_leaves_the_learners_terms_to_other_threads():
+def test_predicting_writes_to_none_of_the_learners_arrays_which_other_threads_read():
     run = Run({"environment": Function(), "seed": 1})
-    run.advance(10)
-    before = run._learner.terms.copy()
-    run.predict([[0.3]])
-    assert np.array_equal(run._learner.terms, before)
+    run.advance(300)
+    arrays = {name: each for name, each in vars(run._learner).items() if hasattr(each, "tobytes")}
+    before = {name: each.tobytes() for name, each in arrays.items()}
+    assert before.keys() >= {"terms", "matched"}
+    for place in (0.3, 0.8):
+        run.predict([[place]])
+        assert [name for name, each in arrays.items() if each.tobytes() != before[name]] == []
 
 
 @pytest.mark.parametrize("term", [Term("x", 1), Term("x", 0, values=(0, np.inf))])
