@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from xcs_engine.spec.params import Params
+from xcs_engine.spec.point import default_spacing, default_window
 from xcs_engine.spec.presets import enough_problems, preset_params
-from xcs_engine.spec.recording import default_spacing, default_window
 from xcs_engine.spec.run_spec import RunSpec
 from xcs_engine.spec.supervision import ONLY_FOR_TRIAL_AND_ERROR
 

@@ -28,6 +28,7 @@ from xcs_engine.spec.plugins.digest import digest_of
 from xcs_engine.spec.plugins.installed import load_installed
 from xcs_engine.spec.plugins.operators import OPERATORS, own_metric, title_of
 from xcs_engine.spec.plugins.recorded import TASK, PluginUse, problem_with, use_of
+from xcs_engine.spec.point import default_spacing, default_window
 from xcs_engine.spec.presets import (
     PRESET_LABELS,
     Preset,
@@ -35,7 +36,6 @@ from xcs_engine.spec.presets import (
     preset_environment,
     preset_params,
 )
-from xcs_engine.spec.recording import default_spacing, default_window
 from xcs_engine.spec.rule_columns import ADAPTED, RULE_COLUMNS, Column
 from xcs_engine.spec.supervision import FIRST_SEEN, ONLY_FOR_TRIAL_AND_ERROR, check_supervision
 
