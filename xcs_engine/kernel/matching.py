@@ -60,26 +60,27 @@ def _drop_near_misses(xcs: Learner, situation: Words) -> None:
 
 
 @inlined
-def _any_in_row(xcs: Learner, row: int, blocks: int) -> bool:
-    for block in range(blocks):
-        members = xcs.index[block, np.uintp(row)]
-        if blocks_overlap(load_block(xcs.matched[block]), load_block(members)):
+def _any_in_block(xcs: Learner, block: int, action: int) -> bool:
+    advocates = xcs.index[block, np.uintp(action_row(xcs, action))]
+    return bool(blocks_overlap(load_block(xcs.matched[block]), load_block(advocates)))
+
+
+@compiled
+def is_offered(xcs: Learner, action: int) -> bool:
+    """Whether any rule of [M] advocates the action."""
+    for block in range(_used_blocks(xcs)):  # noqa: SIM110 (a generator would not compile)
+        if _any_in_block(xcs, block, action):
             return True
     return False
 
 
 @inlined
-def is_offered(xcs: Learner, action: int) -> bool:
-    """Whether any rule of [M] advocates the action."""
-    return _any_in_row(xcs, action_row(xcs, action), _used_blocks(xcs))
-
-
-@inlined
 def list_offered_actions(xcs: Learner) -> int:
-    count, first_row, blocks = 0, action_row(xcs, 0), _used_blocks(xcs)
+    """The first block nearly always settles it, and looking there first needs no loop."""
+    count = 0
     for action in range(xcs.task.actions):
         xcs.offered_actions[np.uintp(count)] = action
-        count += _any_in_row(xcs, first_row + action, blocks)
+        count += _any_in_block(xcs, 0, action) or is_offered(xcs, action)
     return count
 
 
@@ -98,13 +99,11 @@ def list_action_set(xcs: Learner, action: int, slots: Slots) -> int:
 @compiled
 def _list_slots(xcs: Learner, marked: NDArray[np.int64], row: int, slots: Slots) -> int:
     """Those that are both marked and in a row of the index."""
-    count, used = 0, xcs.census.used_slots
+    count, words = 0, (xcs.census.used_slots + WORD_SLOTS - 1) // WORD_SLOTS
     for block in range(_used_blocks(xcs)):
         marks, members = marked[block], xcs.index[block, np.uintp(row)]
-        for word in range(BLOCK_WORDS):
+        for word in range(min(BLOCK_WORDS, words - block * BLOCK_WORDS)):
             first_slot = block * BLOCK_SLOTS + word * WORD_SLOTS
-            if first_slot >= used:
-                break
             bits, at = marks[word] & members[word], count
             count += count_bits(bits)
             # Writing a few too many is cheaper than a mispredicted branch after each one.

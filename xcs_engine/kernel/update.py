@@ -34,9 +34,9 @@ def update_set(xcs: Learner, action_set: Slots, payoff: float, situation: Words)
         least_error = _update_lines(xcs, action_set, payoff, errors)
     else:
         least_error = _update_estimates(xcs, action_set, payoff, False, errors)
-    if not call_on_set(xcs, Hook.ACCURACY, action_set, situation):
-        _errors_to_accuracies(xcs, errors, least_error)
-    _update_fitness(xcs, action_set, errors)
+    are_accuracies = call_on_set(xcs, Hook.ACCURACY, action_set, situation)
+    total = _weigh_accuracies(xcs, action_set, errors, least_error, are_accuracies)
+    _update_fitness(xcs, action_set, errors, total)
 
 
 @inlined
@@ -102,22 +102,40 @@ def _update_set_sizes(xcs: Learner, correct_set: Slots, errors: NDArray[np.float
 
 
 @inlined
-def _errors_to_accuracies(xcs: Learner, scores: NDArray[np.float64], least_error: float) -> None:
-    """Accuracy is taken relative to the set's best, or a steep function could make it 0 for all."""
+def _weigh_accuracies(
+    xcs: Learner,
+    action_set: Slots,
+    scores: NDArray[np.float64],
+    least_error: float,
+    are_accuracies: bool,
+) -> float:
+    """Turn each error, or a user's accuracy, into accuracy × numerosity. Returns the sum."""
+    bonus, total = xcs.params.generality_bonus, 0.0
+    for member in range(len(action_set)):
+        slot = action_set[member]
+        accuracy = scores[member] if are_accuracies else _accuracy(xcs, scores[member], least_error)
+        if bonus and xcs.rules[slot].error < xcs.params.epsilon_0:
+            accuracy = math.exp(bonus * xcs.breadths[slot] / xcs.task.full_breadth)
+        scores[member] = weight = accuracy * xcs.rules[slot].numerosity
+        total += weight
+    return total
+
+
+@inlined
+def _accuracy(xcs: Learner, error: float, least_error: float) -> float:
+    """It is taken relative to the set's best, or a steep function could make it 0 for all."""
     params = xcs.params
     threshold, alpha, whole_nu = params.epsilon_0, params.alpha, params.whole_nu
-    reference = max(least_error, threshold)
-    for member in range(len(scores)):
-        error = max(scores[member], threshold)
-        if params.accuracy == Accuracy.EXPONENTIAL:
-            accuracy = math.exp(params.log_alpha * (error - reference) / threshold)
-        elif whole_nu == _USUAL_NU:  # As a constant, it compiles to three multiplications.
-            accuracy = alpha * _whole_power(reference / error, _USUAL_NU)
-        elif whole_nu:
-            accuracy = alpha * _whole_power(reference / error, whole_nu)
-        else:
-            accuracy = alpha * (reference / error) ** params.nu
-        scores[member] = 1.0 if scores[member] < threshold else accuracy
+    reference, judged = max(least_error, threshold), max(error, threshold)
+    if params.accuracy == Accuracy.EXPONENTIAL:
+        accuracy = math.exp(params.log_alpha * (judged - reference) / threshold)
+    elif whole_nu == _USUAL_NU:  # As a constant, it compiles to three multiplications.
+        accuracy = alpha * _whole_power(reference / judged, _USUAL_NU)
+    elif whole_nu:
+        accuracy = alpha * _whole_power(reference / judged, whole_nu)
+    else:
+        accuracy = alpha * (reference / judged) ** params.nu
+    return 1.0 if error < threshold else accuracy
 
 
 @inlined
@@ -131,17 +149,10 @@ def _whole_power(base: float, exponent: int) -> float:
 
 
 @inlined
-def _update_fitness(xcs: Learner, action_set: Slots, accuracies: NDArray[np.float64]) -> None:
-    beta, bonus = xcs.params.beta, xcs.params.generality_bonus
-    accuracy_sum = 0.0
-    for member in range(len(action_set)):
-        slot = action_set[member]
-        if bonus and xcs.rules[slot].error < xcs.params.epsilon_0:
-            accuracies[member] = math.exp(bonus * xcs.breadths[slot] / xcs.task.full_breadth)
-        accuracies[member] *= xcs.rules[slot].numerosity
-        accuracy_sum += accuracies[member]
-
-    scale, gained = 1 / accuracy_sum, 0.0
+def _update_fitness(
+    xcs: Learner, action_set: Slots, accuracies: NDArray[np.float64], total: float
+) -> None:
+    beta, scale, gained = xcs.params.beta, 1 / total, 0.0
     for member in range(len(action_set)):
         slot = action_set[member]
         rule = xcs.rules[slot]

@@ -65,6 +65,8 @@ def read_totals(recorder: Recorder, problems: int, window: int) -> NDArray[np.fl
 def take_points(recorder: Recorder, point: np.dtype[Any]) -> NDArray[Any]:
     """The new points with their own metrics, which the recorder then forgets."""
     count, recorder.plan.points = recorder.plan.points, 0
+    if not recorder.own_points.size:
+        return recorder.points[:count].copy()
     points = np.zeros(count, point)
     points[list(COLUMNS)] = recorder.points[:count]
     own_metrics = list(point.fields or ())[len(COLUMNS) :]

@@ -52,7 +52,7 @@ class Driver:
 
     @property
     def problems_done(self) -> int:
-        return int(self.learner.counters.problems)
+        return int(self.learner.counters["problems"])
 
     @contextmanager
     def advancing(self) -> Iterator[None]:

@@ -71,7 +71,7 @@ class Multiplexer(BooleanEnvironment):
         return addresses.astype(np.intp)
 
     def answers(self, bits: Bits) -> Bits:
-        return bits[np.arange(len(bits)), self.address_bits + self.addresses(bits)]
+        return bits.take(np.arange(self.address_bits, bits.size, self.bits) + self.addresses(bits))
 
     def payoffs(self, bits: Bits, answers: NDArray[np.int32]) -> NDArray[np.float64]:
         binary = super().payoffs(bits, answers)

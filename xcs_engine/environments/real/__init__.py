@@ -59,8 +59,13 @@ class RealEnvironment(SingleStepEnvironment):
         info = self.info()
 
         def deal(rng: np.random.Generator, count: int) -> Deck:
-            inputs = rng.integers(GRID_STEPS, size=(count, info.input_length), dtype=np.uint32)
-            answers = self._checked_answers(inputs / GRID_STEPS)
+            # NumPy would halve the same 64-bit draws itself, only more slowly.
+            size = count * info.input_length
+            draws = rng.integers(GRID_STEPS**2, size=(size + 1) // 2, dtype=np.uint64)
+            inputs = draws.view(np.uint32)[:size].reshape(count, info.input_length)
+            reals = inputs.astype(np.float64)
+            reals *= 1 / GRID_STEPS
+            answers = self._checked_answers(reals)
             payoffs = right_or_wrong(answers, info.actions)
             return Deck(inputs, payoffs, np.arange(count, dtype=np.int32), answers)
 

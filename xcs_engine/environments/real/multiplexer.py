@@ -1,5 +1,6 @@
 """The real-valued multiplexer: each input counts as a 1 from a threshold up."""
 
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,11 @@ from xcs_engine.environments.boolean.multiplexer import Multiplexer
 from xcs_engine.environments.info import EnvironmentInfo
 from xcs_engine.environments.real import RealEnvironment
 from xcs_engine.model import setting
+
+
+@cache
+def _boolean(bits: int) -> Multiplexer:
+    return Multiplexer(bits=bits)
 
 
 class RealMultiplexer(RealEnvironment):
@@ -24,7 +30,7 @@ class RealMultiplexer(RealEnvironment):
     )
 
     def info(self) -> EnvironmentInfo:
-        boolean = Multiplexer(bits=self.inputs).info()
+        boolean = _boolean(self.inputs).info()
         return boolean.model_copy(
             update={"title": f"Real-valued {boolean.title}", "conditions": "interval"}
         )
@@ -33,7 +39,7 @@ class RealMultiplexer(RealEnvironment):
         return [f"x{position}" for position in range(self.inputs)]
 
     def answers(self, inputs: NDArray[np.float64]) -> Bits:
-        return Multiplexer(bits=self.inputs).answers((inputs >= self.threshold).astype(np.uint8))
+        return _boolean(self.inputs).answers((inputs >= self.threshold).view(np.uint8))
 
     def edges(self) -> list[float]:
         return [self.threshold]

@@ -98,9 +98,13 @@ def swap_range(xcs: Learner, first: int, second: int, start: int, stop: int) -> 
 
 @compiled
 def swap_at_random(xcs: Learner, first: int, second: int) -> None:
-    for position in range(xcs.task.input_length):
-        if uniform(xcs.rng) < 0.5:
-            swap_range(xcs, first, second, position, position + 1)
+    one, other = xcs.conditions[first], xcs.conditions[second]
+    for position in range(len(one)):
+        swaps = uniform(xcs.rng) < 0.5  # A branch on it would be mispredicted half the time.
+        for end in range(2):
+            differing = (one[position, end] ^ other[position, end]) * swaps
+            one[position, end] ^= differing
+            other[position, end] ^= differing
 
 
 @compiled

@@ -23,10 +23,14 @@ from xcs_engine.kernel.state.random import uniform
 from xcs_engine.state.events import Happening
 
 
-@compiled
+@inlined
 def run_ga_if_due(xcs: Learner, niche: Slots, situation: Words) -> None:
-    if not is_due(xcs, niche):
-        return
+    if is_due(xcs, niche):
+        _run_ga(xcs, niche, situation)
+
+
+@compiled
+def _run_ga(xcs: Learner, niche: Slots, situation: Words) -> None:
     trace_set(xcs, Happening.GA, niche, 0.0)
     xcs.counters.ga_runs += 1
     clock = xcs.counters.clock

@@ -133,7 +133,9 @@ def _take_places_together(builder: Any, places: Any, at: Any, word: Any, first: 
     """LLVM's stand-in for this instruction of AVX-512 would be far slower than the loop above."""
     every = ir.VectorType(ir.IntType(8), WORD_SLOTS)(list(range(WORD_SLOTS)))
     flags = builder.bitcast(word, ir.VectorType(_FLAG, WORD_SLOTS))
-    packed = _intrinsic(builder, "llvm.experimental.vector.compress.v64i8", every, flags, every)
+    packed = _intrinsic(
+        builder, "llvm.experimental.vector.compress.v64i8", every, flags, every.type(None)
+    )
     numbers = ir.VectorType(_NUMBER, PLACES_AT_ONCE)
     lowest = builder.shuffle_vector(packed, packed, numbers(list(range(PLACES_AT_ONCE))))
     firsts = _repeat(builder, builder.trunc(first, _NUMBER), PLACES_AT_ONCE)
@@ -143,9 +145,9 @@ def _take_places_together(builder: Any, places: Any, at: Any, word: Any, first: 
 
 
 def _add_to_lane(builder: Any, sums: Any, lane: Any, value: Any) -> Any:
-    flags = builder.trunc(builder.shl(_WORD(1), lane), ir.IntType(SUMS))
-    added = builder.fadd(sums, _repeat(builder, value, SUMS))
-    return builder.select(builder.bitcast(flags, ir.VectorType(_FLAG, SUMS)), added, sums)
+    lanes = _repeat(builder, builder.trunc(lane, _NUMBER), SUMS)
+    is_chosen = builder.icmp_unsigned("==", lanes, lanes.type(list(range(SUMS))))
+    return builder.select(is_chosen, builder.fadd(sums, _repeat(builder, value, SUMS)), sums)
 
 
 def _divide_or(builder: Any, sums: Any, divisors: Any, otherwise: Any) -> Any:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from xcs_engine.kernel.numba_support.compiler import compiled, inlined
 from xcs_engine.kernel.state.learner import Learner
-from xcs_engine.kernel.state.options import DeletionVote
 from xcs_engine.kernel.state.random import below
 
 # With N at most a million, this keeps the sum of all votes within 63 bits.
@@ -23,10 +22,8 @@ MAX_PENALTY = 1e6
 def vote(params: Any, rule: Any, mean_fitness: float) -> float:
     # Comparing F with mean × num spares dividing F by num.
     fair_fitness = mean_fitness * rule.numerosity
-    is_unfit = (
-        (params.deletion_vote == DeletionVote.SIZE_AND_FITNESS)
-        & (rule.experience > params.theta_del)
-        & (rule.fitness < params.delta * fair_fitness)
+    is_unfit = (rule.experience > params.judged_after) & (
+        rule.fitness < params.delta * fair_fitness
     )
     penalty = min(fair_fitness / rule.fitness, MAX_PENALTY)
     weight: float = rule.set_size * rule.numerosity * (penalty if is_unfit else 1.0)

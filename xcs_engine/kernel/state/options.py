@@ -132,6 +132,7 @@ def params_record(params: Params) -> Any:
     with np.errstate(divide="ignore"):
         values |= {
             "condense_from": NEVER if params.condense_from is None else params.condense_from,
+            "judged_after": NEVER if params.deletion_vote == "size" else params.theta_del,
             "log_alpha": math.log(params.alpha),
             # A μ of -0.0 is valid, but its sign would make the gaps between mutations negative.
             "log_no_mutation": float(np.log1p(-abs(params.mu))),
