@@ -22,7 +22,7 @@ async def grow(lab: Lab, group_id: str, spec: ExperimentSpec) -> Group:
     """
     async with lab.groups.changing:
         group, records = await lab.groups.get(group_id), await lab.groups.records(group_id)
-        members = await asyncio.to_thread(spec.runs)
+        members = await asyncio.to_thread(_members, spec, _as_they_ran(group, records, spec))
         kept = await asyncio.to_thread(_match, group, records, spec, members)
         before = Definition.model_validate(group.definition)
         variants = first_runs(members)
@@ -43,11 +43,27 @@ async def plan(lab: Lab, group_id: str, spec: ExperimentSpec) -> planning.Plan:
     group, records = await lab.groups.get(group_id), await lab.groups.records(group_id)
 
     def work_out() -> planning.Plan:
-        members = spec.runs()
+        settled = _as_they_ran(group, records, spec)
+        members = _members(spec, settled)
         kept = _match(group, records, spec, members)
-        return planning.plan(spec, [members[place][0] for place in kept])
+        return planning.plan(spec, [members[place][0] for place in kept], settled)
 
     return await asyncio.to_thread(work_out)
+
+
+def _as_they_ran(group: Group, records: Sequence[Record], spec: ExperimentSpec) -> planning.Settled:
+    """More seeds repeat the stored settings, even where a later release has other defaults."""
+    if not spec.is_same_but_for_seeds(Definition.model_validate(group.definition).spec):
+        return {}
+    fields = ["params", "problems", "record_every", "window"] + ["environment"] * (not spec.folds)
+    return {
+        record.summary.variant: {name: getattr(record.details.spec, name) for name in fields}
+        for record in records
+    }
+
+
+def _members(spec: ExperimentSpec, settled: planning.Settled) -> list[Member]:
+    return [(name, run.model_copy(update=settled.get(name))) for name, run in spec.runs()]
 
 
 def _match(

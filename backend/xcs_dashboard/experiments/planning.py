@@ -21,6 +21,8 @@ from xcs_engine.runtime.cost import estimate
 from xcs_engine.spec.relevance import idle_settings
 
 Source = Literal["asked", "usual", "unasked"]
+Settled = dict[str | None, dict[str, Any]]
+"""By a variant's name, the fields that it takes from its stored runs."""
 _CHOSEN_BY_A_PRESET = ("environment.memory", "environment.memory_size")
 
 
@@ -62,9 +64,12 @@ class Plan(Model):
     seconds: float = Field(description="On one core. It can be off by a few times.")
 
 
-def plan(spec: ExperimentSpec, kept: Collection[str] = ()) -> Plan:
+def plan(spec: ExperimentSpec, kept: Collection[str] = (), settled: Settled | None = None) -> Plan:
     """`kept` has the variant of each run that need not be started."""
-    variants = spec.resolved_variants()
+    variants = [
+        each._replace(spec=each.spec.model_copy(update=(settled or {}).get(each.spec.name)))
+        for each in spec.resolved_variants()
+    ]
     held = Counter(kept)
     new = [(each.spec, spec.seeds - held[each.spec.name]) for each in variants]
     repeats = find_repeats({each.spec.name: each.spec for each in variants})

@@ -1,5 +1,9 @@
 """More seeds and variants for an experiment on a server, and going on after a stop."""
 
+import json
+import zipfile
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -35,6 +39,29 @@ def test_a_grown_experiment_keeps_its_runs_and_equals_a_fresh_one(server):
         with pytest.raises(RefusedError, match=words):
             grown.grow(**loss)
     assert grown.info().spec == fresh.info().spec
+
+
+def test_more_seeds_keep_the_stored_settings_when_a_default_has_changed(server, tmp_path):
+    sample = Path(__file__).parents[2] / "samples" / "format-1" / "experiment.xcs.zip"
+    with zipfile.ZipFile(sample) as source, zipfile.ZipFile(tmp_path / "old.zip", "w") as copy:
+        manifest, *others = source.namelist()
+        fields = json.loads(source.read(manifest))
+        # As if these 60 rules had been the default.
+        assert fields["group"]["definition"]["spec"]["base"].pop("params") == {
+            "population_size": 60
+        }
+        copy.writestr(manifest, json.dumps(fields))
+        for name in others:
+            copy.writestr(name, source.read(name))
+    old = Client(server.url).import_file(tmp_path / "old.zip")
+
+    more = old.info().spec.model_dump(mode="json") | {"seeds": 3}
+    plan = server.post(f"/api/experiments/{old.id}/plan", more)
+    assert "60" in str(next(each for each in plan["settings"] if "population" in each["path"]))
+    old.grow(seeds=3)
+    assert [run.info().spec.params.population_size for run in old.runs()] == [60, 60, 60]
+    with pytest.raises(RefusedError, match="no variant with the settings"):
+        old.grow(grid={"params.beta": [0.1, 0.2]})
 
 
 def test_a_copy_has_the_experiments_new_name(server):
