@@ -1,9 +1,12 @@
+import gc
+
 import gymnasium
 import pytest
 from pydantic import ValidationError
 
 from xcs_engine import Run, analysis
 from xcs_engine.gym import from_gymnasium
+from xcs_engine.kernel.state.learner import Learner
 
 MUX = {"environment": {"kind": "multiplexer", "bits": 6}, "seed": 1}
 WOODS = {"environment": {"kind": "woods", "map": "woods1"}, "seed": 1}
@@ -17,6 +20,20 @@ def after(spec, problems, **params):
 
 def stage(trace, kind):
     return next(stage for stage in trace.stages if stage.kind == kind)
+
+
+def test_a_trace_leaves_no_copy_of_the_run_to_the_garbage_collector():
+    def learners():
+        return sum(type(each) is Learner for each in gc.get_objects())
+
+    run = after(MUX, 100)
+    gc.disable()
+    try:
+        before = learners()
+        analysis.trace(run, seek="ga")
+        assert learners() == before
+    finally:
+        gc.enable()
 
 
 def test_the_first_problem_is_covered_and_learned_from():

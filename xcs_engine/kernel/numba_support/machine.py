@@ -21,7 +21,8 @@ Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
 def address_of(callback: Any) -> int:
-    return ctypes.cast(callback, ctypes.c_void_p).value or 0
+    # `ctypes.cast` would make a cycle, which keeps the callback's whole run in memory.
+    return ctypes.c_void_p.from_address(ctypes.addressof(callback)).value or 0
 
 
 _FLAG, _NUMBER, _WORD = ir.IntType(1), ir.IntType(32), ir.IntType(64)

@@ -1,10 +1,10 @@
 """The step inspector's data: one step of a real problem, traced on a copy of the run."""
 
-from functools import partial
 from typing import Annotated
 
 from anyio import to_thread
 from fastapi import APIRouter, Query
+from pydantic import ValidationError
 
 from xcs_dashboard.schemas.runs import Count
 from xcs_dashboard.server.api.costly import CostlyRoute
@@ -36,5 +36,12 @@ async def trace_step(
         at = min(problem - 1, run.problems_done)
     state = await lab.state(run.id, at)
     ahead = 0 if problem is None else problem - 1 - state.problems_done
-    work = partial(analysis.trace, state, ahead, step, seek, rule)
+
+    def work() -> Trace:
+        try:
+            return analysis.trace(state, ahead, step, seek, rule)
+        except ValidationError as refusal:
+            # Its frames hold copies of the run, which a future would keep until a collection.
+            raise refusal.with_traceback(None) from None
+
     return await to_thread.run_sync(advance_here, state.spec, work)
