@@ -31,7 +31,7 @@ from xcs_dashboard.workers.protocol import Workers
 
 MOST_DEFAULT_WORKERS = 8
 EVERY_ADDRESS = ("0.0.0.0", "::")
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def serve(settings: Settings) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     # A handler that computes in a thread must hand the interpreter back to the event loop soon.
     sys.setswitchinterval(0.0005)
-    _share_one_heap()
+    _limit_heap()
     with _listen(settings.host, settings.port) as listener:
         loop = asyncio.new_event_loop()
         serving = loop.create_task(_serve(settings, listener))
@@ -59,10 +59,14 @@ def serve(settings: Settings) -> None:
             loop.run_until_complete(serving)
 
 
-def _share_one_heap() -> None:
-    """Glibc gives threads heaps of their own, and each would keep the most that it ever needed."""
+def _limit_heap() -> None:
+    """A heap keeps the most that it ever needed. Glibc would give each thread one of its own, and
+    put blocks of up to 32 MB in it."""
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 4 * 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 16 * 2**20)
 
 
 def _on_stop(action: Callable[[], object]) -> None:
