@@ -55,8 +55,7 @@ def _drop_near_misses(xcs: Learner, situation: Words) -> None:
         store_block(xcs.doubted[block], block_without(matched, certain))
     for slot in xcs.match_set[: _list_slots(xcs, xcs.doubted, xcs.task.live_row, xcs.match_set)]:
         missed = int(not interval.matches(xcs, slot, situation))
-        words = xcs.matched[slot // BLOCK_SLOTS]
-        words[slot // WORD_SLOTS % BLOCK_WORDS] ^= missed << slot % WORD_SLOTS
+        xcs.matched.flat[slot // WORD_SLOTS] ^= missed << slot % WORD_SLOTS
 
 
 @inlined

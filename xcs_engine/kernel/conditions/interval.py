@@ -37,8 +37,9 @@ def rejected_values(xcs: Learner, slot: int, group: int) -> int:
 def matches(xcs: Learner, slot: int, situation: Words) -> bool:
     bounds, last = xcs.conditions[slot], len(situation) - LANES
     if last >= 0:
-        inside: bool = are_within(bounds, situation, last)  # which may overlap the others
-        start = 0
+        # The last few may overlap the others.
+        inside: bool = are_within(bounds, situation, 0) & are_within(bounds, situation, last)
+        start = LANES
         while start < last:
             inside &= are_within(bounds, situation, start)
             start += LANES
