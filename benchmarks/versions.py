@@ -1,7 +1,6 @@
 """This engine beside another checkout's, taking turns: `python -m benchmarks.versions FOLDER`."""
 
 import argparse
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -14,15 +13,20 @@ from benchmarks import engine, intervals
 from xcs_engine import RunSpec
 
 ROUNDS = 3
-# It runs on either version, so it leaves out the parameters that an older one lacks.
+# It runs on either version, so it leaves out the settings that an older one lacks.
 _WORKER = """
 import hashlib, json, sys, time
 from xcs_engine import Params, Run, RunSpec, warm_up
 
+def known(values, model):
+    return {key: value for key, value in values.items() if key in model.model_fields}
+
 warm_up()
 for fields in map(json.loads, sys.stdin):
-    params = {key: value for key, value in fields["params"].items() if key in Params.model_fields}
-    spec = RunSpec.model_validate(fields | {"params": params})
+    task = type(RunSpec(environment={"kind": fields["environment"]["kind"]}).environment)
+    fields["environment"] = known(fields["environment"], task)
+    fields["params"] = known(fields["params"], Params)
+    spec = RunSpec.model_validate(known(fields, RunSpec))
     started = time.process_time()
     run = Run(spec)
     run.finish()
@@ -42,10 +46,7 @@ def time_in(worker: subprocess.Popen[str], spec: RunSpec) -> tuple[float, str]:
     """Microseconds a pair, and a digest of the final rules."""
     assert worker.stdin
     assert worker.stdout
-    fields = spec.model_dump(mode="json", include={"params", "problems", "record_every", "seed"})
-    task = spec.environment.model_dump(mode="json", exclude_defaults=True)
-    fields |= {"preset": spec.preset, "environment": task | {"kind": spec.environment.kind}}
-    print(json.dumps(fields), file=worker.stdin, flush=True)
+    print(spec.model_dump_json(), file=worker.stdin, flush=True)
     seconds, digest = worker.stdout.readline().split()
     return float(seconds) / spec.problems * 1e6, digest
 
