@@ -32,6 +32,21 @@ def test_matching_spans_many_blocks_of_slots_whether_sparse_or_dense(hashes):
         assert run.matching(situation).id.tolist() == expected
 
 
+@pytest.mark.parametrize(
+    ("task", "actions"),
+    [({"map": "woods2"}, 8), ({"map": "woods101", "memory": "register", "memory_size": 1}, 16)],
+)
+def test_the_prediction_array_is_the_plain_one_within_a_register_and_beyond(task, actions):
+    run = Run({"environment": {"kind": "woods"} | task, "seed": 1})
+    run.advance(100)
+    assert run.info.actions == actions
+    rules = rules_in_slot_order(run)
+    for rule in rules[::20]:
+        situation = rule["condition"].replace("#", "0")
+        expected = naive.prediction_array(naive.match_set(rules, situation), actions)
+        assert run.predict([situation])[0] == pytest.approx(expected, nan_ok=True, abs=1e-9)
+
+
 def test_the_index_follows_a_population_that_turns_over():
     run = Run({"environment": {"kind": "multiplexer", "bits": 37}, "seed": 1})
     rng = random.Random(2)
