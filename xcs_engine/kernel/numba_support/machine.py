@@ -134,9 +134,8 @@ def _take_places_together(builder: Any, places: Any, at: Any, word: Any, first: 
     """LLVM's stand-in for this instruction of AVX-512 would be far slower than the loop above."""
     every = ir.VectorType(ir.IntType(8), WORD_SLOTS)(list(range(WORD_SLOTS)))
     flags = builder.bitcast(word, ir.VectorType(_FLAG, WORD_SLOTS))
-    packed = _intrinsic(
-        builder, "llvm.experimental.vector.compress.v64i8", every, flags, every.type(None)
-    )
+    # Filling the rest with zeros would make AMD's processors wait for the register's last value.
+    packed = _intrinsic(builder, "llvm.experimental.vector.compress.v64i8", every, flags, every)
     numbers = ir.VectorType(_NUMBER, PLACES_AT_ONCE)
     lowest = builder.shuffle_vector(packed, packed, numbers(list(range(PLACES_AT_ONCE))))
     firsts = _repeat(builder, builder.trunc(first, _NUMBER), PLACES_AT_ONCE)
