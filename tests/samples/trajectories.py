@@ -59,6 +59,9 @@ def cases():
         "time-outs": case(WOODS | {"max_steps": 3}, 5000, params=RARE_OPTIONS),
         "real multiplexer": case({"kind": "real_multiplexer"}, 5000),
         "checkerboard": case({"kind": "checkerboard"}, 5000, params=RARE_OPTIONS),
+        "self-adaptation": case(
+            {"kind": "checkerboard"}, 3000, params={"mutation": "self_adaptive"}
+        ),
         "table": case(table.environment, 5000, table.data, record_every=500, params=BY_TRIAL),
         "supervised table": case(table.environment, 5000, table.data),
         "contrast rules": case(table.environment, 1000, table.data, params={"p_contrast": 0.5}),

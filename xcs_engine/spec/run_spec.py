@@ -211,7 +211,7 @@ class RunSpec(SpecModel):
         if self.params.is_informed:
             _check_informed_mutation(info)
         if self.params.is_self_adaptive:
-            _check_self_adaptation(info, self._users_columns())
+            _check_self_adaptation(info, self.users_columns())
         weights = self.weights_a_rule()
         largest = limits.MAX_POPULATION_BITS // (info.condition_bits + 64 * weights * (weights + 1))
         if size > largest:
@@ -255,9 +255,9 @@ class RunSpec(SpecModel):
     def extra_columns(self) -> dict[str, Column]:
         """Further numbers that each rule of this run holds. Offspring inherit them."""
         adapted = ADAPTED if self.params.is_self_adaptive else {}
-        return self._users_columns() | adapted | (FIRST_SEEN if self.params.supervised else {})
+        return self.users_columns() | adapted | (FIRST_SEEN if self.params.supervised else {})
 
-    def _users_columns(self) -> dict[str, Column]:
+    def users_columns(self) -> dict[str, Column]:
         return {
             name: Column(title_of(name), f"Kept by {key}", start=start)
             for key, use in self.plugins.items()

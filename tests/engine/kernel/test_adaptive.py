@@ -9,6 +9,7 @@ from tests.engine.making import assert_drawn_in_proportion
 from tests.engine.tasks import orchard_table
 from xcs_engine import Run, RunSpec, plugins
 from xcs_engine.encoding import pack_reals, unpack_intervals
+from xcs_engine.errors import PluginError
 from xcs_engine.kernel.conditions import adaptive
 from xcs_engine.kernel.ga import variation
 from xcs_engine.kernel.numba_support.compiler import entry_point
@@ -105,6 +106,17 @@ def test_its_values_keep_apart_from_a_plugins_and_from_supervised_learnings():
     assert columns["first_seen"].max() > 1000
     for name in ("mutation_chance", "mutation_step"):
         assert 0 < columns[name].min() < 0.5 < columns[name].max() <= 1
+
+
+@pytest.mark.usefixtures("forgetting_plugins")
+def test_a_plugin_cannot_put_its_values_out_of_range():
+    @plugins.crossover("leap", compile=False)
+    def leap(first, second, rng):
+        first.mutation_step = 5.0
+
+    run = Run({"environment": BOARD, "params": ADAPTS | {"crossover": "leap"}, "seed": 1})
+    with pytest.raises(PluginError, match="AttributeError"):
+        run.advance(2000)
 
 
 @pytest.mark.usefixtures("forgetting_plugins")

@@ -74,7 +74,7 @@ class BoundOperators:
             operator.function,
             spec.plugins[operator.key].digest,
             tuple(_expression(spec, name) for name in operator.requests),
-            tuple(spec.extra_columns()),
+            tuple(spec.users_columns()),  # The engine's own come after these, and out of reach.
             bool(self._xcs.task.is_interval),
         )
         in_python = recipe.adapter(uncompiled(operator.function), lambda plain: plain)
