@@ -11,6 +11,7 @@ from tests.samples.spreadsheets import FOLDER, NAMES, orders
 from xcs_engine.tables import TableError, load_table
 from xcs_engine.tables.previewing import preview
 from xcs_engine.tables.sheets import limits, sheet
+from xcs_engine.tables.sheets.files import workbooks
 from xcs_engine.tables.sheets.files.workbooks import sheet_names
 from xcs_engine.tables.sheets.options import ColumnChoices
 
@@ -44,7 +45,9 @@ def test_what_libreoffice_saved_has_its_values_in_their_forms(locale, kind):
 def test_a_workbooks_money_is_previewed_with_both_digits_of_its_cents():
     columns = preview(XLSX, ColumnChoices()).columns
     (price,) = (column for column in columns if column.form == "money")
-    assert price.values == [f"${row[4]:.2f}".removesuffix(".00") for row in list(orders())[:8]]
+    amounts = [f"${row[4]:.2f}".removesuffix(".00") for row in list(orders())[:8]]
+    assert price.values == [amount.replace("$-", "-$") for amount in amounts]
+    assert "-$185.76" in price.values
     assert any(re.search(r"\.\d0$", value) for value in price.values)
 
 
@@ -73,9 +76,9 @@ def test_the_limits_hold_for_zipped_workbooks(module, limit, message, kind, monk
         load_table(FOLDER / f"orders-us.{kind}", "Status")
 
 
-def edited(part, old, new):
+def edited(part, old, new, content=XLSX):
     result = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(XLSX)) as source, zipfile.ZipFile(result, "w") as copy:
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as copy:
         for name in source.namelist():
             copy.writestr(name, source.read(name).replace(old, new if part in name else old))
     return result.getvalue()
@@ -85,6 +88,30 @@ def test_a_stray_cell_far_from_the_table_is_refused_before_it_takes_memory():
     far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
     with pytest.raises(TableError, match="limit"):
         learned(edited("sheet2", b"</sheetData>", far))
+
+
+def with_far_cell(kind, filled):
+    """At row 90,000 and column 1,000, which is few enough cells for Calamine to lay out."""
+    if kind == "xlsx":
+        cell = b'<c r="ALL90000" s="1"' + (b"><v>1</v></c>" if filled else b"/>")
+        content = edited("sheet2", b"</sheetData>", b'<row r="90000">%b</row></sheetData>' % cell)
+        return edited("sheet2", b'ref="B1:J33"', b'ref="A1:ALL90000"', content)
+    value = b'office:value-type="float" office:value="1"' * filled
+    rows = (
+        b'<table:table-row table:number-rows-repeated="89966"><table:table-cell/></table:table-row>'
+        b'<table:table-row><table:table-cell table:number-columns-repeated="999"/>'
+        b"<table:table-cell %b/></table:table-row>" % value
+    )
+    end = b'</table:table><table:table table:name="New"'
+    return edited("content", end, rows + end, (FOLDER / "orders-us.ods").read_bytes())
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_only_a_filled_far_cell_is_refused_and_its_sheet_is_never_laid_out(kind, monkeypatch):
+    assert len(preview(with_far_cell(kind, filled=False), ColumnChoices()).columns) == len(NAMES)
+    monkeypatch.delattr(workbooks, "check_extent")  # which checks a sheet once it is laid out
+    with pytest.raises(TableError, match="'Orders' reaches row 90,000 and column 1,000"):
+        preview(with_far_cell(kind, filled=True), ColumnChoices())
 
 
 @pytest.mark.parametrize("name", WORKBOOKS)

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 from xml.etree.ElementTree import XML, Element, iterparse
@@ -76,25 +77,38 @@ def _xls_looks(content: bytes, name: str) -> Iterator[Look]:
                 yield line, at, book.format_map[book.xf_list[cell.xf_index].format_key].format_str
 
 
-def _xlsx_looks(archive: ZipFile, name: str) -> Iterator[Look]:
-    def found(part: str, path: str) -> list[dict[str, str]]:
-        with archive.open(f"xl/{part}") as stream:
-            return list(map(_attributes, XML(stream.read(_LARGEST_STYLES)).iterfind(path)))
+def column_number(letters: str) -> int:
+    """A is 1."""
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
 
+
+def xlsx_part(archive: ZipFile, name: str) -> str:
+    """Where the sheet's cells are in the archive."""
+    found = partial(_elements, archive)
     link = {each["name"]: each["id"] for each in found("workbook.xml", "{*}sheets/*")}[name]
     part = {each["Id"]: each["Target"] for each in found("_rels/workbook.xml.rels", "*")}[link]
+    return f"xl/{part.removeprefix('/xl/')}"
+
+
+def _elements(archive: ZipFile, part: str, path: str) -> list[dict[str, str]]:
+    with archive.open(f"xl/{part}") as stream:
+        return list(map(_attributes, XML(stream.read(_LARGEST_STYLES)).iterfind(path)))
+
+
+def _xlsx_looks(archive: ZipFile, name: str) -> Iterator[Look]:
+    found = partial(_elements, archive)
     codes = _BUILT_IN_FORMATS | {
         each["numFmtId"]: each["formatCode"] for each in found("styles.xml", "{*}numFmts/*")
     }
     styles = [
         codes.get(each.get("numFmtId", ""), "") for each in found("styles.xml", "{*}cellXfs/*")
     ]
-    for _, element in iterparse(archive.open(f"xl/{part.removeprefix('/xl/')}")):
+    for _, element in iterparse(archive.open(xlsx_part(archive, name))):
         if _local(element.tag) == "c" and element.get("t", "n") == "n" and len(element):
             place = element.attrib["r"]
             letters = place.rstrip("0123456789")
-            at = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-            yield int(place[len(letters) :]), at - 1, styles[int(element.get("s", 0))]
+            at = column_number(letters) - 1
+            yield int(place[len(letters) :]), at, styles[int(element.get("s", 0))]
         elif _local(element.tag) == "row":
             if int(element.get("r", 0)) > HEAD_ROWS:
                 return

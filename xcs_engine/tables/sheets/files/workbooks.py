@@ -4,7 +4,7 @@ import io
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import chain, islice
@@ -24,6 +24,7 @@ from xcs_engine.errors import suggest
 from xcs_engine.tables.sheets import limits
 from xcs_engine.tables.sheets.cells.forms import Form
 from xcs_engine.tables.sheets.cells.labels import FEW_CATEGORIES
+from xcs_engine.tables.sheets.files.extents import check_extent, check_ods_sheets, check_xlsx_sheet
 from xcs_engine.tables.sheets.files.grid import FEW_ROWS, Grid, Row
 from xcs_engine.tables.sheets.files.units import HEAD_ROWS, ZIP, Unit, find_units
 from xcs_engine.tables.sheets.limits import TableError
@@ -56,15 +57,17 @@ def sheet_names(content: bytes) -> list[str]:
 def read_workbook(content: bytes, file_format: FileFormat, most_cells: int) -> Grid:
     with _opened(content) as workbook:
         names = _worksheets(workbook)
-        sheet = _choose_sheet(workbook, names, file_format.sheet)
+
+        def load(name: str) -> CalamineSheet:
+            if content.startswith(ZIP):
+                check_xlsx_sheet(zipfile.ZipFile(io.BytesIO(content)), name, limits.MAX_CELLS)
+            return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+        sheet = _choose_sheet(load, names, file_format.sheet)
         if not sheet.end:
             raise TableError(f"The sheet {sheet.name!r} is empty. Choose a Sheet (`sheet`).")
         height, width = (last + 1 for last in sheet.end)
-        if height * width > most_cells:
-            raise TableError(
-                f"The sheet {sheet.name!r} reaches row {height:,} and column {width:,}. That is "
-                f"more than {most_cells:,} cells, which is the limit."
-            )
+        check_extent(sheet.name, height, width, most_cells)
         units = find_units(content, sheet.name)
     # The library gives the empty rows above a table, but not the empty columns beside it.
     margin = [""] * (width - sheet.width)
@@ -114,6 +117,8 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
     # This also finds a part that is larger than it says.
     if part := archive.testzip():
         raise zipfile.BadZipFile(f"{part} fails its checksum")
+    if "content.xml" in archive.namelist():
+        check_ods_sheets(archive, limits.MAX_CELLS)
 
 
 def _worksheets(workbook: CalamineWorkbook) -> list[str]:
@@ -123,7 +128,9 @@ def _worksheets(workbook: CalamineWorkbook) -> list[str]:
     return [each.name for each in sheets]
 
 
-def _choose_sheet(workbook: CalamineWorkbook, names: list[str], name: str | None) -> CalamineSheet:
+def _choose_sheet(
+    load: Callable[[str], CalamineSheet], names: list[str], name: str | None
+) -> CalamineSheet:
     """Without a name, the first sheet that is more than a few notes, or else the longest."""
     if name is not None and name not in names:
         raise TableError(f"The workbook has no sheet {name!r}. {suggest(name, names):.400}")
@@ -131,11 +138,11 @@ def _choose_sheet(workbook: CalamineWorkbook, names: list[str], name: str | None
         raise TableError("The workbook has no sheet of cells.")
     heights = {}
     for each in names if name is None else [name]:
-        sheet = workbook.get_sheet_by_name(each, load_merged_cells=False)
+        sheet = load(each)
         if name or (sheet.height >= FEW_ROWS and sheet.width > 1):
             return sheet
         heights[each] = sheet.height
-    return workbook.get_sheet_by_name(max(names, key=heights.__getitem__), load_merged_cells=False)
+    return load(max(names, key=heights.__getitem__))
 
 
 def _codes(cells: tuple[Any, ...]) -> bool:
@@ -154,7 +161,8 @@ def _filled_rows(
         cells = [_as_text(value, decimal) for value in values]
         for at, (first_line, prefix, suffix) in units.items():
             if line >= first_line and at < len(values) and type(values[at]) in (int, float):
-                cells[at] = f"{prefix}{_as_amount(values[at], suffix, decimal)}{suffix}"
+                sign, amount = "-" * (values[at] < 0), _as_amount(abs(values[at]), suffix, decimal)
+                cells[at] = f"{sign}{prefix}{amount}{suffix}"
         characters += sum(map(len, cells))
         if characters > limits.MAX_WORKBOOK_CHARACTERS:
             most = limits.MAX_WORKBOOK_CHARACTERS
