@@ -69,6 +69,7 @@ def test_curves_with_no_point_say_why(page, server):
     spec = SHORT | {"record_every": 1000}
     open_form(page, "/new", spec)
     expect(page.get_by_text("The curves stay empty")).to_be_visible()
+    expect(page.get_by_role("button", name="Start run")).to_be_disabled()
     open_run(page, server.finish(spec))
     expect(page.get_by_text("The curves stay empty")).to_be_visible()
 

@@ -113,3 +113,8 @@ def test_a_spec_can_be_a_key():
 def test_the_built_in_choice_of_action_has_a_label_in_words():
     field = Params.model_json_schema()["properties"]["action_choice"]
     assert field["labels"][field["default"]] == "Random or best"
+
+
+@pytest.mark.parametrize(("problems", "spacing"), [(1, 1), (30, 15), (99, 49), (100, 50)])
+def test_a_short_run_has_two_points_for_a_curve(problems, spacing):
+    assert RunSpec(environment={"kind": "multiplexer"}, problems=problems).record_every == spacing

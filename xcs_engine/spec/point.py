@@ -27,7 +27,8 @@ def point_with(own_metrics: Iterable[str]) -> np.dtype[Any]:
 
 
 def default_spacing(environment: Environment, problems: int) -> int:
-    spacing = max(min(environment.record_every, problems), -(-problems // _MOST_POINTS))
+    # A curve takes two points.
+    spacing = max(min(environment.record_every, problems // 2), -(-problems // _MOST_POINTS))
     if not (examples := environment.examples()):
         return spacing
     spacing = min(max(spacing, -(-examples.scored_rows // _ROWS_A_PROBLEM)), problems)

@@ -4,7 +4,7 @@ import type { Schemas } from "../api/client";
 import { type DraftSpec, useStartRun } from "../api/runs";
 import { useCanControl } from "../api/server";
 import { StartFromFile } from "../population/StartFromFile";
-import { NoPoints } from "../run/NoPoints";
+import { hasNoPoints, NoPoints } from "../run/NoPoints";
 import { Button, Card, formatBytes, formatForecast, Page, plural, Tabs, useUrlState } from "../ui";
 import { useUrlDraft, useVerdict } from "./draft";
 import { SpecForm } from "./SpecForm";
@@ -34,7 +34,7 @@ export default function NewRunPage() {
   const [draft, setDraft] = useUrlDraft("spec", FIRST_DRAFT);
   const [speed, setSpeed] = useUrlState<"watch" | "flat-out">("speed", "watch");
   const { resolved, errors, stale, error } = useVerdict(draft);
-  const faults = Object.keys(errors).length;
+  const faults = Object.keys(errors).length + Number(!!resolved && hasNoPoints(resolved.spec));
   const canControl = useCanControl();
   const start = useStartRun();
   const submit = (event: FormEvent) => {
