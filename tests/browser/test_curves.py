@@ -108,3 +108,6 @@ def test_more_metrics_the_baseline_and_a_saved_figure(page, server):
         choose(page, "Save a curve", "Generality as SVG")
     figure = Path(saved.value.path()).read_text(encoding="utf-8")
     assert "Mean generality" in figure
+    with page.expect_download() as saved:
+        choose(page, "Save a curve", "Steps to food as SVG")
+    assert "Q-learning" in Path(saved.value.path()).read_text(encoding="utf-8")

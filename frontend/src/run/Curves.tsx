@@ -39,6 +39,9 @@ export function useShownMetrics() {
   return [names, toggle] as const;
 }
 
+/** The curves that show Q-learning too. */
+const RIVALLED = ["performance", "macroclassifiers"];
+
 function useBaseline(run: Run) {
   const [choice, setChoice] = useUrlState("baseline", "off");
   const offered = run.environment.views.includes("baseline") && run.spec.preset !== "q_learning";
@@ -123,7 +126,8 @@ export function Curves({ run, columns, waiting }: CurvesProps) {
   );
   const figure = (metric: string, format: string) => {
     const query = { run: run.id, metric, start: zoom?.[0], end: zoom?.[1], log: logarithmic };
-    return apiUrl(`/api/experiments/overlay/figure.${format}`, query);
+    const rival = baseline.data && RIVALLED.includes(metric) && { baseline: true };
+    return apiUrl(`/api/experiments/overlay/figure.${format}`, { ...query, ...rival });
   };
 
   const actions = (

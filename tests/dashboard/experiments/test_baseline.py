@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 
 
@@ -22,3 +24,18 @@ def test_the_baseline_of_a_very_long_run_is_cut_short(server):
 def test_only_the_woods_have_one(server):
     run = server.create({"environment": {"kind": "multiplexer"}}, paused=True)
     assert server.http.get(f"/api/runs/{run['id']}/baseline").status_code == 409
+
+
+def test_a_saved_curve_draws_it_beside_the_run(server):
+    run = server.finish({"environment": {"kind": "woods"}, "problems": 300, "seed": 1})
+
+    def figure(**query):
+        return server.http.get("/api/experiments/overlay/figure.svg", params=query)
+
+    def curves(image):
+        return sum(path.count("L") > 15 for path in re.findall(r'd="([^"]*)" clip-path', image))
+
+    alone, both = (figure(run=run["id"], baseline=wanted).text for wanted in (False, True))
+    assert ("Q-learning" in alone, "Q-learning" in both) == (False, True)
+    assert curves(both) == 2 * curves(alone) > 0
+    assert figure(baseline=True).status_code == 422

@@ -34,6 +34,7 @@ from xcs_dashboard.schemas.runs import Group
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import OVERLAY, LabDep
 from xcs_dashboard.server.api.downloads import download, moment_name, short
+from xcs_dashboard.server.api.population.baseline import with_baseline
 
 router = APIRouter(
     prefix="/experiments/{experiment_id}", tags=["experiments"], route_class=CostlyRoute
@@ -82,6 +83,14 @@ async def _file_name(comparison: ComparisonDep, group: GroupDep) -> str:
 
 
 NameDep = Annotated[str, Depends(_file_name)]
+
+
+async def _drawn(
+    lab: LabDep,
+    comparison: ComparisonDep,
+    baseline: Annotated[bool, Query(description="Draw Q-learning beside the one run.")] = False,
+) -> Comparison:
+    return await with_baseline(lab, comparison) if baseline else comparison
 
 
 class SeedsQuery(ThresholdQuery):
@@ -158,7 +167,7 @@ def download_latex(comparison: ComparisonDep, name: NameDep, query: ResultsAsked
 
 @router.get("/figure.{suffix}", response_class=Response)
 def download_figure(
-    comparison: ComparisonDep,
+    comparison: Annotated[Comparison, Depends(_drawn)],
     name: NameDep,
     suffix: ImageFormat,
     query: Annotated[FigureQuery, Query()],

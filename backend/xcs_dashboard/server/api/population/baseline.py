@@ -1,5 +1,8 @@
 """Tabular Q-learning on a run's multi-step task, to draw beside XCS."""
 
+from dataclasses import replace
+
+import numpy as np
 from anyio import from_thread, to_thread
 from cachetools import LRUCache
 from fastapi import APIRouter
@@ -7,10 +10,12 @@ from pydantic import Field
 
 import xcs_engine
 from xcs_dashboard.downsampling import downsample
-from xcs_dashboard.errors import ConflictError
+from xcs_dashboard.errors import ConflictError, InvalidError
+from xcs_dashboard.experiments.comparison import Comparison
 from xcs_dashboard.schemas.runs import Model
 from xcs_dashboard.server.api.costly import CostlyRoute
 from xcs_dashboard.server.api.dependencies import LabDep, RunDep
+from xcs_dashboard.service.lab import Lab
 from xcs_dashboard.service.states import BURST_SECONDS
 from xcs_dashboard.service.turns import reserve
 from xcs_engine import RunSpec
@@ -40,13 +45,35 @@ _learned: LRUCache[str, Baseline] = LRUCache(32)
 @router.get("/baseline")
 async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
     """A run of the `q_learning` preset with this run's task, seed, β, γ and length."""
-    spec = run.spec
+    return await _learn_once(lab, _spec_of(run.spec))
+
+
+async def with_baseline(lab: Lab, comparison: Comparison) -> Comparison:
+    """A comparison of one run, with Q-learning beside that run."""
+    if [len(variant.runs) for variant in comparison.variants] != [1]:
+        raise InvalidError("baseline", "Q-learning can be drawn beside only a single run")
+    (variant,) = comparison.variants
+    (run,) = variant.runs
+    spec = _spec_of(variant.spec)
+    learned = await _learn_once(lab, spec)
+    # As on the page, it goes only as far as the run has come.
+    reach = min(learned.problems_done, run.problems_done)
+    rival = run.model_copy(update={"id": "baseline", "problems_done": reach})
+    points = {
+        run.id: await lab.metrics(run.id),
+        rival.id: {name: np.array(values) for name, values in learned.metrics.items()},
+    }
+    beside = replace(variant, name="Q-learning", spec=spec, runs=[rival])
+    return Comparison(points, comparison.name, [variant, beside])
+
+
+def _spec_of(spec: RunSpec) -> RunSpec:
     if "baseline" not in spec.environment.views():
         raise ConflictError("Only a multi-step task of bits, such as the woods, has a baseline.")
     problems = min(spec.problems, MOST_STEPS // (2 * spec.environment.step_limit()))
     # A baseline that is cut short picks its own spacing, or it might have no point at all.
     spacing = {"record_every", "window"} if problems == spec.problems else set()
-    baseline = RunSpec.model_validate(
+    return RunSpec.model_validate(
         spec.model_dump(include={"environment", "seed", *spacing})
         | {
             "preset": "q_learning",
@@ -54,6 +81,9 @@ async def get_baseline(lab: LabDep, run: RunDep) -> Baseline:
             "problems": problems,
         }
     )
+
+
+async def _learn_once(lab: Lab, baseline: RunSpec) -> Baseline:
     key = baseline.model_dump_json()
     if key not in _learned:
         await lab.states.load_engine()
