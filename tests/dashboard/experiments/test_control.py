@@ -60,7 +60,7 @@ def test_a_refused_experiment_starts_no_run(server, path, changes, words):
 
 
 def test_an_unfinished_experiments_export_goes_on_alone_to_the_same_numbers(server):
-    spec = STUDY | {"base": STUDY["base"] | {"problems": 60_000}, "seeds": 2}
+    spec = STUDY | {"base": STUDY["base"] | {"problems": 300_000}, "seeds": 2}
     original = server.post("/api/experiments", spec)["id"]
     eventually(lambda: server.get(f"/api/experiments/{original}")["problems_done"])
     exported = server.http.get(f"/api/experiments/{original}/export").content
@@ -73,5 +73,7 @@ def test_an_unfinished_experiments_export_goes_on_alone_to_the_same_numbers(serv
     expected = outcome(original)
     server.http.delete(f"/api/experiments/{original}")
     copy = import_file(server, exported)
-    server.http.post(f"/api/experiments/{copy}/resume")
+    imported = server.get(f"/api/experiments/{copy}")
+    assert 0 < imported["problems_done"] < imported["runs"] * spec["base"]["problems"]
+    server.post(f"/api/experiments/{copy}/resume")
     assert outcome(copy) == expected
