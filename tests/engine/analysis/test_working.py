@@ -218,3 +218,12 @@ def test_a_rule_that_is_not_listed_in_a_vast_set_gives_way_to_one_that_is(monkey
     [part] = [stage for stage in stages if stage.kind == "update"]
     assert (part.total, part.rules, part.working) == (whole.total, whole.rules[:2], whole.working)
     assert part.measures["Learning rate"] == whole.measures["Learning rate"][:2]
+
+
+def test_a_long_inputs_bits_also_get_the_number_that_a_rules_picture_gives_them():
+    spec = {"environment": MUX | {"bits": 70}, "params": {"mutation": "niche", "theta_ga": 0}}
+    run = Run(spec | {"seed": 1})
+    run.advance(5)
+    told = "".join(str(analysis.trace(run, ahead)) for ahead in range(10))
+    for wording in (r"c_(\d+) \(data bit (\d+)\): ", r"x_(\d+) = . \(data bit (\d+)\)"):
+        assert {int(whole) - int(part) for whole, part in re.findall(wording, told)} == {6}

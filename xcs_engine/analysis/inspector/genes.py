@@ -10,10 +10,21 @@ from xcs_engine.environments import EnvironmentInfo
 from xcs_engine.state.population import Population
 
 _MAX_LISTED = 6
+# The page spells a shorter condition out, and numbers none of its bits.
+_MAX_SPELT = 40
 
 
 def symbols_of(info: EnvironmentInfo, condition: Words) -> str:
     return unpack_ternary(condition[None], info.input_length)[0]
+
+
+def within_part(info: EnvironmentInfo, place: int) -> str:
+    """Such as " (data bit 76)", where a rule's picture gives the bit another number."""
+    if info.input_length > _MAX_SPELT:
+        for part in info.input_groups:
+            if 0 < part.start <= place < part.start + part.length:
+                return f" ({part.name} bit {place - part.start})"
+    return ""
 
 
 def list_some(items: Sequence[str]) -> str:
@@ -35,7 +46,11 @@ def list_changes(
         ]
     else:
         pairs = enumerate(zip(symbols_of(info, old), symbols_of(info, new), strict=True))
-        changes = [f"c_{place}: {was} → {now}" for place, (was, now) in pairs if was != now]
+        changes = [
+            f"c_{place}{within_part(info, place)}: {was} → {now}"
+            for place, (was, now) in pairs
+            if was != now
+        ]
     if before.action[row] != after.action[row]:
         changes.append(f"a: {before.action[row]} → {after.action[row]}")
     return changes

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xcs_engine.analysis.conditions import conditions_of
-from xcs_engine.analysis.inspector.genes import list_some, symbols_of
+from xcs_engine.analysis.inspector.genes import list_some, symbols_of, within_part
 from xcs_engine.analysis.inspector.linear.fitting import work_covered_weights
 from xcs_engine.analysis.inspector.notation import write_number
 from xcs_engine.analysis.inspector.stage import Stage, make_stage, rules_in, with_copies
@@ -72,7 +72,7 @@ def _work_match(step: Step, sheet: Worksheet, condition: Words, situation: Words
         formula, note = "c_i = x_i", "For every bit i that is not #, counting from 0."
         bits = unpack_bits(situation, step.info.input_length)
         tests = [
-            f"c_{place} = x_{place} = {bits[place]}"
+            f"c_{place} = x_{place} = {bits[place]}{within_part(step.info, place)}"
             for place, symbol in enumerate(symbols_of(step.info, condition))
             if symbol != "#"
         ]
