@@ -42,8 +42,9 @@ _MUTATIONS = {
     ),
 }
 _SELF_ADAPTATION = (
-    "Each offspring multiplies its own mutation chance and step by factors from 1/5 to 5. "
-    "With that chance for each input, one bound then moves by up to that step."
+    "Each offspring multiplies its own mutation chance and step by factors from 1/5 to 5, "
+    "but the chance stays between μ and 1. With that chance for each input, one bound then "
+    "moves by up to that step."
 )
 
 
