@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from tests.engine.tables.files import learned, shown, with_class
+from tests.engine.tables.files import learned, shown, text_of, with_class
 from xcs_engine.tables.preparing import prepare_table
 from xcs_engine.tables.sheets import sheet
 from xcs_engine.tables.sheets.cells.numbers import parse_plain_numbers
@@ -229,3 +229,14 @@ def test_cells_far_down_a_long_file_are_found_on_their_own_lines():
     table = learned(columns, numeric=["size"])
     assert shown(table.environment.columns[0]) == ["missing", "$5", "$7.50"]
     assert "the first #REF! on line 5003" in table.notes[0]
+
+
+@pytest.mark.parametrize(("most", "odd"), [".,", ",."])
+def test_a_column_with_the_other_decimal_mark_is_named_and_not_dropped(most, odd):
+    def column(mark):
+        return [f"{row * 7 % 41}{mark}{row % 90 + 10}" for row in range(60)]
+
+    content = text_of(with_class(a=column(most), b=column(most)[::-1], odd=column(odd)), ";")
+    with pytest.raises(TableError, match=f"'odd' has '{odd}' as its decimal mark"):
+        learned(content)
+    assert len(learned(content, ignore=["odd"]).environment.columns) == 3

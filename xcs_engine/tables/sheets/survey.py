@@ -16,10 +16,11 @@ from xcs_engine.tables.sheets.cells.labels import (
     read_labels,
     too_many_categories,
 )
+from xcs_engine.tables.sheets.cells.text import Cells
 from xcs_engine.tables.sheets.columns import Reals
 from xcs_engine.tables.sheets.limits import TableError
 from xcs_engine.tables.sheets.meanings import can_be_class, is_id, is_measured
-from xcs_engine.tables.sheets.options import ColumnChoices
+from xcs_engine.tables.sheets.options import ColumnChoices, DecimalMark
 from xcs_engine.tables.sheets.sheet import Sheet
 from xcs_engine.tables.sheets.values import Numbers, read_numbers, stray_message
 
@@ -242,6 +243,8 @@ def _survey_target(sheet: Sheet, name: str, is_chosen: bool) -> tuple[Sheet, Sur
 def _survey_input(sheet: Sheet, name: str, use: Use | None, is_alone: bool) -> Survey:
     survey = _survey(sheet, name, use)
     content = survey.content
+    if use is None and (problem := _other_decimal_mark(sheet, survey)):
+        return replace(survey, problem=problem)
     if use is None and is_id(name, content, survey.distinct, is_alone):
         return _left_out(survey, "id", "it looks like an ID")
     if use is None and (reason := _why_useless(sheet, survey)):
@@ -264,6 +267,22 @@ def _survey_input(sheet: Sheet, name: str, use: Use | None, is_alone: bool) -> S
         )
         return replace(survey, problem=problem)
     return survey
+
+
+def _other_decimal_mark(sheet: Sheet, survey: Survey) -> str | None:
+    """Such numbers would be left out as texts. A few different ones may well be labels."""
+    if isinstance(survey.content, Numbers) or survey.distinct <= FEW_CATEGORIES:
+        return None
+    other: DecimalMark = "." if sheet.decimal == "," else ","
+    sample = {survey.name: Cells(sheet.columns[survey.name].sample())}
+    trial = replace(sheet, columns=sample, decimal=other)
+    if not isinstance(read_content(trial, survey.name), Numbers):
+        return None
+    return (
+        f"The column {survey.name!r:.60} has {other!r} as its decimal mark, but the file is read "
+        f"with {sheet.decimal or '.'!r}. Give all its columns the same Decimal mark (`decimal`), "
+        "or choose Left out (`ignore`)."
+    )
 
 
 def _left_out(survey: Survey, use: Use, reason: str) -> Survey:
