@@ -23,7 +23,8 @@ from xcs_dashboard.workers.slices import Slice
 from xcs_engine import RunSpec
 
 # With conditions this specific, the second fills its population at once and keeps it full.
-WORKLOADS = [mux(20), mux(70, params={"population_size": 30_000, "p_hash": 0.5})]
+_LARGE = {"population_size": 30_000, "p_hash": 0.5, "mutation": "niche"}
+WORKLOADS = [mux(20), mux(70, params=_LARGE)]
 SETTLING_SECONDS = 8
 MEASURED_SECONDS = 15
 

@@ -40,7 +40,7 @@ def fetch(server: Any, path: str, query: dict[str, Any] | None = None) -> bytes:
 
 def filled_run(server: Any, size: int) -> str:
     """A paused run whose population is full of distinct rules, as it is early in learning."""
-    params = {"population_size": size, "p_hash": 0.8, "theta_ga": 0}
+    params = {"population_size": size, "p_hash": 0.8, "theta_ga": 0, "mutation": "niche"}
     path = f"/api/runs/{server.create(mux(135, params=params), paused=True)['id']}"
     while server.get(f"{path}/population", limit=0)["total"] < 0.99 * size:
         server.post(f"{path}/step", {"problems": size // 10})
