@@ -37,8 +37,11 @@ def console_errors():
 
 
 @pytest.fixture
-def page(browser, server, console_errors):
-    """A laptop-sized page, on which `page.goto("/#/runs/...")` addresses the shared server."""
+def page(browser, server, start_server, console_errors):
+    """A laptop-sized page, on which `page.goto("/#/runs/...")` addresses the shared server.
+
+    Taking `start_server` makes it close before a test's own server stops.
+    """
 
     def note(message):
         if message.type == "error" and not REFUSAL.match(message.text):

@@ -11,4 +11,3 @@ def test_a_run_says_as_it_starts_that_its_operator_is_plain_python(page, start_s
     page.goto(f"{server.url}/#/runs/{run['id']}")
     page.get_by_role("button", name="Resume").click()
     expect(page.get_by_text("The accuracy 'chatty' runs as plain Python")).to_have_count(1)
-    page.goto("about:blank")  # before its server stops
