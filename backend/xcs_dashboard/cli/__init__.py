@@ -1,6 +1,7 @@
 """The command line. A command imports what it needs only once it is chosen."""
 
 import io
+import os
 import sys
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -36,6 +37,8 @@ def main(
     ] = False,
 ) -> None:
     """Run XCS and watch it learn. With no command, serve the dashboard."""
+    # Once NumPy loads, its idle threads would spin for a while, and slow the rest of the start.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Redirected output would get the locale's encoding, which on Windows has no β.
