@@ -1,9 +1,12 @@
 """How users' text travels in a CSV file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 
-_MINUS_BUT_NO_NUMBER = re.compile(r"-(?![0-9]++\.?[0-9]*+\0)(?<![^\0\s]-)")
+# One after a space, or one that begins a cell which is no number.
+_ODD_MINUS = re.compile(r"-(?:(?![0-9]++\.?[0-9]*+(?![^\0]))(?<![^\0]-)|(?<=\s-))")
+_KEPT_FIELDS = 1024
 
 
 def as_text(text: str) -> str:
@@ -13,20 +16,20 @@ def as_text(text: str) -> str:
     return f"'{text}" if starts_formula and not is_number else text
 
 
-def columns_as_csv(columns: Iterable[Sequence[str]]) -> str:
-    """Lines of `as_text` cells. For a wide table, `csv.writer` takes five times as long."""
-    return "\r\n".join([*map(",".join, zip(*map(_as_fields, columns), strict=True)), ""])
+def as_fields(texts: Iterable[str]) -> Iterable[str]:
+    """`as_text` cells, quoted. For a wide table, `csv.writer` takes five times as long."""
+    return map(lru_cache(_KEPT_FIELDS)(_as_field), texts)
 
 
-def _as_fields(texts: Sequence[str]) -> Iterable[str]:
-    joined = "\0".join(texts) + "\0"
-    if not (any(mark in joined for mark in '",\r\n=+@') or _MINUS_BUT_NO_NUMBER.search(joined)):
-        return texts
-    fields = {text: _quoted(as_text(text)) for text in set(texts)}
-    return map(fields.__getitem__, texts)
+def split_into_fields(joined: str) -> Iterable[str]:
+    """The same for texts with NUL between them, which nearly always need no change."""
+    if any(map(joined.__contains__, '",\r\n=+@')) or _ODD_MINUS.search(joined):
+        return map(_as_field, joined.split("\0"))
+    return joined.split("\0")
 
 
-def _quoted(text: str) -> str:
+def _as_field(text: str) -> str:
+    text = as_text(text)
     needs_quotes = '"' in text or "," in text or "\n" in text or "\r" in text
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 

@@ -1,7 +1,10 @@
 """The values of new rows that are blank, or that training never saw, and what they count as."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -36,9 +39,9 @@ class Doubts:
 def read_inputs(table: Table, sheet: Sheet, rows: int | None) -> tuple[Words, Doubts]:
     """The first `rows`, or all. The whole sheet is checked, and counts for the notes."""
     inputs, doubts = [], Doubts()
-    for position, column in enumerate(table.columns):
+    for position, (positions, blank, unseen) in enumerate(_read_columns(table, sheet)):
+        column = table.columns[position]
         name, usual = column.name, _usual(column)
-        positions, blank, unseen = _read_column(sheet, column)
         inputs.append(pack_reals(positions[:rows]))
         cells = list(sheet.columns[sheet.find(name)]) if unseen.any() else []
         unseen[unseen] = [text != OTHER for text in compress(cells, unseen)]
@@ -74,6 +77,12 @@ def _usual(column: Column) -> str:
     if isinstance(column, CategoricalColumn):
         return column.categories[column.usual]
     return column.form.write(column.usual)
+
+
+def _read_columns(table: Table, sheet: Sheet) -> Iterator[tuple[Reals, Mask, Mask]]:
+    """Parsing and searching release the GIL, so two columns go at once."""
+    with ThreadPoolExecutor(2) as threads:
+        yield from threads.map(partial(_read_column, sheet), table.columns)
 
 
 def _read_column(sheet: Sheet, column: Column) -> tuple[Reals, Mask, Mask]:

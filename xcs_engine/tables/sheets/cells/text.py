@@ -26,7 +26,7 @@ class Cells:
     """
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
-        self._blocks: list[str] = []
+        self.blocks: list[str] = []
         self._rows = 0
         rest = iter(texts)
         while block := list(islice(rest, BLOCK_ROWS)):
@@ -34,24 +34,24 @@ class Cells:
 
     def add_block(self, texts: list[str]) -> None:
         """No text may hold a NUL, and only the last block may have fewer than `BLOCK_ROWS`."""
-        self._blocks.append(BETWEEN.join(texts))
+        self.blocks.append(BETWEEN.join(texts))
         self._rows += len(texts)
 
     def joined(self) -> str:
-        return BETWEEN.join(self._blocks)
+        return BETWEEN.join(self.blocks)
 
     def __len__(self) -> int:
         return self._rows
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(block.split(BETWEEN) for block in self._blocks)
+        return chain.from_iterable(block.split(BETWEEN) for block in self.blocks)
 
     def __getitem__(self, row: int | np.integer) -> str:
-        return self._blocks[row // BLOCK_ROWS].split(BETWEEN)[row % BLOCK_ROWS]
+        return self.blocks[row // BLOCK_ROWS].split(BETWEEN)[row % BLOCK_ROWS]
 
     def holding(self, *marks: str) -> Iterator[tuple[int, str]]:
         """The row and the text of each cell that has one of these in it."""
-        for number, block in enumerate(self._blocks):
+        for number, block in enumerate(self.blocks):
             if found := [mark for mark in marks if mark in block]:
                 for row, text in enumerate(block.split(BETWEEN), number * BLOCK_ROWS):
                     if any(map(text.__contains__, found)):
@@ -59,7 +59,7 @@ class Cells:
 
     def sample(self, size: int = 200) -> list[str]:
         """Some of the cells that are no gaps, from all over the column."""
-        blocks = [block for block in self._blocks if block.strip(BETWEEN)]
+        blocks = [block for block in self.blocks if block.strip(BETWEEN)]
         spread = BETWEEN.join(blocks[:: len(blocks) // _SAMPLED_BLOCKS + 1])
         filled = list(filter(None, spread.split(BETWEEN)))
         texts = filled[:: len(filled) // size + 1]

@@ -1,14 +1,14 @@
 """Score a table's run on held-out rows, and predict new ones."""
 
 from collections.abc import Iterator
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from xcs_dashboard.experiments.exports.spreadsheets import MARK, to_csv
-from xcs_dashboard.schemas.csv_text import as_text, columns_as_csv
+from xcs_dashboard.schemas.csv_text import as_fields, as_text, split_into_fields
 from xcs_dashboard.schemas.runs import Count
 from xcs_dashboard.server.api.classifying.rule_lists import SIZE_HELP, SizeQuery
 from xcs_dashboard.server.api.costly import CostlyRoute, TableFileDep
@@ -30,7 +30,6 @@ from xcs_engine.tables.predicting import (
     predict_sheet,
     read_rows,
 )
-from xcs_engine.tables.sheets.cells.text import BLOCK_ROWS
 from xcs_engine.tables.sheets.options import FileFormat
 from xcs_engine.tables.sheets.sheet import Sheet
 
@@ -81,20 +80,18 @@ def download_predictions(
 def _saved(found: Answers, sheet: Sheet, problems_done: int) -> Iterator[str]:
     own = (f"{name} (input)" if name in SAVED_COLUMNS else name for name in sheet.columns)
     yield MARK + to_csv([[*SAVED_COLUMNS, *map(as_text, own)]])
-    count = len(found.predicted)
     columns = [
         map(str, sheet.lines.tolist()),
-        iter(found.predicted),
-        (_worded(rules[0]) if rules else "" for rules in found.rules),
+        as_fields(found.predicted),
+        as_fields(_worded(rules[0]) if rules else "" for rules in found.rules),
         (str(rules[0].number or "") if rules else "" for rules in found.rules),
-        map("; ".join, map(found.doubts.of_row, range(count))),
+        as_fields(map("; ".join, map(found.doubts.of_row, range(len(found.predicted))))),
         repeat(str(problems_done)),
-        *map(iter, sheet.columns.values()),
+        *(chain.from_iterable(map(split_into_fields, it.blocks)) for it in sheet.columns.values()),
     ]
-    sizes = (min(BLOCK_ROWS, count - done) for done in range(0, count, BLOCK_ROWS))
-    blocks = (columns_as_csv([list(islice(cells, size)) for cells in columns]) for size in sizes)
-    while piece := "".join(islice(blocks, ROWS_A_PIECE // BLOCK_ROWS)):
-        yield piece
+    lines = map(",".join, zip(*columns, strict=False))
+    while piece := list(islice(lines, ROWS_A_PIECE)):
+        yield "\r\n".join([*piece, ""])
 
 
 def _worded(rule: DecidingRule) -> str:
