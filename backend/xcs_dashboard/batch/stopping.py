@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, TypeVar
@@ -28,7 +28,7 @@ def run_until_stopped(work: Coroutine[Any, Any, Result]) -> Result:
         with runner:
             return loop.run_until_complete(task)
 
-    with _exiting_on_sigterm(), ThreadPoolExecutor(1) as thread:
+    with handling(signal.SIGTERM, _leave, signal.SIG_DFL), ThreadPoolExecutor(1) as thread:
         try:
             ending = thread.submit(run)
             # On Windows, a wait with no end would not notice Ctrl-C.
@@ -40,19 +40,19 @@ def run_until_stopped(work: Coroutine[Any, Any, Result]) -> Result:
     return ending.result()
 
 
+def _leave(number: int, _: object) -> NoReturn:
+    raise SystemExit(128 + number)
+
+
 @contextmanager
-def _exiting_on_sigterm() -> Iterator[None]:
-    """Unless the program has a handler of its own."""
-
-    def leave(number: int, _: object) -> NoReturn:
-        raise SystemExit(128 + number)
-
+def handling(number: signal.Signals, handler: Callable[..., object], usual: Any) -> Iterator[None]:
+    """In place of the signal's usual handler, unless the program has one of its own."""
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+    if not is_main or signal.getsignal(number) != usual:
         yield
         return
-    signal.signal(signal.SIGTERM, leave)
+    signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.signal(number, usual)

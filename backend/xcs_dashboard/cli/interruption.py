@@ -1,7 +1,6 @@
 """What a command says when it is cut off."""
 
 import signal
-import threading
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 import typer
 
-from xcs_dashboard.batch.stopping import run_until_stopped
+from xcs_dashboard.batch.stopping import handling, run_until_stopped
 
 Result = TypeVar("Result")
 
@@ -17,10 +16,6 @@ Result = TypeVar("Result")
 @contextmanager
 def heeding_ctrl_c() -> Iterator[None]:
     """For imports. NumPy's compiled modules swallow any exception at some points of loading."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
     was_pressed = False
 
     def interrupt(*_: object) -> NoReturn:
@@ -28,11 +23,8 @@ def heeding_ctrl_c() -> Iterator[None]:
         was_pressed = True
         raise KeyboardInterrupt
 
-    signal.signal(signal.SIGINT, interrupt)
-    try:
+    with handling(signal.SIGINT, interrupt, signal.default_int_handler):
         yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
     if was_pressed:
         raise KeyboardInterrupt
 
