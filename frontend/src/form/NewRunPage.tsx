@@ -55,7 +55,7 @@ export default function NewRunPage() {
         <div className="card form-footer row">
           <p role="status" aria-busy={stale}>
             {error && <span className="field-error">{error.message}</span>}
-            {resolved && <Size {...resolved} />}
+            {resolved && faults === 0 && <Size {...resolved} />}
             {faults > 0 && (
               <span className="field-error">{plural(faults, "setting")} to correct</span>
             )}
