@@ -240,3 +240,4 @@ def test_a_column_with_the_other_decimal_mark_is_named_and_not_dropped(most, odd
     with pytest.raises(TableError, match=f"'odd' has '{odd}' as its decimal mark"):
         learned(content)
     assert len(learned(content, ignore=["odd"]).environment.columns) == 3
+    assert len(learned(content, verbatim=["odd"]).environment.columns) == 4

@@ -281,7 +281,7 @@ def _other_decimal_mark(sheet: Sheet, survey: Survey) -> str | None:
     return (
         f"The column {survey.name!r:.60} has {other!r} as its decimal mark, but the file is read "
         f"with {sheet.decimal or '.'!r}. Give all its columns the same Decimal mark (`decimal`), "
-        "or choose Left out (`ignore`)."
+        f"or choose Left out (`ignore`). If these are labels, {_AS_SPELT}."
     )
 
 
